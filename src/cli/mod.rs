@@ -1,0 +1,50 @@
+//! The command line: a file per command, each of which calls the library's public API only.
+#![allow(dead_code, unused_imports)]
+
+mod align;
+mod common;
+mod cotrain;
+mod dirt;
+mod fetch;
+mod progress;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// Writes a line to stderr. Unlike `eprintln!`, it does not panic if stderr is closed.
+macro_rules! note {
+    ($($arguments:tt)*) => {{
+        use std::io::Write as _;
+        let _ = writeln!(std::io::stderr(), $($arguments)*);
+    }};
+}
+pub(crate) use note;
+
+/// Learn paraphrases from translations
+#[derive(Parser)]
+#[command(name = "pivot", version)]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Align(align::Args),
+    Fetch(fetch::Args),
+    Dirt(dirt::Args),
+    Cotrain(cotrain::Args),
+}
+
+impl Cli {
+    pub fn run(self) -> anyhow::Result<ExitCode> {
+        match self.command {
+            Command::Align(args) => args.run()?,
+            Command::Fetch(args) => args.run()?,
+            Command::Dirt(args) => args.run()?,
+            Command::Cotrain(args) => args.run()?,
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+}

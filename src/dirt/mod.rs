@@ -1,0 +1,1 @@
+//! Paraphrases from dependency parses (Lin and Pantel 2001).

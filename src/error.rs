@@ -1,0 +1,66 @@
+//! What can go wrong, in words a user can act on.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+/// The result of anything in this crate that can fail.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// A failure. Its message says where, why and, if anything helps, what to do.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The system refused to read or write a file.
+    #[error("cannot {action} {}: {cause}", path.display())]
+    Io {
+        /// What was tried, such as "read".
+        action: &'static str,
+        /// The file or folder.
+        path: PathBuf,
+        /// The system's reason.
+        cause: io::Error,
+    },
+
+    /// A writer that the caller supplied failed.
+    #[error("cannot write the output: {0}")]
+    Output(io::Error),
+
+    /// An input file is not what it should be.
+    #[error("{}{}: {problem}", path.display(), line.map(|n| format!(", line {n}")).unwrap_or_default())]
+    Input {
+        /// The file.
+        path: PathBuf,
+        /// The line, counted from 1, if the problem has one.
+        line: Option<u64>,
+        /// What is wrong, and the remedy.
+        problem: String,
+    },
+
+    /// A file is no index, or a truncated, damaged or newer one.
+    #[error("{}: {problem}", path.display())]
+    Index {
+        /// The file.
+        path: PathBuf,
+        /// What is wrong, and the remedy.
+        problem: String,
+    },
+
+    /// The request makes no sense, or passes a stated limit.
+    #[error("{0}")]
+    Request(String),
+}
+
+impl Error {
+    /// For `map_err`: names the file and the action behind a system error.
+    pub(crate) fn io(action: &'static str, path: &Path) -> impl Fn(io::Error) -> Self {
+        move |cause| Self::Io { action, path: path.to_owned(), cause }
+    }
+
+    pub(crate) fn input(path: &Path, line: Option<u64>, problem: impl Into<String>) -> Self {
+        Self::Input { path: path.to_owned(), line, problem: problem.into() }
+    }
+
+    pub(crate) fn index(path: &Path, problem: impl Into<String>) -> Self {
+        Self::Index { path: path.to_owned(), problem: problem.into() }
+    }
+}

@@ -1,0 +1,1 @@
+//! Which word numbers the corpora hold: tokenised, filtered, and in their usual spelling.

@@ -1,0 +1,153 @@
+//! Parallel work whose results arrive in order, so that output never depends on the thread count.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::thread;
+
+use crate::Result;
+
+/// Results that may wait for an earlier one, per thread.
+const BACKLOG: usize = 2;
+
+/// Maps `tasks` through `work` on as many threads as the current rayon pool has, and hands the
+/// results to `sink` in the order of the tasks. Each thread has its own state from `init`.
+///
+/// Tasks are drawn as they are needed and only a few results wait at a time, so memory is bounded.
+/// The error returned is that of the earliest task that failed.
+pub(crate) fn map_in_order<T, U: Send, S>(
+    tasks: impl Iterator<Item = T> + Send,
+    init: impl Fn() -> S + Sync,
+    work: impl Fn(&mut S, T) -> Result<U> + Sync,
+    sink: impl FnMut(U) -> Result<()> + Send,
+) -> Result<()> {
+    let threads = rayon::current_num_threads();
+    let tasks = Mutex::new(tasks.fuse().enumerate());
+    let queue = Queue::new(threads * BACKLOG);
+    let sink = Mutex::new(sink);
+    let run = || {
+        let _guard = StopOnPanic(&queue);
+        let mut state = init();
+        while queue.wait_for_room() {
+            let Some((number, task)) = lock(&tasks).next() else { break };
+            queue.deliver(number, work(&mut state, task), |result| lock(&sink)(result));
+        }
+    };
+    // These threads block, which a rayon worker must not do.
+    thread::scope(|scope| {
+        for _ in 1..threads {
+            scope.spawn(run);
+        }
+        run();
+    });
+    lock(&queue.state).outcome.take().unwrap_or(Ok(()))
+}
+
+/// Cuts `0..len` into consecutive ranges of at most `size`.
+pub(crate) fn chunks(
+    len: usize,
+    size: usize,
+) -> impl ExactSizeIterator<Item = Range<usize>> + Send {
+    (0..len).step_by(size).map(move |start| start..len.min(start + size))
+}
+
+/// Locks through poison: the panic behind it reaches the caller anyway.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+struct Queue<U> {
+    state: Mutex<State<U>>,
+    changed: Condvar,
+    capacity: usize,
+}
+
+struct State<U> {
+    waiting: BTreeMap<usize, Result<U>>,
+    next: usize,
+    /// Set when the work ends early.
+    outcome: Option<Result<()>>,
+}
+
+impl<U> Queue<U> {
+    fn new(capacity: usize) -> Self {
+        let state = State { waiting: BTreeMap::new(), next: 0, outcome: None };
+        Self { state: Mutex::new(state), changed: Condvar::new(), capacity }
+    }
+
+    /// Returns whether to go on.
+    fn wait_for_room(&self) -> bool {
+        let full =
+            |state: &mut State<U>| state.outcome.is_none() && state.waiting.len() >= self.capacity;
+        let state = self.changed.wait_while(lock(&self.state), full);
+        state.is_ok_and(|state| state.outcome.is_none())
+    }
+
+    /// Files a result, then sinks every result whose turn has come.
+    fn deliver(&self, number: usize, result: Result<U>, sink: impl Fn(U) -> Result<()>) {
+        let mut state = lock(&self.state);
+        state.waiting.insert(number, result);
+        while state.outcome.is_none() {
+            let turn = state.next;
+            let Some(result) = state.waiting.remove(&turn) else { break };
+            drop(state);
+            let outcome = result.and_then(&sink);
+            state = lock(&self.state);
+            state.next += 1;
+            if outcome.is_err() {
+                state.outcome = Some(outcome);
+            }
+            self.changed.notify_all();
+        }
+    }
+}
+
+/// Releases the threads that would wait for ever on a panicked one's result.
+struct StopOnPanic<'a, U>(&'a Queue<U>);
+
+impl<U> Drop for StopOnPanic<'_, U> {
+    fn drop(&mut self) {
+        if thread::panicking() {
+            lock(&self.0.state).outcome = Some(Ok(()));
+            self.0.changed.notify_all();
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Error;
+
+    fn run(work: impl Fn(u32) -> Result<u32> + Sync + Send) -> (Vec<u32>, Result<()>) {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(5).build().unwrap();
+        let mut seen = Vec::new();
+        let sink = |n| {
+            seen.push(n);
+            Ok(())
+        };
+        let outcome = pool.install(|| map_in_order(0..500, || (), |(), n| work(n), sink));
+        (seen, outcome)
+    }
+
+    #[test]
+    fn results_keep_their_order() {
+        let (seen, outcome) = run(|n| Ok(n * 2));
+        assert!(outcome.is_ok());
+        assert!(seen.into_iter().eq((0..500).map(|n| n * 2)));
+    }
+
+    #[test]
+    fn the_earliest_error_wins() {
+        let (seen, outcome) =
+            run(|n| if n < 70 { Ok(n) } else { Err(Error::Request(n.to_string())) });
+        assert_eq!(seen.len(), 70);
+        assert_eq!(outcome.unwrap_err().to_string(), "70");
+    }
+
+    #[test]
+    #[should_panic]
+    fn a_panic_does_not_hang_the_rest() {
+        let _ = run(|n| if n == 9 { panic!("in a task") } else { Ok(n) });
+    }
+}

@@ -1,0 +1,30 @@
+//! How bytes reach the disk and come back.
+//!
+//! While a job runs, its large data lives in [`Spool`]s and [`Shuffle`]s, which move to the disk
+//! when the [`Scratch`] budget says so. What it leaves behind is a [`Container`] of checksummed
+//! [`Section`]s, written as an [`AtomicFile`].
+
+mod array;
+mod atomic;
+mod container;
+mod ragged;
+mod records;
+mod scratch;
+mod section;
+mod shuffle;
+mod spool;
+pub(crate) mod varint;
+
+pub(crate) use array::Array;
+pub(crate) use atomic::AtomicFile;
+pub use atomic::discard_unfinished_files;
+pub(crate) use container::{Container, FORMAT_VERSION};
+pub(crate) use ragged::{Ragged, RaggedSpool};
+pub(crate) use records::{RecordBatch, Records, RecordsSpool};
+pub(crate) use scratch::Scratch;
+pub(crate) use section::{Checked, Damaged, Section, Sections};
+pub(crate) use shuffle::{Buckets, Shuffle};
+pub(crate) use spool::Spool;
+
+#[cfg(target_endian = "big")]
+compile_error!("an index is read in place, and is little-endian");

@@ -1,0 +1,144 @@
+//! Named runs of bytes, each block of which is checked when it is first read.
+//!
+//! Opening an index therefore costs nothing, and damage still never turns into a wrong answer.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use bytemuck::Pod;
+use bytes::Bytes;
+
+use super::Array;
+use crate::Error;
+
+/// The bytes under one checksum.
+pub(super) const BLOCK: usize = 2048;
+
+/// Stored bytes fail their checksum or contradict themselves.
+///
+/// It has no size, which keeps look-ups lean. The index adds its path on the way out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Damaged;
+
+/// The result of reading stored bytes.
+pub(crate) type Checked<T> = Result<T, Damaged>;
+
+/// For data that a running job reads back from its own spools.
+impl From<Damaged> for Error {
+    fn from(_: Damaged) -> Self {
+        Self::Request(
+            "temporary data came back damaged; check the disk, or choose another --temp-dir".into(),
+        )
+    }
+}
+
+/// The bytes of one section, freshly built or in a file.
+#[derive(Clone, Default)]
+pub(crate) struct Section {
+    bytes: Bytes,
+    checksums: Option<Arc<Checksums>>,
+}
+
+struct Checksums {
+    expected: Bytes,
+    /// A bit per block.
+    passed: Box<[AtomicU64]>,
+}
+
+impl Section {
+    /// `checksums` holds a CRC-32 for each block of `bytes`.
+    pub(super) fn stored(bytes: Bytes, checksums: Bytes) -> Self {
+        let passed = (0..bytes.len().div_ceil(BLOCK * 64)).map(|_| AtomicU64::new(0)).collect();
+        Self { bytes, checksums: Some(Arc::new(Checksums { expected: checksums, passed })) }
+    }
+
+    /// The length in bytes.
+    pub fn len(&self) -> usize {
+        self.bytes.len()
+    }
+
+    /// The number of `T`s that the section holds.
+    pub fn count<T>(&self) -> usize {
+        self.len() / size_of::<T>()
+    }
+
+    #[inline]
+    pub fn bytes(&self, range: Range<usize>) -> Checked<&[u8]> {
+        let bytes = self.bytes.get(range.clone()).ok_or(Damaged)?;
+        if let Some(checksums) = &self.checksums {
+            for block in range.start / BLOCK..range.end.div_ceil(BLOCK) {
+                if checksums.passed[block / 64].load(Relaxed) & 1 << (block % 64) == 0 {
+                    self.check(checksums, block)?;
+                }
+            }
+        }
+        Ok(bytes)
+    }
+
+    /// Part of the section as an array of `T`, which may ask for an alignment of 64 at most.
+    #[inline]
+    pub fn slice<T: Pod>(&self, range: Range<usize>) -> Checked<&[T]> {
+        let offset = |item: usize| item.saturating_mul(size_of::<T>());
+        match self.bytes(offset(range.start)..offset(range.end))? {
+            [] => Ok(&[]),
+            bytes => bytemuck::try_cast_slice(bytes).map_err(|_| Damaged),
+        }
+    }
+
+    #[inline]
+    pub fn item<T: Pod>(&self, at: usize) -> Checked<T> {
+        self.slice(at..at.saturating_add(1))?.first().copied().ok_or(Damaged)
+    }
+
+    /// The whole section. The first call reads all of it, so keep this for small ones.
+    pub fn all<T: Pod>(&self) -> Checked<&[T]> {
+        self.slice(0..self.count::<T>())
+    }
+
+    #[cold]
+    fn check(&self, checksums: &Checksums, block: usize) -> Checked<()> {
+        let bytes = self.bytes.chunks(BLOCK).nth(block).ok_or(Damaged)?;
+        if checksums.expected.chunks(4).nth(block) != Some(&crc32fast::hash(bytes).to_le_bytes()) {
+            return Err(Damaged);
+        }
+        checksums.passed[block / 64].fetch_or(1 << (block % 64), Relaxed);
+        Ok(())
+    }
+}
+
+impl<T: Pod + Send> From<Array<T>> for Section {
+    fn from(array: Array<T>) -> Self {
+        Self { bytes: array.into_bytes(), checksums: None }
+    }
+}
+
+impl<T: Pod + Send> From<Vec<T>> for Section {
+    fn from(items: Vec<T>) -> Self {
+        Array::from(items).into()
+    }
+}
+
+/// Sections by name. A build fills one, and an open index has one, so the same readers serve both.
+#[derive(Clone, Default)]
+pub(crate) struct Sections(BTreeMap<String, Section>);
+
+impl Sections {
+    pub fn insert(&mut self, name: impl Into<String>, section: impl Into<Section>) {
+        self.0.insert(name.into(), section.into());
+    }
+
+    pub fn contains(&self, name: &str) -> bool {
+        self.0.contains_key(name)
+    }
+
+    pub fn get(&self, name: &str) -> Checked<Section> {
+        self.0.get(name).cloned().ok_or(Damaged)
+    }
+
+    /// In order of name.
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &Section)> {
+        self.0.iter().map(|(name, section)| (name.as_str(), section))
+    }
+}

@@ -1,0 +1,105 @@
+//! Arrays that are written once, front to back, and may outgrow memory.
+
+use std::fs::File;
+use std::io::Write;
+
+use bytemuck::Pod;
+
+use super::scratch::Lease;
+use super::{Array, Scratch};
+use crate::Result;
+
+/// The bytes that a spool buffers without asking the budget.
+const BUFFER: usize = 256 << 10;
+
+/// An append-only array: on the heap while the budget allows, then in a spill file.
+pub(crate) struct Spool<T> {
+    scratch: Scratch,
+    buffer: Vec<T>,
+    place: Place,
+    len: usize,
+}
+
+enum Place {
+    Heap(Lease),
+    Disk(File),
+}
+
+impl<T: Pod + Send> Spool<T> {
+    pub fn new(scratch: &Scratch) -> Self {
+        let buffer = Vec::with_capacity(BUFFER / size_of::<T>());
+        Self { scratch: scratch.clone(), buffer, place: Place::Heap(scratch.lease()), len: 0 }
+    }
+
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    #[inline]
+    pub fn push(&mut self, item: T) -> Result<()> {
+        self.extend(&[item])
+    }
+
+    #[inline]
+    pub fn extend(&mut self, items: &[T]) -> Result<()> {
+        self.len += items.len();
+        if items.len() > self.buffer.capacity() - self.buffer.len() {
+            return self.overflow(items);
+        }
+        self.buffer.extend_from_slice(items);
+        Ok(())
+    }
+
+    pub fn finish(mut self) -> Result<Array<T>> {
+        match self.place {
+            Place::Heap(lease) => {
+                self.buffer.shrink_to_fit();
+                Ok(Array::held(self.buffer, Some(lease)))
+            }
+            Place::Disk(mut file) => file
+                .write_all(bytemuck::cast_slice(&self.buffer))
+                .and_then(|()| Array::mapped(&file))
+                .map_err(|cause| self.scratch.spill_error(cause)),
+        }
+    }
+
+    #[cold]
+    fn overflow(&mut self, items: &[T]) -> Result<()> {
+        match &mut self.place {
+            Place::Heap(lease) => {
+                let more = items.len().max(self.buffer.capacity() / 2);
+                if !lease.grow(more * size_of::<T>()) {
+                    self.place = Place::Disk(self.scratch.spill_file()?);
+                    return self.overflow(items);
+                }
+                self.buffer.reserve_exact(self.buffer.capacity() - self.buffer.len() + more);
+                self.buffer.extend_from_slice(items);
+            }
+            Place::Disk(file) => {
+                for part in [&self.buffer[..], items] {
+                    let written = file.write_all(bytemuck::cast_slice(part));
+                    written.map_err(|cause| self.scratch.spill_error(cause))?;
+                }
+                self.buffer.clear();
+                self.buffer.shrink_to(BUFFER / size_of::<T>());
+            }
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_budget_does_not_change_the_contents() {
+        let items: Vec<u32> = (0..400_000).collect();
+        for memory in [0, 4 << 20, usize::MAX] {
+            let mut spool = Spool::new(&Scratch::new(memory, std::env::temp_dir()));
+            items.chunks(999).for_each(|chunk| spool.extend(chunk).unwrap());
+            assert_eq!(spool.len(), items.len());
+            assert!(*spool.finish().unwrap() == *items);
+        }
+    }
+}
