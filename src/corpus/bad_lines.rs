@@ -1,0 +1,112 @@
+//! A stray bad line is skipped and counted; many of them mean that the file is misread.
+
+use std::path::Path;
+
+use crate::{Error, Result};
+
+pub(super) const NOT_UTF8: &str = "invalid UTF-8";
+pub(super) const NOT_UTF8_REMEDY: &str =
+    "save the file as UTF-8, or name its encoding with --encoding (such as --encoding latin1)";
+
+/// So many bad lines are strays in a file of any size.
+const ALWAYS_TOLERATED: u64 = 3;
+
+/// The lines that were skipped for one reason.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Skipped {
+    /// Why, in a few words.
+    pub reason: &'static str,
+    /// How many.
+    pub count: u64,
+    /// The first of them, counted from 1.
+    pub first_line: u64,
+}
+
+/// Counts of skipped lines by reason, in the order of their first lines.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Skips(Vec<Skipped>);
+
+impl Skips {
+    pub fn note(&mut self, line: u64, reason: &'static str) {
+        self.add(Skipped { reason, count: 1, first_line: line });
+    }
+
+    pub fn merge(&mut self, other: &Self) {
+        other.0.iter().for_each(|&skipped| self.add(skipped));
+    }
+
+    pub fn as_slice(&self) -> &[Skipped] {
+        &self.0
+    }
+
+    fn add(&mut self, new: Skipped) {
+        match self.0.iter_mut().find(|old| old.reason == new.reason) {
+            Some(old) => {
+                old.count += new.count;
+                old.first_line = old.first_line.min(new.first_line);
+            }
+            None => self.0.push(new),
+        }
+        self.0.sort_by_key(|skipped| (skipped.first_line, skipped.reason));
+    }
+}
+
+/// The bad lines of one file. Workers each fill one for their block, and the sink merges them.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct BadLines {
+    lines: u64,
+    non_ascii_lines: u64,
+    skips: Skips,
+}
+
+impl BadLines {
+    /// Counts a line, and returns its text unless it is invalid UTF-8. Call it for every line.
+    pub fn admit<'a>(&mut self, number: u64, line: Result<&'a str, &[u8]>) -> Option<&'a str> {
+        self.lines += 1;
+        self.non_ascii_lines += u64::from(!line.is_ok_and(str::is_ascii));
+        line.inspect_err(|_| self.note(number, NOT_UTF8)).ok()
+    }
+
+    /// Counts an admitted line as bad. `reason` is a noun phrase, such as "a missing column".
+    pub fn note(&mut self, number: u64, reason: &'static str) {
+        self.skips.note(number, reason);
+    }
+
+    pub fn merge(&mut self, other: &Self) {
+        self.lines += other.lines;
+        self.non_ascii_lines += other.non_ascii_lines;
+        self.skips.merge(&other.skips);
+    }
+
+    pub fn skips(&self) -> &Skips {
+        &self.skips
+    }
+
+    /// Fails if more than three lines and 1% of the file are bad. Invalid UTF-8 is measured
+    /// against the lines that are not ASCII, since only those can show a wrong encoding.
+    pub fn check(&self, path: &Path) -> Result<()> {
+        let skips = self.skips.as_slice();
+        if let Some(invalid) = skips.iter().find(|skipped| skipped.reason == NOT_UTF8)
+            && too_many(invalid.count, self.non_ascii_lines)
+        {
+            let problem = format!("{NOT_UTF8}, as on {} lines; {NOT_UTF8_REMEDY}", invalid.count);
+            return Err(Error::input(path, Some(invalid.first_line), problem));
+        }
+        let bad = skips.iter().map(|skipped| skipped.count).sum();
+        match skips.iter().max_by_key(|skipped| skipped.count) {
+            Some(worst) if too_many(bad, self.lines) => {
+                let problem = format!(
+                    "{}; {bad} of {} lines are bad, too many to skip as strays",
+                    worst.reason, self.lines
+                );
+                Err(Error::input(path, Some(worst.first_line), problem))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+/// Whether `bad` lines of `lines` are more than strays.
+pub(super) fn too_many(bad: u64, lines: u64) -> bool {
+    bad > ALWAYS_TOLERATED && bad > lines / 100
+}
