@@ -77,6 +77,11 @@ impl Section {
         Ok(bytes)
     }
 
+    /// Like [`Self::bytes`], for a reader that wants to own them.
+    pub fn shared(&self, range: Range<usize>) -> Checked<Bytes> {
+        Ok(self.bytes.slice_ref(self.bytes(range)?))
+    }
+
     /// Part of the section as an array of `T`, which may ask for an alignment of 64 at most.
     #[inline]
     pub fn slice<T: Pod>(&self, range: Range<usize>) -> Checked<&[T]> {

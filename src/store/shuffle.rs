@@ -74,23 +74,32 @@ impl Shuffle {
         Ok(())
     }
 
-    /// Replaces the contents of `records` with those of `shard`, in the order they were added.
-    pub fn read(&self, shard: usize, records: &mut Vec<u8>) -> Result<()> {
-        records.clear();
+    /// Visits the records of `shard` in the order they were added, a run's worth at a time.
+    pub fn visit(&self, shard: usize, mut visit: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
+        let mut buffer = Vec::new();
         for run in &self.runs {
             let span = run.bounds[shard]..run.bounds[shard + 1];
             match run.place {
                 _ if span.is_empty() => {}
-                Place::Heap(ref bytes) => records.extend_from_slice(&bytes[span]),
+                Place::Heap(ref bytes) => visit(&bytes[span])?,
                 Place::Disk { offset } => {
-                    let start = records.len();
-                    records.resize(start + span.len(), 0);
-                    let read = self.unspill(offset + span.start as u64, &mut records[start..]);
+                    buffer.resize(span.len(), 0);
+                    let read = self.unspill(offset + span.start as u64, &mut buffer);
                     read.map_err(|cause| self.scratch.spill_error(cause))?;
+                    visit(&buffer)?;
                 }
             }
         }
         Ok(())
+    }
+
+    /// Replaces the contents of `records` with all those of `shard`.
+    pub fn read(&self, shard: usize, records: &mut Vec<u8>) -> Result<()> {
+        records.clear();
+        self.visit(shard, |run| {
+            records.extend_from_slice(run);
+            Ok(())
+        })
     }
 
     fn spill(&self, bytes: &[u8]) -> io::Result<u64> {

@@ -1,5 +1,7 @@
 //! LEB128 integers, and byte strings that begin with their length.
 
+use bytemuck::Pod;
+
 use super::{Checked, Damaged};
 
 #[inline]
@@ -50,6 +52,12 @@ impl<'a> Reader<'a> {
     #[inline]
     pub fn take(&mut self, len: usize) -> Checked<&'a [u8]> {
         self.0.split_off(..len).ok_or(Damaged)
+    }
+
+    /// A value that was written as it lies in memory.
+    #[inline]
+    pub fn value<T: Pod>(&mut self) -> Checked<T> {
+        self.take(size_of::<T>()).map(bytemuck::pod_read_unaligned)
     }
 
     #[inline]
