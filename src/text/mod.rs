@@ -1,4 +1,23 @@
 //! What a string's tokens are: one normaliser, for corpus, query and context alike.
+//!
+//! A [`Tokenizer`] turns text into [`Tokens`] and into *keys*, which are the same for every
+//! spacing and case of a phrase. A [`Vocabulary`] numbers the words, and turns numbers back into
+//! text and keys.
+
+mod chars;
+mod interner;
+mod joining;
+mod language;
+mod spacing;
+mod tokenizer;
+mod tokens;
+mod vocabulary;
+
+pub(crate) use interner::Interner;
+pub(crate) use spacing::Kind;
+pub(crate) use tokenizer::{Tokenizer, fields};
+pub(crate) use tokens::{Token, Tokens};
+pub(crate) use vocabulary::Vocabulary;
 
 /// A word's rank in its vocabulary. The most frequent word is 0.
 pub(crate) type WordId = u32;

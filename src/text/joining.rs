@@ -1,0 +1,115 @@
+//! Which runs of letters and which symbols make one word.
+//!
+//! The tokeniser cuts text into the smallest pieces, and these rules put them together again.
+//! That is why a word comes out the same whether or not another tokeniser had cut it before.
+
+use super::Tokens;
+use super::chars::Class;
+use super::language::Language;
+
+/// A token near the end of the list. Before the first there are empty ones.
+#[derive(Clone, Copy, Default)]
+struct Recent<'a> {
+    text: &'a str,
+    is_word: bool,
+    /// No space stands between this token and the one before.
+    touches: bool,
+}
+
+/// Joins the newest piece to those before it, if they are one word.
+#[inline]
+pub(super) fn join_newest(language: Language, tokens: &mut Tokens) {
+    let is_plain = |piece: &super::tokens::Piece| piece.class == Class::Spaced;
+    match &tokens.pieces[..] {
+        [] | [_] => {}
+        [.., before, last] if is_plain(before) && is_plain(last) && last.after_space => {}
+        _ => apply_rules(language, tokens),
+    }
+}
+
+fn apply_rules(language: Language, tokens: &mut Tokens) {
+    let [earlier, left, middle, last] = [4, 3, 2, 1].map(|back| recent(tokens, back));
+    let count = if !last.is_word {
+        if takes_symbol(language, middle, last) { 2 } else { 1 }
+    } else if middle.text == "'" {
+        around_apostrophe(language, earlier, left, middle, last)
+    } else if middle.is_word {
+        if last.touches && middle.text.ends_with('-') { 2 } else { 1 }
+    } else if left.is_word && middle.touches && last.touches {
+        if is_inner_symbol(left.text, middle.text, last.text) { 3 } else { 1 }
+    } else {
+        1
+    };
+    tokens.join_last(count);
+}
+
+fn recent(tokens: &Tokens, back: usize) -> Recent<'_> {
+    tokens.len().checked_sub(back).map_or_else(Recent::default, |at| {
+        let piece = &tokens.pieces[at];
+        let text = &tokens.text[piece.text.clone()];
+        Recent { text, is_word: piece.class == Class::Spaced, touches: !piece.after_space }
+    })
+}
+
+/// Whether `symbol` is the end of `word`, as in `l'`, `U.S.` and `pre-`.
+fn takes_symbol(language: Language, word: Recent, symbol: Recent) -> bool {
+    word.is_word
+        && match symbol.text {
+            "'" => language.is_proclitic(word.text) || language.is_clipped(word.text),
+            "-" => symbol.touches,
+            "." => is_dotted_abbreviation(word.text),
+            _ => false,
+        }
+}
+
+fn is_dotted_abbreviation(word: &str) -> bool {
+    let is_initial = |part: &str| {
+        (1..=2).contains(&part.chars().count()) && part.chars().all(char::is_alphabetic)
+    };
+    word.contains('.') && word.split('.').all(is_initial)
+}
+
+/// How many tokens become one, now that a word has followed an apostrophe.
+fn around_apostrophe(
+    language: Language,
+    earlier: Recent,
+    left: Recent,
+    apostrophe: Recent,
+    right: Recent,
+) -> usize {
+    if language.is_enclitic(right.text) {
+        return 2;
+    }
+    if !left.is_word {
+        return 1;
+    }
+    let is_negation = language == Language::English
+        && right.text.eq_ignore_ascii_case("t")
+        && left.text.ends_with(['n', 'N']);
+    if is_negation {
+        return if left.text.len() == 1 && earlier.is_word { 4 } else { 3 };
+    }
+    // "main-d'œuvre": after a hyphen, a clitic is part of the compound.
+    let ends_in_clitic =
+        left.text.rsplit_once('-').is_some_and(|(_, end)| language.is_proclitic(end));
+    let is_one_word = apostrophe.touches && right.touches
+        || ends_in_clitic
+        || language.is_unfinished(left.text)
+        || right.text == "s" && !right.touches;
+    if is_one_word { 3 } else { 1 }
+}
+
+/// Whether a symbol that touches a word on each side is inside one word.
+fn is_inner_symbol(left: &str, symbol: &str, right: &str) -> bool {
+    let between = |test: fn(char) -> bool| left.ends_with(test) && right.starts_with(test);
+    match symbol {
+        "_" | "@" | "·" | "״" | "׳" => true,
+        "," | ":" => between(char::is_numeric),
+        "&" => between(char::is_uppercase),
+        // Not where a space is missing between two sentences.
+        "." => {
+            left.len() <= 2 || !right.starts_with(char::is_uppercase) || between(char::is_uppercase)
+        }
+        _ => false,
+    }
+}

@@ -1,0 +1,229 @@
+//! Cuts text into tokens, and reduces phrases to keys.
+
+use std::ops::Range;
+
+use icu_segmenter::WordSegmenter;
+use icu_segmenter::options::WordBreakInvariantOptions;
+
+use super::Tokens;
+use super::chars::{self, Class, SPLIT_HYPHEN};
+use super::joining::join_newest;
+use super::language::Language;
+use super::tokens::Piece;
+
+/// The bytes of unspaced text that are segmented at once. The segmenter's time is quadratic in it.
+const LONGEST_RUN: usize = 1536;
+
+/// The rules for one language's text. It costs nothing to make or copy.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Tokenizer {
+    pub(super) language: Language,
+    pub(super) verbatim: bool,
+}
+
+/// The parts of `text` between ASCII spaces and tabs, which supplied links count.
+pub(crate) fn fields(text: &str) -> impl Iterator<Item = &str> {
+    scan_fields(text).map(|(span, _)| &text[span])
+}
+
+/// Each field's bytes, and whether they are all ASCII letters and digits.
+#[inline]
+fn scan_fields(text: &str) -> impl Iterator<Item = (Range<usize>, bool)> {
+    let is_separator = |byte: &u8| matches!(byte, b' ' | b'\t');
+    let (bytes, mut at) = (text.as_bytes(), 0);
+    std::iter::from_fn(move || {
+        let start = at + bytes[at..].iter().position(|byte| !is_separator(byte))?;
+        let plain_end =
+            start + bytes[start..].iter().take_while(|b| b.is_ascii_alphanumeric()).count();
+        at = plain_end + bytes[plain_end..].iter().take_while(|byte| !is_separator(byte)).count();
+        Some((start..at, at == plain_end))
+    })
+}
+
+impl Tokenizer {
+    /// `language` is a code such as `en` or `pt-BR`; any is accepted. With `verbatim`, the tokens
+    /// are the [`fields`] as they are written.
+    pub fn new(language: &str, verbatim: bool) -> Self {
+        Self { language: Language::from_code(language), verbatim }
+    }
+
+    pub fn is_verbatim(&self) -> bool {
+        self.verbatim
+    }
+
+    /// Replaces the contents of `tokens` with those of `text`.
+    pub fn tokenize(&self, text: &str, tokens: &mut Tokens) {
+        tokens.text.clear();
+        tokens.pieces.clear();
+        let mut cutter = Cutter { language: self.language, tokens, open: None, ends: Vec::new() };
+        let mut after_split_hyphen = false;
+        for (number, (span, is_plain)) in scan_fields(text).enumerate() {
+            let field = &text[span.clone()];
+            let is_split_hyphen = !self.verbatim && field == SPLIT_HYPHEN;
+            let after_space = !(is_split_hyphen || after_split_hyphen);
+            after_split_hyphen = is_split_hyphen;
+            if is_plain || self.verbatim {
+                let start = cutter.tokens.text.len();
+                cutter.tokens.text.push_str(field);
+                let (text, fields) = (start..start + field.len(), number..number + 1);
+                cutter.push(Piece { text, span, fields, class: Class::Spaced, after_space });
+            } else {
+                cutter.cut(field, number, span.start, after_space);
+            }
+        }
+    }
+
+    /// Appends the key of `phrase`: its normalised text in folded case, with spaces only where
+    /// letters or digits of spaced scripts would otherwise meet.
+    pub fn key(&self, phrase: &str, key: &mut String) {
+        let start = key.len();
+        self.cased_key(phrase, key);
+        self.fold_from(start, key);
+    }
+
+    /// Appends the key of `phrase` with its case kept, which tells a key's variants apart.
+    pub fn cased_key(&self, phrase: &str, key: &mut String) {
+        let mut after_word = false;
+        for (span, is_plain) in scan_fields(phrase) {
+            let field = &phrase[span];
+            if is_plain || self.verbatim {
+                if after_word {
+                    key.push(' ');
+                }
+                key.push_str(field);
+                after_word = true;
+                continue;
+            }
+            let (start, mut after_space) = (key.len(), true);
+            chars::normalise(field, |c, _| match Class::of(c) {
+                Class::Space => after_space = true,
+                class => {
+                    if after_word && after_space && class == Class::Spaced {
+                        key.push(' ');
+                    }
+                    key.push(c);
+                    (after_word, after_space) = (class == Class::Spaced, false);
+                }
+            });
+            if key[start..]
+                .strip_prefix(' ')
+                .is_some_and(|rest| self.language.is_split_negation(rest))
+            {
+                key.remove(start);
+            }
+        }
+    }
+
+    /// Appends `text` in folded case, and changes nothing else.
+    #[inline]
+    pub fn fold(&self, text: &str, folded: &mut String) {
+        if text.is_ascii() && self.language != Language::Turkic {
+            let start = folded.len();
+            folded.push_str(text);
+            folded[start..].make_ascii_lowercase();
+        } else {
+            folded.extend(text.chars().map(|c| self.language.fold(c)));
+        }
+    }
+
+    /// Whether two words differ in case at most.
+    pub fn same_but_for_case(&self, one: &str, other: &str) -> bool {
+        let fold = |c| self.language.fold(c);
+        one == other || one.chars().map(fold).eq(other.chars().map(fold))
+    }
+
+    pub(super) fn fold_from(&self, start: usize, text: &mut String) {
+        if text[start..].is_ascii() && self.language != Language::Turkic {
+            text[start..].make_ascii_lowercase();
+        } else if text[start..].chars().any(|c| self.language.fold(c) != c) {
+            let cased = text.split_off(start);
+            self.fold(&cased, text);
+        }
+    }
+}
+
+/// Cuts fields into runs of letters and single symbols, and has them joined into tokens.
+struct Cutter<'a> {
+    language: Language,
+    tokens: &'a mut Tokens,
+    /// The piece that the next character may extend.
+    open: Option<Piece>,
+    /// Where each character of an open unspaced run ends in the input.
+    ends: Vec<usize>,
+}
+
+impl Cutter<'_> {
+    #[inline]
+    fn push(&mut self, piece: Piece) {
+        self.tokens.pieces.push(piece);
+        join_newest(self.language, self.tokens);
+    }
+
+    fn cut(&mut self, field: &str, number: usize, offset: usize, mut after_space: bool) {
+        chars::normalise(field, |c, span| {
+            let (class, span) = (Class::of(c), offset + span.start..offset + span.end);
+            if !self.continues(c, class) {
+                self.close();
+            }
+            if class == Class::Space {
+                after_space = true;
+                return;
+            }
+            let (start, end) = (self.tokens.text.len(), span.end);
+            self.tokens.text.push(c);
+            let fields = number..number + 1;
+            let piece = self.open.get_or_insert(Piece {
+                text: start..start,
+                span,
+                fields,
+                class,
+                after_space,
+            });
+            (piece.text.end, piece.span.end) = (self.tokens.text.len(), end);
+            if piece.class == Class::Unspaced {
+                self.ends.push(end);
+            }
+            after_space = false;
+        });
+        self.close();
+    }
+
+    #[inline]
+    fn continues(&self, c: char, class: Class) -> bool {
+        self.open.as_ref().is_some_and(|open| match open.class {
+            _ if chars::is_mark(c) => true,
+            Class::Symbol => matches!(c, '.' | '-') && self.tokens.text.ends_with(c),
+            Class::Unspaced => class == Class::Unspaced && open.text.len() < LONGEST_RUN,
+            _ => class == open.class,
+        })
+    }
+
+    #[inline]
+    fn close(&mut self) {
+        match self.open.take() {
+            Some(run) if run.class == Class::Unspaced => self.segment(&run),
+            Some(piece) => self.push(piece),
+            None => {}
+        }
+    }
+
+    /// Finds the words of an unspaced run in a dictionary.
+    fn segment(&mut self, run: &Piece) {
+        let text = &self.tokens.text[run.text.clone()];
+        let segmenter = WordSegmenter::new_dictionary(WordBreakInvariantOptions::default());
+        let is_bound = |&at: &usize| at > 0 && !text[at..].starts_with(chars::is_mark);
+        let (mut start, mut span_start, mut chars_done) = (0, run.span.start, 0);
+        for end in segmenter.segment_str(text).filter(is_bound) {
+            chars_done += text[start..end].chars().count();
+            let span_end = self.ends[chars_done - 1];
+            self.tokens.pieces.push(Piece {
+                text: run.text.start + start..run.text.start + end,
+                span: span_start..span_end,
+                after_space: run.after_space && start == 0,
+                ..run.clone()
+            });
+            (start, span_start) = (end, span_end);
+        }
+        self.ends.clear();
+    }
+}
