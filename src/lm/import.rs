@@ -67,7 +67,7 @@ pub(crate) fn import_arpa(
     drop(shuffle);
 
     let Unigrams { ids, entries, rarest } = unigrams;
-    let spellings = ids.iter().filter(|(_, word)| word.index() >= Word::RESERVED);
+    let spellings = ids.iter().filter(|(_, word)| !word.is_reserved());
     let spellings = spellings.sorted_unstable_by_key(|(_, word)| **word);
     lexicon::store(spellings.map(|(spelling, _)| &**spelling), tokenizer, sections)?;
     sections.insert(HEADER, vec![Header { order: order as u32, imported: 1, rarest }]);

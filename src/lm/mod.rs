@@ -44,6 +44,10 @@ impl Word {
         Self(id.saturating_add(Self::RESERVED as u32))
     }
 
+    fn is_reserved(self) -> bool {
+        self.index() < Self::RESERVED
+    }
+
     #[inline]
     fn index(self) -> usize {
         self.0 as usize

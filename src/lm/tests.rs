@@ -27,8 +27,8 @@ fn trained(text: &[Vec<WordId>], vocabulary_len: usize, order: usize, memory: us
 }
 
 fn import(arpa: impl AsRef<[u8]>, verbatim: bool) -> Result<Sections> {
-    let file = tempfile::NamedTempFile::new().unwrap();
-    std::fs::write(&file, arpa).unwrap();
+    let mut file = tempfile::NamedTempFile::new().unwrap();
+    std::io::Write::write_all(&mut file, arpa.as_ref()).unwrap();
     let (tokenizer, mut sections) = (Tokenizer::new("en", verbatim), Sections::default());
     import_arpa(file.path(), None, tokenizer, &Scratch::unlimited(), &(), &mut sections)?;
     Ok(sections)

@@ -26,7 +26,9 @@ pub(crate) const TRAINED_ORDERS: RangeInclusive<usize> = 2..=5;
 /// The most tokens to train on, sentence ends included: counts have 32 bits.
 const MOST_TOKENS: usize = 4_000_000_000;
 
-/// Trains a model on `sentences`, whose ids are below `vocabulary_len`, and adds it to `sections`.
+/// Trains a model on `sentences`, and adds it to `sections`.
+///
+/// `vocabulary_len` is that of the index's vocabulary, whose ids the sentences use.
 pub(crate) fn train(
     sentences: &Ragged<WordId>,
     vocabulary_len: usize,
@@ -61,9 +63,8 @@ pub(crate) fn train(
     })?;
     spectra[0].add(&unigrams);
 
-    let is_known = |&(word, &count): &(u32, &u32)| count > 0 || Word(word).index() < Word::RESERVED;
-    let known: Vec<_> = iter::zip(0.., &unigrams)
-        .map(|unigram| if is_known(&unigram) { Word(unigram.0) } else { Word::VACANT })
+    let known: Vec<_> = iter::zip((0..).map(Word), &unigrams)
+        .map(|(word, &count)| if count > 0 || word.is_reserved() { word } else { Word::VACANT })
         .collect();
     // The start of a sentence is never predicted.
     let outcomes = known.iter().filter(|&&word| word != Word::VACANT).count() - 1;
