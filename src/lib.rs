@@ -8,13 +8,28 @@ pub mod dirt;
 pub mod fetch;
 
 mod error;
+mod export;
+mod graph;
+mod index;
 mod ingest;
 mod lm;
 mod parallel;
+mod paraphrase;
+mod phrases;
 mod progress;
+mod query;
 mod store;
 mod text;
 
 pub use error::{Error, Result};
+pub use export::{AnswerFormat, BadQuery};
+pub use index::{Destination, Index, Manifest, Method, Pivoting};
+pub use ingest::CorpusReport;
+pub use paraphrase::{Combine, Keep};
+pub use phrases::Edges;
 pub use progress::Progress;
-pub use store::discard_unfinished_files;
+pub use query::{
+    Explanation, Foreign, MAX_TOP, Missing, Paraphrase, QueryOptions, Rank, Reason, Searcher,
+    SharedPivot, Signal,
+};
+pub use store::{FORMAT_VERSION, discard_unfinished_files};

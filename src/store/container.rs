@@ -14,8 +14,8 @@ use super::varint::{self, Reader};
 use super::{Array, AtomicFile, Checked, Damaged, Section, Sections};
 use crate::{Error, Result};
 
-/// The version that this release writes.
-pub(crate) const FORMAT_VERSION: u32 = 1;
+/// The version of the index format that this release writes.
+pub const FORMAT_VERSION: u32 = 1;
 
 const MAGIC: [u8; 8] = *b"\x89pivot\r\n";
 const ALIGNMENT: usize = 64;

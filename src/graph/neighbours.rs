@@ -1,0 +1,127 @@
+//! Which words stand beside a phrase. Phrases that keep the same company can replace each other.
+
+use crate::store::Checked;
+use crate::store::varint::{self, Reader};
+use crate::text::WordId;
+
+/// A frequent word is a class of its own, and rare words share the rest.
+const CLASSES: usize = 1 << 12;
+const SHARED_CLASSES: usize = CLASSES / 4;
+
+/// The classes that a record keeps for each side.
+const KEPT: usize = 96;
+
+const TOP_WEIGHT: u16 = 15;
+
+/// The kind of word beside one occurrence.
+#[repr(transparent)]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+pub(crate) struct NeighbourClass(u16);
+
+impl NeighbourClass {
+    /// `None` is the edge of the sentence.
+    #[inline]
+    pub fn of(word: Option<&WordId>) -> Self {
+        const OWN_CLASSES: usize = CLASSES - SHARED_CLASSES;
+        let rank = word.map_or(0, |&word| word as usize + 1);
+        Self(if rank < OWN_CLASSES { rank } else { OWN_CLASSES + rank % SHARED_CLASSES } as u16)
+    }
+}
+
+/// Turns the neighbours of a phrase's occurrences into a record.
+pub(crate) struct NeighbourCounter {
+    counts: Vec<u32>,
+    seen: Vec<u16>,
+}
+
+impl Default for NeighbourCounter {
+    fn default() -> Self {
+        Self { counts: vec![0; CLASSES], seen: Vec::new() }
+    }
+}
+
+impl NeighbourCounter {
+    /// Each occurrence has its left neighbour, then its right.
+    pub fn write(&mut self, out: &mut Vec<u8>, occurrences: &[[NeighbourClass; 2]]) {
+        for side in 0..2 {
+            for NeighbourClass(class) in occurrences.iter().map(|pair| pair[side]) {
+                let count = &mut self.counts[usize::from(class)];
+                if *count == 0 {
+                    self.seen.push(class);
+                }
+                *count += 1;
+            }
+            let count = |class: u16| self.counts[usize::from(class)];
+            self.seen.sort_unstable_by_key(|&class| (std::cmp::Reverse(count(class)), class));
+            let kept = &self.seen[..self.seen.len().min(KEPT)];
+            if side == 0 {
+                varint::put(out, kept.len() as u64);
+            }
+            for &class in kept {
+                // The root keeps "the" and "of" from deciding everything.
+                let weight =
+                    (count(class) as f32 / count(kept[0]) as f32).sqrt() * f32::from(TOP_WEIGHT);
+                out.extend_from_slice(&(class << 4 | (weight + 0.5) as u16).to_le_bytes());
+            }
+            self.seen.drain(..).for_each(|class| self.counts[usize::from(class)] = 0);
+        }
+    }
+}
+
+/// A phrase's left and right neighbours: 12 bits of class and 4 of weight each.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Neighbours<'a>([&'a [[u8; 2]]; 2]);
+
+impl<'a> Neighbours<'a> {
+    #[inline]
+    pub(super) fn read(mut rest: Reader<'a>) -> Checked<Self> {
+        if rest.is_empty() {
+            return Ok(Self::default());
+        }
+        let on_the_left = rest.number()? as usize;
+        let left = rest.take(on_the_left.saturating_mul(2))?;
+        Ok(Self([left.as_chunks().0, rest.0.as_chunks().0]))
+    }
+
+    #[inline]
+    fn side(&self, side: usize) -> impl Iterator<Item = (usize, u8)> {
+        let entries = self.0[side].iter().map(|&entry| u16::from_le_bytes(entry));
+        entries.map(|entry| (usize::from(entry >> 4), (entry & TOP_WEIGHT) as u8))
+    }
+}
+
+/// One phrase's neighbours, spread out for comparison with many others'.
+#[derive(Default)]
+pub(crate) struct NeighbourProfile<'a> {
+    loaded: Neighbours<'a>,
+    weights: Vec<[u8; CLASSES]>,
+    squares: [u32; 2],
+}
+
+impl<'a> NeighbourProfile<'a> {
+    pub fn load(&mut self, neighbours: Neighbours<'a>) {
+        self.weights.resize(2, [0; CLASSES]);
+        for (side, weights) in self.weights.iter_mut().enumerate() {
+            self.loaded.side(side).for_each(|(class, _)| weights[class] = 0);
+            neighbours.side(side).for_each(|(class, weight)| weights[class] = weight);
+            self.squares[side] =
+                neighbours.side(side).map(|(_, weight)| u32::from(weight).pow(2)).sum();
+        }
+        self.loaded = neighbours;
+    }
+
+    /// The cosine of the left neighbours, and of the right. `None` if either phrase has none.
+    #[inline]
+    pub fn cosines(&self, other: Neighbours) -> Option<[f32; 2]> {
+        let [left, right] = [0, 1].map(|side| {
+            let weights = &self.weights[side];
+            let (mut product, mut squares) = (0, 0);
+            for (class, weight) in other.side(side) {
+                product += u32::from(weight) * u32::from(weights[class]);
+                squares += u32::from(weight).pow(2);
+            }
+            product as f32 / (squares as f32 * self.squares[side] as f32).sqrt()
+        });
+        (left.is_finite() && right.is_finite()).then_some([left, right])
+    }
+}

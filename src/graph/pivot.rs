@@ -1,0 +1,175 @@
+//! The record of a pivot phrase and its translations.
+//!
+//! A pivot such as "de" has a vast number of translations, and a join must not read them all. So a
+//! long list comes with a copy of its leaders, and with skips into the rest.
+
+use super::{Code, Edge, Edges, LanguageId, PhraseId, Tally};
+use crate::store::varint::{self, Reader};
+use crate::store::{Checked, Damaged};
+
+/// The most translations of a short list, and the number of leaders of a long one.
+const LEADERS: usize = 32;
+
+/// The edges from one skip to the next.
+const STRIDE: usize = 16;
+
+/// The phrase before a stride, then the stride's offset.
+type Skip = [[u8; 4]; 2];
+
+/// A foreign phrase with at least two translations.
+#[derive(Clone, Copy)]
+pub(crate) struct Pivot<'a> {
+    pub language: LanguageId,
+    pub words: Code<'a>,
+    /// c(f)
+    pub total: f32,
+    /// The highest count outside the leaders, or 0.
+    pub runner_up: f32,
+    leaders: &'a [u8],
+    skips: &'a [Skip],
+    translations: &'a [u8],
+}
+
+impl<'a> Pivot<'a> {
+    /// `translations` are in order of phrase.
+    pub fn write(
+        out: &mut Vec<u8>,
+        language: LanguageId,
+        words: Code,
+        total: f32,
+        translations: &[Edge],
+    ) {
+        let is_long = translations.len() > LEADERS;
+        varint::put(out, u64::from(language) << 1 | u64::from(is_long));
+        varint::put_bytes(out, words.0);
+        Tally::bare(total).write(out);
+        if is_long {
+            write_long(out, translations)
+        } else {
+            Edges::write(out, 0, translations.iter().copied())
+        }
+    }
+
+    #[inline]
+    pub(super) fn read(record: &'a [u8]) -> Checked<Self> {
+        let mut reader = Reader(record);
+        let head = reader.number()?;
+        let words = Code(reader.bytes()?);
+        let total = Tally::read(&mut reader)?.count;
+        let (mut runner_up, mut leaders, mut skips) = (0.0, reader.0, &[][..]);
+        if head & 1 == 1 {
+            runner_up = Tally::read(&mut reader)?.count;
+            leaders = reader.bytes()?;
+            skips = bytemuck::try_cast_slice(reader.bytes()?).map_err(|_| Damaged)?;
+        }
+        let language = (head >> 1) as LanguageId;
+        Ok(Self { language, words, total, runner_up, leaders, skips, translations: reader.0 })
+    }
+
+    /// The most frequent translations. A short list is all leaders.
+    #[inline]
+    pub fn leaders(&self) -> Edges<'a> {
+        Edges::new(self.leaders)
+    }
+
+    #[inline]
+    pub fn translations(&self) -> Edges<'a> {
+        Edges::new(self.translations)
+    }
+
+    /// Visits the translations that are among `wanted`, which ascends, with their places there.
+    #[inline]
+    pub fn select(&self, wanted: &[PhraseId], mut visit: impl FnMut(usize, Tally)) {
+        let mut edges = self.translations();
+        let mut skips = self.skips;
+        let mut current = edges.next();
+        let mut place = 0;
+        while let (Some(edge), Some(&phrase)) = (current, wanted.get(place)) {
+            if phrase < edge.to {
+                place += wanted[place..].partition_point(|&phrase| phrase < edge.to);
+                continue;
+            }
+            if phrase == edge.to {
+                visit(place, edge.tally);
+                place += 1;
+            } else if let Some(skipped) = take_skips(&mut skips, phrase) {
+                let [previous, offset] = skipped.map(u32::from_le_bytes);
+                if previous > edge.to {
+                    edges = Edges::resume(
+                        self.translations.get(offset as usize..).unwrap_or_default(),
+                        previous,
+                    );
+                }
+            }
+            current = edges.next();
+        }
+    }
+}
+
+/// Takes the skips that stop short of `phrase`, and returns the last of them.
+#[inline]
+fn take_skips(skips: &mut &[Skip], phrase: PhraseId) -> Option<Skip> {
+    let stops_short = |[previous, _]: &Skip| u32::from_le_bytes(*previous) < phrase;
+    skips.first().filter(|skip| stops_short(skip))?;
+    skips.split_off(..skips.partition_point(stops_short))?.last().copied()
+}
+
+fn write_long(out: &mut Vec<u8>, translations: &[Edge]) {
+    let mut ranked = translations.to_vec();
+    let by_count =
+        |a: &Edge, b: &Edge| b.tally.count.total_cmp(&a.tally.count).then(a.to.cmp(&b.to));
+    let (leaders, runner_up, _) = ranked.select_nth_unstable_by(LEADERS, by_count);
+    Tally::bare(runner_up.tally.count).write(out);
+
+    let mut bytes = Vec::new();
+    leaders.sort_unstable_by_key(|edge| edge.to);
+    Edges::write(&mut bytes, 0, leaders.iter().copied());
+    varint::put_bytes(out, &bytes);
+
+    bytes.clear();
+    let mut skips: Vec<Skip> = Vec::new();
+    let mut previous = 0;
+    for stride in translations.chunks(STRIDE) {
+        if !bytes.is_empty() {
+            skips.push([previous, bytes.len() as u32].map(u32::to_le_bytes));
+        }
+        Edges::write(&mut bytes, previous, stride.iter().copied());
+        previous = stride[stride.len() - 1].to;
+    }
+    varint::put_bytes(out, bytemuck::cast_slice(&skips));
+    out.extend_from_slice(&bytes);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn selecting_equals_filtering() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..200 {
+            let (dense, sparse) = (random.f32(), random.f32().powi(3));
+            let mut translations = Vec::new();
+            for to in 0..400 {
+                if random.f32() < dense {
+                    let tally =
+                        Tally { count: random.u8(1..40) as f32 / 2.0, quality: random.u8(..16) };
+                    translations.push(Edge { to, tally });
+                }
+            }
+            let wanted: Vec<_> = (0..400).filter(|_| random.f32() < sparse).collect();
+            let mut record = Vec::new();
+            Pivot::write(&mut record, 200, Code(b"ab"), 9.0, &translations);
+            let pivot = Pivot::read(&record).unwrap();
+
+            let mut selected = Vec::new();
+            pivot.select(&wanted, |place, tally| selected.push(Edge { to: wanted[place], tally }));
+            assert!(
+                selected.iter().eq(translations.iter().filter(|edge| wanted.contains(&edge.to)))
+            );
+            assert!(pivot.translations().eq(translations.iter().copied()));
+            assert!(pivot.leaders().all(|edge| edge.tally.count >= pivot.runner_up));
+            assert_eq!(pivot.language, 200);
+        }
+    }
+}

@@ -1,0 +1,143 @@
+//! Indexes of finished lists alone, for the methods that have no pivots.
+
+use std::collections::BTreeMap;
+
+use super::{Destination, Manifest, SOURCE_WORDS, write_spelling};
+use crate::Result;
+use crate::graph::{Code, KeyPart, KeysSpool, Phrase, PhraseId, table};
+use crate::paraphrase::lists::{self, Extent, List};
+use crate::paraphrase::{Ranked, sort};
+use crate::store::{RecordsSpool, Scratch, Sections, varint};
+use crate::text::{Interner, Tokenizer, Vocabulary, fields};
+
+/// For each phrase, the evidence of each row of its list.
+pub(super) const EVIDENCE: &str = "evidence";
+
+/// A phrase and its paraphrases.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Listing {
+    /// As it is printed.
+    pub phrase: String,
+    /// Of several phrases with one key or alias, the most frequent is found first.
+    pub count: u64,
+    /// Other ways to ask for it.
+    pub aliases: Vec<String>,
+    pub paraphrases: Vec<Listed>,
+}
+
+/// One paraphrase in a [`Listing`].
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Listed {
+    /// The position of its own listing.
+    pub target: u32,
+    /// Above 0, and higher is better.
+    pub score: f32,
+    /// The lines that `--explain` prints.
+    pub evidence: String,
+}
+
+/// Writes an index of `listings`, sets the number of phrases in `manifest`, and returns the size.
+pub(crate) fn write_listings(
+    destination: &Destination,
+    manifest: &mut Manifest,
+    listings: &[Listing],
+) -> Result<u64> {
+    let tokenizer = Tokenizer::new(&manifest.language, false);
+    let key_of = |phrase: &str| {
+        let mut key = String::new();
+        tokenizer.key(phrase, &mut key);
+        key
+    };
+    let mut order: Vec<_> = listings
+        .iter()
+        .zip(0..)
+        .map(|(listing, at)| (key_of(&listing.phrase), listing, at))
+        .collect();
+    order.sort_by(|a, b| a.0.cmp(&b.0).then(b.1.count.cmp(&a.1.count)));
+    let mut ids = vec![0; listings.len()];
+    order.iter().zip(0..).for_each(|(&(_, _, at), id): (&(_, _, usize), PhraseId)| ids[at] = id);
+
+    // A phrase's own key outranks any alias.
+    let mut keys = BTreeMap::new();
+    for ((key, listing, _), id) in order.iter().zip(0 as PhraseId..) {
+        let aliases = listing.aliases.iter().map(|alias| (key_of(alias), false));
+        for (key, is_own) in aliases.chain([(key.clone(), true)]) {
+            let claim = (is_own, listing.count, std::cmp::Reverse(id));
+            keys.entry(key).and_modify(|best| *best = claim.max(*best)).or_insert(claim);
+        }
+    }
+
+    let scratch = Scratch::unlimited();
+    let mut sections = Sections::default();
+    let mut part = KeyPart::new();
+    keys.iter().try_for_each(|(key, (_, _, id))| part.insert(key.as_bytes(), id.0))?;
+    let mut parts = KeysSpool::new(&scratch);
+    parts.append(part)?;
+    parts.finish(&mut sections)?;
+
+    let vocabulary = vocabulary(&manifest.language, listings)?;
+    vocabulary.store(&mut sections, SOURCE_WORDS);
+    write_spelling(&vocabulary, &mut sections)?;
+
+    let mut phrases = RecordsSpool::new(&scratch)?;
+    let mut finished = RecordsSpool::new(&scratch)?;
+    let mut evidence = RecordsSpool::new(&scratch)?;
+    for (at, (key, listing, _)) in order.iter().enumerate() {
+        let mut record = phrase_record(&vocabulary, listing)?;
+        if order.get(at + 1).is_some_and(|next| next.0 == *key) {
+            Phrase::mark_variant(&mut record);
+        }
+        phrases.push(&record)?;
+        let (list, reasons) = list_records(listing, &ids);
+        finished.push(&list)?;
+        evidence.push(&reasons)?;
+    }
+    phrases.finish(&mut sections, table::PHRASES)?;
+    finished.finish(&mut sections, lists::TABLE)?;
+    evidence.finish(&mut sections, EVIDENCE)?;
+    for unused in [table::PHRASE_EDGES, table::PIVOTS] {
+        RecordsSpool::new(&scratch)?.finish(&mut sections, unused)?;
+    }
+    manifest.phrases = listings.len() as u64;
+    destination.write(manifest, sections)
+}
+
+/// A verbatim vocabulary, so that phrases print as they were given.
+fn vocabulary(language: &str, listings: &[Listing]) -> Result<Vocabulary> {
+    let (mut words, mut counts) = (Interner::default(), Vec::new());
+    for word in listings.iter().flat_map(|listing| fields(&listing.phrase)) {
+        let id = words.intern(word) as usize;
+        counts.resize(words.len(), 0);
+        counts[id] += 1;
+    }
+    Ok(Vocabulary::new(Tokenizer::new(language, true), words.words().zip(counts))?.0)
+}
+
+fn phrase_record(vocabulary: &Vocabulary, listing: &Listing) -> Result<Vec<u8>> {
+    let (mut code, mut record) = (Vec::new(), Vec::new());
+    for word in fields(&listing.phrase) {
+        Code::push(&mut code, vocabulary.find(word)?.as_slice());
+    }
+    Phrase::write(&mut record, Code(&code), [(0, listing.count as f32)].into_iter());
+    Ok(record)
+}
+
+/// The finished list, and the evidence of its rows.
+fn list_records(listing: &Listing, ids: &[PhraseId]) -> (Vec<u8>, Vec<u8>) {
+    let total: f32 = listing.paraphrases.iter().map(|listed| listed.score).sum();
+    let row = |listed: &Listed| Ranked {
+        phrase: ids[listed.target as usize],
+        score: listed.score,
+        probability: listed.score / total,
+    };
+    let mut rows: Vec<_> = listing.paraphrases.iter().map(row).collect();
+    let reasons: BTreeMap<_, _> =
+        rows.iter().map(|row| row.phrase).zip(&listing.paraphrases).collect();
+    sort(&mut rows);
+    let (mut list, mut evidence) = (Vec::new(), Vec::new());
+    List { extent: Extent::All, rows: &rows }.write(&mut list);
+    rows.iter().for_each(|row| {
+        varint::put_bytes(&mut evidence, reasons[&{ row.phrase }].evidence.as_bytes())
+    });
+    (list, evidence)
+}

@@ -1,0 +1,42 @@
+//! Candidates that say nothing new: the phrase itself in another form, or a part of it.
+
+use super::words::Word;
+
+/// What [`Rank::Best`](crate::Rank::Best) shows although it would normally hide it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Keep {
+    /// The phrase in another inflection: "controlled" for "control".
+    pub inflections: bool,
+    /// Parts and extensions of the phrase: "control" or "is under control" for "under control".
+    pub overlaps: bool,
+}
+
+impl Keep {
+    /// Whether `candidate` may be offered for `phrase`.
+    #[inline]
+    pub(super) fn admits(self, phrase: &[Word], candidate: &[Word]) -> bool {
+        let is_punctuation =
+            |word: Option<&Word>| word.is_none_or(|word| word.is(Word::PUNCTUATION));
+        let brings_punctuation = !is_punctuation(phrase.first())
+            && is_punctuation(candidate.first())
+            || !is_punctuation(phrase.last()) && is_punctuation(candidate.last());
+        if brings_punctuation {
+            return false;
+        }
+        let (short, long) =
+            if phrase.len() <= candidate.len() { (phrase, candidate) } else { (candidate, phrase) };
+        if !lies_within(short, long, |word| word.stem) {
+            return true;
+        }
+        let (inflected, overlaps) =
+            (!lies_within(short, long, |word| word.folded), short.len() < long.len());
+        (inflected || overlaps) && (self.inflections || !inflected) && (self.overlaps || !overlaps)
+    }
+}
+
+/// Whether `long` is `short` with words added.
+#[inline]
+fn lies_within(short: &[Word], long: &[Word], identity: impl Fn(&Word) -> u32) -> bool {
+    let mut rest = long.iter().map(&identity);
+    short.iter().all(|word| rest.any(|other| other == identity(word)))
+}

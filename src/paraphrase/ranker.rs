@@ -1,0 +1,152 @@
+//! Turns a phrase's join into an ordered list.
+
+use bytemuck::{Pod, Zeroable};
+
+use super::join::{Join, Scope};
+use super::signals::{Side, Signals};
+use super::words::{Word, Words};
+use super::{Keep, WEIGHTS};
+use crate::graph::{Graph, NeighbourProfile, Phrase, PhraseId};
+use crate::store::Checked;
+
+/// The candidates that the model weighs, unless more answers are wanted.
+const POOL: usize = 128;
+
+/// Stands in for the neighbours' cosine where a phrase table is all there is.
+const TYPICAL_COSINE: f32 = 0.5;
+
+/// One row of a list.
+#[repr(C, packed)]
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+pub(crate) struct Ranked {
+    pub phrase: PhraseId,
+    pub score: f32,
+    pub probability: f32,
+}
+
+/// Orders a list, best first. Ties fall to the order of keys.
+pub(crate) fn sort(list: &mut [Ranked]) {
+    list.sort_unstable_by(|&a, &b| {
+        { b.score }.total_cmp(&{ a.score }).then({ a.phrase }.cmp(&{ b.phrase }))
+    });
+}
+
+/// How many rows of an ordered list come before it turns to noise.
+pub(crate) fn before_noise(list: &[Ranked]) -> usize {
+    const LEAST_FIRST: f32 = 0.01;
+    const LEAST: f32 = 0.04;
+    const LEAST_BESIDE_FIRST: f32 = 0.2;
+    match list {
+        [first, rest @ ..] if first.score >= LEAST_FIRST => {
+            let least = LEAST.max(first.score * LEAST_BESIDE_FIRST);
+            1 + rest.iter().take_while(|row| row.score >= least).count()
+        }
+        _ => 0,
+    }
+}
+
+/// Ranks one phrase at a time, reusing its memory. Each thread has its own.
+pub(crate) struct Ranker<'a> {
+    graph: &'a Graph,
+    words: &'a Words,
+    pub scope: Scope,
+    pub join: Join<'a>,
+    neighbours: NeighbourProfile<'a>,
+    phrase_words: Vec<Word>,
+    candidate_words: Vec<Word>,
+}
+
+impl<'a> Ranker<'a> {
+    pub fn new(graph: &'a Graph, words: &'a Words, scope: Scope) -> Self {
+        let (join, neighbours) = Default::default();
+        Self {
+            graph,
+            words,
+            scope,
+            join,
+            neighbours,
+            phrase_words: Vec::new(),
+            candidate_words: Vec::new(),
+        }
+    }
+
+    /// Turns to a phrase.
+    pub fn load(&mut self, id: PhraseId) -> Checked<()> {
+        let phrase = self.graph.phrase(id)?;
+        self.words.of(phrase.words, &mut self.phrase_words)?;
+        self.neighbours.load(phrase.details(|_, _| {})?);
+        self.join.load(self.graph, id, phrase, &self.scope)
+    }
+
+    /// Replaces the contents of `list` with the `count` most probable paraphrases.
+    pub fn by_probability(&mut self, count: usize, list: &mut Vec<Ranked>) {
+        self.join.choose_most_probable(count);
+        list.clear();
+        list.extend(self.join.candidates.iter().zip(&self.join.support).map(
+            |(&phrase, support)| {
+                let probability = support.probability as f32;
+                Ranked { phrase, score: probability, probability }
+            },
+        ));
+        sort(list);
+        list.truncate(count);
+    }
+
+    /// Replaces the contents of `list` with all that the model scores, `count` or more if it can.
+    pub fn by_model(&mut self, count: usize, keep: Keep, list: &mut Vec<Ranked>) -> Checked<()> {
+        self.join.choose_likely(POOL.max(count));
+        list.clear();
+        // The last phrase that has the key of the last row.
+        let mut last_variant = None;
+        for place in 0..self.join.candidates.len() {
+            let id = self.join.candidates[place];
+            let candidate = self.graph.phrase(id)?;
+            self.words.of(candidate.words, &mut self.candidate_words)?;
+            if !keep.admits(&self.phrase_words, &self.candidate_words) {
+                continue;
+            }
+            let log_odds = self.measure(place, candidate)?.dot(&WEIGHTS);
+            let probability = self.join.support[place].probability as f32;
+            let row = Ranked { phrase: id, score: 1.0 / (1.0 + (-log_odds).exp()), probability };
+            match list.last_mut() {
+                // "Parliament" and "parliament" are one answer.
+                Some(last) if Some(id) <= last_variant => {
+                    if row.score > last.score {
+                        *last = row;
+                    }
+                }
+                _ => {
+                    list.push(row);
+                    last_variant =
+                        candidate.has_variant.then(|| self.graph.last_variant(id)).transpose()?;
+                }
+            }
+        }
+        sort(list);
+        Ok(())
+    }
+
+    /// The signals of one candidate.
+    pub fn signals(&mut self, id: PhraseId) -> Checked<Signals> {
+        self.join.choose_only(id);
+        let candidate = self.graph.phrase(id)?;
+        self.words.of(candidate.words, &mut self.candidate_words)?;
+        self.measure(0, candidate)
+    }
+
+    #[inline]
+    fn measure(&self, place: usize, candidate: Phrase) -> Checked<Signals> {
+        let mut count = 0.0;
+        let neighbours = candidate.details(|language, total| {
+            if self.scope.has(language) {
+                count += total;
+            }
+        })?;
+        Ok(Signals::measure(
+            &Side { words: &self.phrase_words, count: self.join.total },
+            &Side { words: &self.candidate_words, count },
+            &self.join.support[place],
+            self.neighbours.cosines(neighbours).unwrap_or([TYPICAL_COSINE; 2]),
+        ))
+    }
+}

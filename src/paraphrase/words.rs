@@ -1,0 +1,106 @@
+//! What the ranking knows of each source word.
+
+use bytemuck::{Pod, Zeroable};
+
+use super::{morphology, negation};
+use crate::graph::Code;
+use crate::store::{Checked, Section, Sections};
+use crate::text::{Interner, Kind, Tokenizer, Vocabulary, WordId};
+
+const SECTION: &str = "traits";
+
+/// A word this frequent carries grammar more than meaning.
+const FUNCTION_WORD_SHARE: f64 = 0.001;
+
+/// In a small corpus topic words are frequent too, so only this many words can be function words.
+const MOST_FUNCTION_WORDS: WordId = 100;
+
+/// One word's row in the table.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub(crate) struct Word {
+    /// Equal for words that differ in case alone.
+    pub folded: u32,
+    /// Equal for forms of one word.
+    pub stem: u32,
+    pub id: WordId,
+    /// Equal for words with the same inflection, and 0 for those with none.
+    pub ending: u8,
+    /// The word's surprise, in quarters of a bit.
+    pub rarity: u8,
+    flags: u16,
+}
+
+impl Word {
+    pub const PUNCTUATION: u16 = 1;
+    pub const NUMBER: u16 = 2;
+    pub const CAPITALISED: u16 = 4;
+    pub const NEGATION: u16 = 8;
+    pub const FUNCTION: u16 = 16;
+
+    #[inline]
+    pub fn is(&self, flag: u16) -> bool {
+        self.flags & flag != 0
+    }
+}
+
+/// The table of [`Word`]s, by number.
+#[derive(Clone, Default)]
+pub(crate) struct Words(Section);
+
+impl Words {
+    pub fn write(language: &str, vocabulary: &Vocabulary, sections: &mut Sections) -> Checked<()> {
+        let ids = 0..vocabulary.len() as WordId;
+        // Not the vocabulary's own tokeniser: a verbatim word is judged by what it stands for.
+        let tokenizer = Tokenizer::new(language, false);
+        let (mut distinct, mut key) = (Interner::default(), String::new());
+        let (mut folded, mut tokens) = (Vec::new(), 0);
+        for id in ids.clone() {
+            key.clear();
+            tokenizer.key(vocabulary.word(id)?, &mut key);
+            folded.push(distinct.intern(&key));
+            tokens += vocabulary.count(id)?;
+        }
+        let forms = morphology::analyse(language, &distinct);
+
+        let word = |(id, folded): (WordId, u32)| {
+            let (text, kind) = (vocabulary.word(id)?, vocabulary.kind(id)?);
+            let share = vocabulary.count(id)?.max(1) as f64 / tokens.max(1) as f64;
+            let is_clitic = matches!(kind, Kind::Enclitic | Kind::Proclitic);
+            let flags = [
+                (Word::PUNCTUATION, kind == Kind::Punctuation),
+                (Word::NUMBER, kind == Kind::Number),
+                (Word::CAPITALISED, text.starts_with(char::is_uppercase)),
+                (Word::NEGATION, negation::negates(language, distinct.word(folded))),
+                (
+                    Word::FUNCTION,
+                    is_clitic || id < MOST_FUNCTION_WORDS && share >= FUNCTION_WORD_SHARE,
+                ),
+            ];
+            let flags = flags.iter().filter(|(_, is_set)| *is_set).map(|(flag, _)| flag).sum();
+            let morphology::Form { stem, ending } = forms[folded as usize];
+            Ok(Word { folded, stem, id, ending, rarity: (-4.0 * share.log2()) as u8, flags })
+        };
+        sections.insert(SECTION, ids.zip(folded).map(word).collect::<Checked<Vec<_>>>()?);
+        Ok(())
+    }
+
+    pub fn open(sections: &Sections) -> Self {
+        Self(sections.get(SECTION).unwrap_or_default())
+    }
+
+    #[inline]
+    pub fn get(&self, id: WordId) -> Checked<Word> {
+        self.0.item(id as usize)
+    }
+
+    /// Replaces the contents of `words` with those of a phrase.
+    #[inline]
+    pub fn of(&self, phrase: Code, words: &mut Vec<Word>) -> Checked<()> {
+        words.clear();
+        for id in phrase {
+            words.push(self.get(id)?);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,93 @@
+//! Finds the phrase that a user's text means.
+
+use crate::graph::PhraseId;
+use crate::index::Index;
+use crate::store::Checked;
+
+/// A form with fewer occurrences may be a slip, if another is [`DOMINANCE`] times as frequent.
+const ESTABLISHED: f32 = 3.0;
+const DOMINANCE: f32 = 20.0;
+
+/// Looks phrases up, reusing its memory.
+pub(crate) struct Lookup<'a> {
+    index: &'a Index,
+    key: String,
+    typed: String,
+    stored: String,
+}
+
+impl<'a> Lookup<'a> {
+    pub fn new(index: &'a Index) -> Self {
+        Self { index, key: String::new(), typed: String::new(), stored: String::new() }
+    }
+
+    /// The phrase for `text`, whatever its case and spacing. Where the corpus has the phrase in
+    /// several cases, the text's own is preferred.
+    #[inline]
+    pub fn find(&mut self, text: &str) -> Checked<Option<PhraseId>> {
+        let index = self.index;
+        self.key.clear();
+        index.tokenizer.key(text, &mut self.key);
+        let Some(usual) = index.keys.find(&self.key)? else { return Ok(None) };
+        if index.graph.phrase(usual)?.has_variant {
+            self.choose_variant(text, usual).map(Some)
+        } else {
+            Ok(Some(usual))
+        }
+    }
+
+    /// As [`Self::find`], for what a user asked: it may have stray punctuation around it, and a
+    /// word in a case of its own ("us") is not taken for another ("US").
+    #[inline]
+    pub fn find_query(&mut self, text: &str) -> Checked<Option<PhraseId>> {
+        if let Some(phrase) = self.find(text)? {
+            return Ok((!self.is_another_word(text.trim(), phrase)?).then_some(phrase));
+        }
+        let bare = text
+            .trim_matches(|c: char| c.is_whitespace() || ".,;:!?\"'“”„‘’«»()。、！？".contains(c));
+        if bare.len() < text.trim().len() && !self.index.tokenizer.is_verbatim() {
+            return self.find_query(bare);
+        }
+        Ok(None)
+    }
+
+    fn choose_variant(&mut self, text: &str, usual: PhraseId) -> Checked<PhraseId> {
+        let Index { tokenizer, graph, vocabulary, .. } = self.index;
+        self.typed.clear();
+        tokenizer.cased_key(text, &mut self.typed);
+        for id in usual..=graph.last_variant(usual)? {
+            let variant = graph.phrase(id)?;
+            self.stored.clear();
+            vocabulary.cased_key(variant.words, &mut self.stored)?;
+            if self.stored == self.typed {
+                let is_slip = id != usual
+                    && !tokenizer.is_verbatim()
+                    && is_slip(variant.count()?, graph.phrase(usual)?.count()?);
+                return Ok(if is_slip { usual } else { id });
+            }
+        }
+        Ok(usual)
+    }
+
+    /// Whether `text` is a word that the corpus keeps apart from `phrase`, and merely has no
+    /// paraphrase for.
+    #[inline]
+    fn is_another_word(&self, text: &str, phrase: PhraseId) -> Checked<bool> {
+        let Index { tokenizer, graph, vocabulary, .. } = self.index;
+        let mut words = graph.phrase(phrase)?.words;
+        let (Some(found), None) = (words.next(), words.next()) else { return Ok(false) };
+        if tokenizer.is_verbatim()
+            || vocabulary.word(found)? == text
+            || self.index.manifest().pivoting.is_none()
+        {
+            return Ok(false);
+        }
+        let Some(typed) = vocabulary.find(text)? else { return Ok(false) };
+        let [typed, found] = [vocabulary.count(typed)? as f32, vocabulary.count(found)? as f32];
+        Ok(typed >= ESTABLISHED && typed * DOMINANCE > found)
+    }
+}
+
+fn is_slip(count: f32, usual_count: f32) -> bool {
+    count < ESTABLISHED && usual_count >= count * DOMINANCE
+}

@@ -1,0 +1,120 @@
+//! A phrase's list under a query's options: finished in the index, or worked out from the graph.
+
+use super::pivots::{self, Gate};
+use super::{MAX_TOP, QueryOptions, Rank};
+use crate::graph::PhraseId;
+use crate::index::Index;
+use crate::paraphrase::lists::{Extent, Lists};
+use crate::paraphrase::{Keep, Ranked, Ranker, before_noise};
+use crate::store::{Checked, Damaged};
+use crate::{Error, Result};
+
+/// Ranks one phrase at a time, reusing its memory.
+pub(crate) struct Ranking<'a> {
+    top: usize,
+    rank: Rank,
+    keep: Keep,
+    stops_at_noise: bool,
+    /// The finished lists, if they were made with these options.
+    lists: Option<&'a Lists>,
+    /// `None` for an index without pivots.
+    ranker: Option<Ranker<'a>>,
+    gate: Option<Gate<'a>>,
+    rows: Vec<Ranked>,
+}
+
+impl<'a> Ranking<'a> {
+    pub fn new(index: &'a Index, options: &QueryOptions) -> Result<Self> {
+        let &QueryOptions { top, rank, keep, all, .. } = options;
+        if !(1..=MAX_TOP).contains(&top) {
+            return Err(Error::Request(format!("--top is {top}, and must be from 1 to {MAX_TOP}")));
+        }
+        let lists = index.lists.as_ref();
+        let plain = Self {
+            top,
+            rank,
+            keep,
+            stops_at_noise: false,
+            lists,
+            ranker: None,
+            gate: None,
+            rows: Vec::new(),
+        };
+        let Some(pivoting) = &index.manifest().pivoting else {
+            let flags = [
+                ("--pivot", !options.pivots.is_empty()),
+                ("--via", options.via.is_some()),
+                ("--translation", !options.translations.is_empty()),
+                ("--combine", options.combine.is_some()),
+                ("--keep", keep != Keep::default()),
+            ];
+            return flags
+                .iter()
+                .find(|(_, is_given)| *is_given)
+                .map_or(Ok(plain), |(flag, _)| Err(index.meaningless(flag)));
+        };
+        let scope = pivots::scope(pivoting, options)?;
+        let gate = Gate::new(index, pivoting, options)?;
+        let as_built = rank == Rank::Best
+            && keep == Keep::default()
+            && gate.is_none()
+            && scope == pivoting.default_scope();
+        Ok(Self {
+            stops_at_noise: rank == Rank::Best && !all,
+            lists: lists.filter(|_| as_built),
+            ranker: Some(Ranker::new(&index.graph, &index.words, scope)),
+            gate,
+            ..plain
+        })
+    }
+
+    /// The rows that the options ask for.
+    #[inline]
+    pub fn list(&mut self, phrase: PhraseId) -> Checked<&[Ranked]> {
+        let stops_at_noise = self.stops_at_noise;
+        let enough = if stops_at_noise { Extent::AllBeforeNoise } else { Extent::All };
+        let rows = self.first_rows(phrase, self.top, enough)?;
+        Ok(if stops_at_noise { &rows[..before_noise(rows)] } else { rows })
+    }
+
+    /// The first `count` rows, without the cut-off.
+    pub fn uncut(&mut self, phrase: PhraseId, count: usize) -> Checked<&[Ranked]> {
+        self.first_rows(phrase, count, Extent::All)
+    }
+
+    /// The ranker, turned to `phrase`. `None` for an index without pivots.
+    pub fn ranker(&mut self, phrase: PhraseId) -> Checked<Option<&mut Ranker<'a>>> {
+        let Some(ranker) = &mut self.ranker else { return Ok(None) };
+        ranker.load(phrase)?;
+        if let Some(gate) = &mut self.gate {
+            ranker.join.retain(|pivot| gate.admits(pivot))?;
+        }
+        Ok(Some(ranker))
+    }
+
+    /// A finished list serves if it has `count` rows, or as much as `enough`.
+    #[inline]
+    fn first_rows(&mut self, phrase: PhraseId, count: usize, enough: Extent) -> Checked<&[Ranked]> {
+        let finished = self.lists.map(|lists| lists.get(phrase)).transpose()?.flatten();
+        match (finished.filter(|list| list.rows.len() >= count || list.extent >= enough), self.rank)
+        {
+            (Some(list), Rank::Best) => return Ok(&list.rows[..count.min(list.rows.len())]),
+            (Some(list), Rank::Probability) => {
+                self.rows.clear();
+                self.rows
+                    .extend(list.rows.iter().map(|&row| Ranked { score: row.probability, ..row }));
+            }
+            (None, rank) => {
+                let (mut rows, keep) = (std::mem::take(&mut self.rows), self.keep);
+                let ranker = self.ranker(phrase)?.ok_or(Damaged)?;
+                match rank {
+                    Rank::Best => ranker.by_model(count, keep, &mut rows)?,
+                    Rank::Probability => ranker.by_probability(count, &mut rows),
+                }
+                self.rows = rows;
+            }
+        }
+        self.rows.truncate(count);
+        Ok(&self.rows)
+    }
+}
