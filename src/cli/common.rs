@@ -1,6 +1,13 @@
 //! Flags and set-up that several commands share.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
+
+use clap::ValueEnum;
+use pivot::corpus::Encoding;
+use pivot::{Destination, Index, Keep, QueryOptions, Rank};
+
+use super::note;
+use super::summary::SAMPLE_NOTE;
 
 const DEFAULT_INDEX: &str = "pivot.index";
 
@@ -17,6 +24,81 @@ impl IndexFlag {
         self.index
             .clone()
             .unwrap_or_else(|| from_environment().unwrap_or(DEFAULT_INDEX.into()).into())
+    }
+
+    pub fn destination(&self) -> Destination {
+        self.index.as_ref().map_or_else(|| Destination::by_default(self.path()), Destination::from)
+    }
+
+    /// Opens the index, and says so if it is only the sample.
+    pub fn open(&self) -> pivot::Result<Index> {
+        let index = Index::open(self.path())?;
+        if index.manifest().is_sample {
+            note!("note: this index holds {SAMPLE_NOTE}");
+        }
+        Ok(index)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct EncodingFlag {
+    /// The encoding of input files that have no byte order mark, such as latin1 [default: utf-8]
+    #[arg(long, value_name = "LABEL")]
+    pub encoding: Option<Encoding>,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Ranking")]
+pub struct RankingFlags {
+    /// The most paraphrases for one phrase [default: 10]
+    #[arg(long, value_name = "N")]
+    pub top: Option<usize>,
+
+    /// Don't stop a list where it turns to noise; --top still holds
+    #[arg(long)]
+    all: bool,
+
+    /// The order of a list
+    #[arg(long, default_value = "best")]
+    rank: Order,
+
+    /// Show what the ranking normally hides
+    #[arg(long, value_name = "KINDS", value_delimiter = ',')]
+    keep: Vec<Hidden>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Order {
+    /// By how likely people are to accept each paraphrase
+    Best,
+    /// By p(paraphrase | phrase), with nothing hidden
+    Probability,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Hidden {
+    /// Other forms of the phrase's own words
+    Inflections,
+    /// Parts and extensions of the phrase
+    Overlaps,
+}
+
+impl RankingFlags {
+    pub fn options(&self) -> QueryOptions {
+        let defaults = QueryOptions::default();
+        QueryOptions {
+            top: self.top.unwrap_or(defaults.top),
+            all: self.all,
+            rank: match self.rank {
+                Order::Best => Rank::Best,
+                Order::Probability => Rank::Probability,
+            },
+            keep: Keep {
+                inflections: self.keep.contains(&Hidden::Inflections),
+                overlaps: self.keep.contains(&Hidden::Overlaps),
+            },
+            ..defaults
+        }
     }
 }
 

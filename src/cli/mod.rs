@@ -5,8 +5,12 @@ mod align;
 mod common;
 mod cotrain;
 mod dirt;
+mod dump;
 mod fetch;
+mod info;
 mod progress;
+mod query;
+mod summary;
 
 use std::process::ExitCode;
 
@@ -31,6 +35,9 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Query(query::Args),
+    Dump(dump::Args),
+    Info(info::Args),
     Align(align::Args),
     Fetch(fetch::Args),
     Dirt(dirt::Args),
@@ -40,6 +47,9 @@ enum Command {
 impl Cli {
     pub fn run(self) -> anyhow::Result<ExitCode> {
         match self.command {
+            Command::Query(args) => return args.run(),
+            Command::Dump(args) => args.run()?,
+            Command::Info(args) => args.run()?,
             Command::Align(args) => args.run()?,
             Command::Fetch(args) => args.run()?,
             Command::Dirt(args) => args.run()?,

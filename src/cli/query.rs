@@ -1,0 +1,150 @@
+//! `pivot query`
+
+use std::io::{self, IsTerminal, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::ValueEnum;
+use pivot::corpus::LineReader;
+use pivot::{AnswerFormat, Combine, Foreign, Index, QueryOptions};
+
+use super::common::{EncodingFlag, IndexFlag, RankingFlags, ThreadsFlag};
+use super::note;
+
+const EXAMPLES: &str = "\
+Examples:
+  pivot query \"under control\"
+  pivot query \"under control\" --explain --pivot de
+  pivot query bank --context \"They fished from the bank of the river.\"
+  pivot query --batch phrases.txt --format json
+
+The exit status is 1 if a single query finds nothing.";
+
+/// Show the paraphrases of a phrase
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// The phrase; its case and spacing don't matter
+    #[arg(required_unless_present = "batch", conflicts_with = "batch")]
+    phrase: Vec<String>,
+
+    /// Answer each line of FILE, or of standard input for `-`: a phrase, or phrase<TAB>sentence
+    #[arg(long, value_name = "FILE")]
+    batch: Option<PathBuf>,
+
+    /// [default: table on a terminal, else tsv]
+    #[arg(long)]
+    format: Option<Format>,
+
+    /// Show the pivots and signals behind each paraphrase
+    #[arg(long)]
+    explain: bool,
+
+    #[command(flatten)]
+    index: IndexFlag,
+
+    #[command(flatten)]
+    encoding: EncodingFlag,
+
+    #[command(flatten)]
+    threads: ThreadsFlag,
+
+    #[command(flatten)]
+    ranking: RankingFlags,
+
+    /// Rank for this sentence; [[phrase]] picks the occurrence, or else it is the first
+    #[arg(long, value_name = "SENTENCE", conflicts_with = "batch", allow_hyphen_values = true)]
+    context: Option<String>,
+
+    /// Count only the pivots in this translation of the sentence
+    #[arg(long, value_name = "LANG:SENTENCE")]
+    translation: Vec<Foreign>,
+
+    /// Count only this pivot phrase
+    #[arg(long, value_name = "[LANG:]PHRASE")]
+    via: Option<Foreign>,
+
+    /// Count only these pivot languages
+    #[arg(long, value_name = "LANGS", value_delimiter = ',')]
+    pivot: Vec<String>,
+
+    /// How pivot languages merge [default: pooled]
+    #[arg(long)]
+    combine: Option<Merge>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    /// Aligned columns
+    Table,
+    /// Rows of phrase, paraphrase, score and probability
+    Tsv,
+    /// One object per query, on one line
+    Json,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Merge {
+    /// Add up the counts of all languages
+    Pooled,
+    /// Average the probabilities of the languages
+    Mean,
+}
+
+impl Args {
+    pub fn run(self) -> anyhow::Result<ExitCode> {
+        self.threads.apply()?;
+        let index = self.index.open()?;
+        let options = QueryOptions {
+            combine: self.combine.map(|merge| match merge {
+                Merge::Pooled => Combine::Pooled,
+                Merge::Mean => Combine::Mean,
+            }),
+            pivots: self.pivot.clone(),
+            via: self.via.clone(),
+            translations: self.translation.clone(),
+            explain: self.explain,
+            ..self.ranking.options()
+        };
+        let format = match self.format {
+            Some(Format::Table) => AnswerFormat::Table,
+            Some(Format::Json) => AnswerFormat::Json,
+            None if io::stdout().is_terminal() => AnswerFormat::Table,
+            Some(Format::Tsv) | None => AnswerFormat::Tsv,
+        };
+        let Some(batch) = &self.batch else { return self.answer_one(&index, &options, format) };
+        let queries = LineReader::open(batch, self.encoding.encoding)?;
+        index.answer_batch(queries, &options, format, io::stdout(), |bad| {
+            note!("{}, line {}: {}", batch.display(), bad.line, bad.problem);
+        })?;
+        Ok(ExitCode::SUCCESS)
+    }
+
+    fn answer_one(
+        &self,
+        index: &Index,
+        options: &QueryOptions,
+        format: AnswerFormat,
+    ) -> anyhow::Result<ExitCode> {
+        let phrase = self.phrase.join(" ");
+        let mut searcher = index.searcher(options)?;
+        let paraphrases = match &self.context {
+            Some(sentence) => searcher.query_in_context(&phrase, sentence)?,
+            None => searcher.query(&phrase)?,
+        };
+        if !paraphrases.is_empty() || format == AnswerFormat::Json {
+            let mut answer = Vec::new();
+            format.write(&mut answer, &phrase, paraphrases);
+            io::stdout().write_all(&answer)?;
+        }
+        if !paraphrases.is_empty() {
+            return Ok(ExitCode::SUCCESS);
+        }
+        let missing = searcher.why_missing(&phrase)?;
+        note!("Nothing found for {phrase:?}: {}.", missing.reason);
+        if !missing.near.is_empty() {
+            note!("Near matches: \"{}\"", missing.near.join("\", \""));
+        }
+        Ok(ExitCode::from(1))
+    }
+}
