@@ -5,7 +5,9 @@ pub mod align;
 pub mod corpus;
 pub mod cotrain;
 pub mod dirt;
+pub mod eval;
 pub mod fetch;
+pub mod rewrite;
 
 mod error;
 mod export;
@@ -20,6 +22,7 @@ mod progress;
 mod query;
 mod store;
 mod text;
+mod topics;
 
 pub use error::{Error, Result};
 pub use export::{AnswerFormat, BadQuery};

@@ -6,10 +6,12 @@ mod common;
 mod cotrain;
 mod dirt;
 mod dump;
+mod eval;
 mod fetch;
 mod info;
 mod progress;
 mod query;
+mod rewrite;
 mod summary;
 
 use std::process::ExitCode;
@@ -37,6 +39,8 @@ pub struct Cli {
 enum Command {
     Query(query::Args),
     Dump(dump::Args),
+    Rewrite(rewrite::Args),
+    Eval(eval::Args),
     Info(info::Args),
     Align(align::Args),
     Fetch(fetch::Args),
@@ -49,6 +53,8 @@ impl Cli {
         match self.command {
             Command::Query(args) => return args.run(),
             Command::Dump(args) => args.run()?,
+            Command::Rewrite(args) => args.run()?,
+            Command::Eval(args) => args.run()?,
             Command::Info(args) => args.run()?,
             Command::Align(args) => args.run()?,
             Command::Fetch(args) => args.run()?,

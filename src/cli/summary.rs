@@ -1,7 +1,10 @@
 //! Labelled facts, as `info` and the end of a build print them.
 
 use std::fmt;
+use std::path::Path;
+use std::time::Instant;
 
+use bytesize::ByteSize;
 use indicatif::HumanCount;
 use itertools::Itertools;
 use pivot::{CorpusReport, Edges, Manifest};
@@ -47,6 +50,11 @@ impl Facts {
         }
         self.add("Phrases", grouped(manifest.phrases));
         manifest.notes.iter().for_each(|note| self.add("Note", note));
+    }
+
+    pub fn describe_result(&mut self, index: &Path, size: u64, started: Instant) {
+        self.add("Index", format!("{}, {}", index.display(), ByteSize(size).display().si()));
+        self.add("Time", format!("{:.2} s", started.elapsed().as_secs_f32()));
     }
 
     fn describe_corpus(&mut self, corpus: &CorpusReport) {

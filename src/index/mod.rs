@@ -16,11 +16,13 @@ pub use self::manifest::{Manifest, Method, Pivoting};
 use self::spelling::Spelling;
 pub(crate) use self::spelling::{near, write_spelling};
 use crate::graph::{Graph, Keys, PhraseId};
+use crate::lm::LanguageModel;
 use crate::paraphrase::lists::Lists;
 use crate::paraphrase::{Combine, RANKING_VERSION, Scope, Words};
 use crate::store::varint::Reader;
 use crate::store::{Checked, Container, Damaged, Records, Sections};
 use crate::text::{Tokenizer, Vocabulary};
+use crate::topics::Topics;
 use crate::{Error, Result, parallel};
 
 /// The name of the source language's vocabulary.
@@ -49,6 +51,8 @@ pub struct Index {
     pub(crate) graph: Graph,
     /// `None` if another release's ranking made them.
     pub(crate) lists: Option<Lists>,
+    pub(crate) language_model: Option<LanguageModel>,
+    pub(crate) topics: Option<Topics>,
     evidence: Option<Records>,
 }
 
@@ -138,6 +142,8 @@ impl Index {
                 .is_none()
                 .then(|| Records::open(&sections, listings::EVIDENCE))
                 .transpose()?,
+            language_model: LanguageModel::open(&sections)?,
+            topics: Topics::open(&sections)?,
             manifest,
             sections,
         })

@@ -1,0 +1,1 @@
+//! Sentences said in other words.
