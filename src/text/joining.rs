@@ -29,7 +29,11 @@ pub(super) fn join_newest(language: Language, tokens: &mut Tokens) {
 
 fn apply_rules(language: Language, tokens: &mut Tokens) {
     let [earlier, left, middle, last] = [4, 3, 2, 1].map(|back| recent(tokens, back));
-    let count = if !last.is_word {
+    let count = if last.text == "-" && last.touches && left.is_word && middle.text.starts_with("'s")
+    {
+        // "arm's-length": before a hyphen, a clitic is part of the compound.
+        3
+    } else if !last.is_word {
         if takes_symbol(language, middle, last) { 2 } else { 1 }
     } else if middle.text == "'" {
         around_apostrophe(language, earlier, left, middle, last)

@@ -9,6 +9,8 @@ mod interner;
 mod joining;
 mod language;
 mod spacing;
+#[cfg(test)]
+mod tests;
 mod tokenizer;
 mod tokens;
 mod vocabulary;

@@ -82,6 +82,11 @@ impl Tokenizer {
         kind(self.language, &plain)
     }
 
+    /// Whether a token is of a script that puts spaces between words.
+    pub fn is_spaced(&self, token: &str) -> bool {
+        !token.starts_with(chars::is_of_unspaced_script)
+    }
+
     pub(super) fn spacing(&self, token: &str) -> Spacing {
         if self.verbatim {
             return Spacing(Spacing::SOLID_START | Spacing::SOLID_END);

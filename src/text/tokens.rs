@@ -55,6 +55,11 @@ impl Tokens {
         self.pieces.iter().map(|piece| &self.text[piece.text.clone()])
     }
 
+    /// The tokens with nothing between them, which is the same for every tokenisation of a text.
+    pub fn end_to_end(&self) -> &str {
+        &self.text
+    }
+
     /// Makes one token of the last `count`.
     pub(super) fn join_last(&mut self, count: usize) {
         let first = self.len() - count;
