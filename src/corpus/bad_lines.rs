@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::{Location, ReadReport};
 use crate::{Error, Result};
 
 pub(super) const NOT_UTF8: &str = "invalid UTF-8";
@@ -96,13 +97,59 @@ impl BadLines {
         match skips.iter().max_by_key(|skipped| skipped.count) {
             Some(worst) if too_many(bad, self.lines) => {
                 let problem = format!(
-                    "{}; {bad} of {} lines are bad, too many to skip as strays",
-                    worst.reason, self.lines
+                    "{}; {bad} of {} lines are bad, too many to skip as strays{}",
+                    worst.reason,
+                    self.lines,
+                    remedy(worst.reason)
                 );
                 Err(Error::input(path, Some(worst.first_line), problem))
             }
             _ => Ok(()),
         }
+    }
+}
+
+/// The account of one corpus: its pairs or rows, and the bad lines of each of its files.
+pub(super) struct Tally {
+    pub files: Vec<BadLines>,
+    report: ReadReport,
+}
+
+impl Tally {
+    pub fn new(files: usize) -> Self {
+        Self { files: vec![BadLines::default(); files], report: ReadReport::default() }
+    }
+
+    /// Counts a pair or row, and why it was skipped if it was.
+    pub fn count(&mut self, line: u64, skipped: Option<&'static str>) {
+        self.report.read += 1;
+        if let Some(reason) = skipped {
+            self.report.skips.note(line, reason);
+        }
+    }
+
+    pub fn merge(&mut self, other: &Self) {
+        self.report.read += other.report.read;
+        self.report.skips.merge(&other.report.skips);
+        self.files.iter_mut().zip(&other.files).for_each(|(ours, theirs)| ours.merge(theirs));
+    }
+
+    pub fn report(&self, locations: &[Location], reading: Option<String>) -> Result<ReadReport> {
+        for (bad_lines, location) in self.files.iter().zip(locations) {
+            bad_lines.check(&location.path())?;
+        }
+        Ok(ReadReport { reading, ..self.report.clone() })
+    }
+}
+
+fn remedy(reason: &str) -> &'static str {
+    match reason {
+        super::links::OUT_OF_RANGE => {
+            "; links must count the space-separated words of this very text, \
+             in the order of --link-order and from --link-base if those are given"
+        }
+        super::links::MALFORMED => "; links are written as in `0-0 1-2`",
+        _ => "",
     }
 }
 

@@ -45,6 +45,11 @@ impl fmt::Display for Encoding {
     }
 }
 
+/// The UTF-8 text of a file, however it is compressed and encoded.
+pub(super) fn to_text(stream: Stream<'_>, encoding: Option<Encoding>) -> io::Result<Stream<'_>> {
+    to_utf8(decompress(stream)?, encoding)
+}
+
 /// Decompresses by content, since names lie.
 pub(super) fn decompress<'a>(mut stream: Stream<'a>) -> io::Result<Stream<'a>> {
     let head = read_head(&mut stream)?;

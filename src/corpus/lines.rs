@@ -16,6 +16,9 @@ pub const MAX_LINE_BYTES: usize = 1 << 20;
 /// Below the limit, so that only a line which spans reads can pass it.
 const READ_BYTES: usize = 1 << 18;
 
+/// The most that a block of counted lines holds. Three of the longest lines fit.
+const COUNTED_BLOCK_BYTES: usize = 4 * MAX_LINE_BYTES;
+
 /// Reads the lines of a text file, however it was saved.
 ///
 /// gzip, xz, zstd and bzip2 are recognised by content. Text is UTF-8 unless a byte order mark or
@@ -46,9 +49,7 @@ impl LineReader {
         encoding: Option<Encoding>,
     ) -> Result<Self> {
         let path = name.as_ref();
-        let text = decode::decompress(Box::new(reader))
-            .and_then(|bytes| decode::to_utf8(bytes, encoding))
-            .map_err(Error::io("read", path))?;
+        let text = decode::to_text(Box::new(reader), encoding).map_err(Error::io("read", path))?;
         Ok(Self::from_utf8(path, text))
     }
 
@@ -89,6 +90,28 @@ impl LineReader {
             }
         }
         Ok(())
+    }
+
+    /// Reads ahead for [`Self::take_lines`], and returns how many of the `wanted` lines are ready:
+    /// all, unless the file ends or they are very long.
+    pub(super) fn lines_ahead(&mut self, wanted: usize) -> Result<usize> {
+        loop {
+            let window = &self.pending[..self.pending.len().min(COUNTED_BLOCK_BYTES)];
+            let ready = count_lines(window);
+            if ready >= wanted || window.len() == COUNTED_BLOCK_BYTES || !self.read_more()? {
+                return Ok(ready.min(wanted));
+            }
+        }
+    }
+
+    pub(super) fn take_lines(&mut self, count: usize) -> LineBlock {
+        let last = memchr_iter(b'\n', &self.pending).take(count).last();
+        self.hand_out(last.map_or(0, |at| at + 1))
+    }
+
+    pub(super) fn starts_with(&mut self, prefix: &str) -> Result<bool> {
+        self.lines_ahead(1)?;
+        Ok(self.pending.starts_with(prefix.as_bytes()))
     }
 
     fn not_utf8(&self, line: u64) -> Error {

@@ -1,0 +1,127 @@
+//! Of the forms that one corpus is present in, one counts.
+
+use itertools::Itertools;
+
+use super::Search;
+use super::forms::Form;
+use super::names::are_akin;
+use crate::Result;
+use crate::corpus::{Content, Corpus, LinkOrder, Location, Text};
+
+/// The best form of each corpus in the wanted languages, ordered by language, name and content.
+pub(super) fn corpora(mut forms: Vec<Form>, search: &mut Search) -> Result<Vec<Corpus>> {
+    forms.sort_by_cached_key(Form::rank);
+    let mut chosen: Vec<&Form> = Vec::new();
+    let mut corpora = Vec::new();
+    for form in &forms {
+        let reason = match (search.place(form), chosen.iter().find(|it| it.is_same_corpus(form))) {
+            (None, _) => format!("not asked for ({})", form.languages.join("-")),
+            (_, Some(better)) => {
+                format!("same corpus as {}", better.content.main_location().file_name())
+            }
+            (Some((order, pivot)), None) => {
+                let name = Some(form.stem.text.as_str()).filter(|name| !name.is_empty());
+                let name = name.unwrap_or("corpus").to_owned();
+                corpora.push(Corpus { name, pivot, content: orient(form.content.clone(), order) });
+                chosen.push(form);
+                continue;
+            }
+        };
+        for location in form.content.locations() {
+            search.pass_over(location.path(), reason.clone());
+        }
+    }
+
+    let name = |corpus: &Corpus| (corpus.pivot.to_lowercase(), corpus.name.clone());
+    let counts = corpora.iter().counts_by(name);
+    let mut keyed = Vec::new();
+    for corpus in corpora {
+        // Only their text can order corpora of one name without regard to their folders.
+        let telling = corpus
+            .content
+            .locations()
+            .filter(|location| counts[&name(&corpus)] > 1 && location.can_be_read_twice());
+        let heads: Vec<_> = telling.map(|it| it.head(search.options.encoding)).try_collect()?;
+        keyed.push(((name(&corpus), heads), corpus));
+    }
+    keyed.sort_by(|a, b| a.0.cmp(&b.0));
+    Ok(keyed.into_iter().map(|(_, corpus)| corpus).collect())
+}
+
+impl Form {
+    pub fn is_same_corpus(&self, other: &Self) -> bool {
+        let (ours, theirs) = (&self.content, &other.content);
+        let same_languages = |same: fn(&str, &str) -> bool| {
+            let ([a, b], [c, d]) = (&self.languages, &other.languages);
+            same(a, c) && same(b, d) || same(a, d) && same(b, c)
+        };
+        if self.folder.is_none() || other.folder.is_none() {
+            return same_languages(str::eq) && ours.locations().eq(theirs.locations());
+        }
+        // Two archives may well both hold a `train.de`.
+        let in_different_archives = match (ours.main_location(), theirs.main_location()) {
+            (Location::Member(a), Location::Member(b)) => {
+                (&a.archive, a.name.parent()) != (&b.archive, b.name.parent()) && a.size != b.size
+            }
+            _ => false,
+        };
+        let same_format = ours.format() == theirs.format();
+        // `news.de-en` and `news.en-de` may each hold what was first written in one language.
+        let named_apart = same_format
+            && matches!((&self.stem.pair, &other.stem.pair), (Some(a), Some(b)) if a != b);
+        (&self.folder, &self.stem.key) == (&other.folder, &other.stem.key)
+            && same_languages(if same_format { str::eq } else { are_akin })
+            && !in_different_archives
+            && !named_apart
+    }
+
+    /// Lower is better.
+    fn rank(&self) -> impl Ord + use<> {
+        let (evidence, format) = match &self.content {
+            Content::Table(_) => (2, 0),
+            Content::Pairs(text, links) => {
+                let evidence = match links.len() + usize::from(text.has_links()) {
+                    1 => 0,
+                    2 => 1,
+                    _ => 3,
+                };
+                let format = match text {
+                    Text::Sides(_) | Text::GizaSides(_) => 0,
+                    Text::Rows(..) => 1,
+                    Text::Units(..) => 2,
+                };
+                (evidence, format)
+            }
+        };
+        let main = self.content.main_location();
+        (evidence, matches!(main, Location::Member(_)), format, main.file_name().len())
+    }
+}
+
+/// Puts the source language first, given the order in which `content` has its languages.
+fn orient(content: Content, order: LinkOrder) -> Content {
+    let turn = |inner: LinkOrder| {
+        if inner == order { LinkOrder::SourceFirst } else { LinkOrder::PivotFirst }
+    };
+    match content {
+        Content::Table(mut table) => {
+            table.order = turn(table.order);
+            Content::Table(table)
+        }
+        Content::Pairs(text, mut links) => {
+            links.iter_mut().for_each(|file| file.presumed = file.presumed.map(turn));
+            let text = match text {
+                Text::Sides(sides) => Text::Sides(order.orient(sides)),
+                Text::GizaSides(sides) => Text::GizaSides(order.orient(sides)),
+                Text::Rows(location, mut columns) => {
+                    columns.sentences = order.orient(columns.sentences);
+                    Text::Rows(location, columns)
+                }
+                Text::Units(location, markup, languages) => {
+                    Text::Units(location, markup, order.orient(languages))
+                }
+            };
+            Content::Pairs(text, links)
+        }
+    }
+}

@@ -1,0 +1,156 @@
+//! Lists the files that inputs name: those of folders and archives too.
+
+use std::collections::HashSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
+
+use super::Search;
+use super::classify::{Role, archive_format, classify};
+use super::names::{self, Stem};
+use crate::corpus::Location;
+use crate::corpus::location::Head;
+use crate::{Error, Result};
+
+/// A file that may be part of a corpus.
+#[derive(Debug)]
+pub(super) struct File {
+    pub location: Location,
+    /// The real folder that it, or its archive, is in.
+    pub folder: PathBuf,
+    pub stem: Stem,
+    pub role: Role,
+}
+
+impl File {
+    /// For a member, its archive and its folder in there.
+    pub fn container(&self) -> Option<(&Path, Option<&Path>)> {
+        match &self.location {
+            Location::Member(member) => Some((&member.archive, member.name.parent())),
+            _ => None,
+        }
+    }
+}
+
+pub(super) struct Listing<'a, 's> {
+    search: &'s mut Search<'a>,
+    seen: HashSet<PathBuf>,
+    files: Vec<File>,
+}
+
+/// The files of `paths`, in an order that does not depend on theirs, and none twice.
+/// Those in `taken` belong to another corpus already.
+pub(super) fn list<'p>(
+    paths: &[&Path],
+    taken: impl Iterator<Item = &'p Path>,
+    search: &mut Search,
+) -> Result<Vec<File>> {
+    let mut listing = Listing { search, seen: taken.map(identity).collect(), files: Vec::new() };
+    let (folders, files): (Vec<&Path>, Vec<&Path>) = paths.iter().partition(|path| path.is_dir());
+    for &path in &files {
+        if !fs::metadata(path).map_err(Error::io("read", path))?.is_file() {
+            let problem = "it is no regular file; a pipe can be read with --pair";
+            return Err(Error::input(path, None, problem));
+        }
+        listing.add(path, true)?;
+    }
+    for folder in folders {
+        for path in read_folder(folder)? {
+            listing.add(&path, false)?;
+        }
+    }
+    for path in files {
+        listing.add_partners(path)?;
+    }
+    let order =
+        |file: &File| (file.folder.clone(), file.location.file_name(), file.location.path());
+    listing.files.sort_by_cached_key(order);
+    Ok(listing.files)
+}
+
+impl Listing<'_, '_> {
+    fn add(&mut self, path: &Path, named: bool) -> Result<()> {
+        if !self.seen.insert(identity(path)) {
+            return Ok(());
+        }
+        let location = Location::File(path.to_owned());
+        let (name, folder) = (location.file_name(), real_folder(path));
+        let (wanted, encoding) = (self.search.wanted, self.search.options.encoding);
+        let mut found = Vec::new();
+        let outcome = match archive_format(&name) {
+            None => {
+                found.push((classify(&name, named, &wanted, || location.head(encoding)), location));
+                Ok(())
+            }
+            Some(format) => format.list(path, |member, bytes| {
+                let location = Location::Member(member);
+                let (name, path) = (location.file_name(), location.path());
+                let head = || Head::read(bytes, encoding).map_err(Error::io("read", &path));
+                if !name.starts_with('.') {
+                    found.push((classify(&name, false, &wanted, head), location));
+                }
+            }),
+        };
+        let stem = Stem::new(&name, &wanted);
+        if let Err(cause) = outcome {
+            let matters = named || stem.pair.is_some();
+            return self.search.fail_or_pass(path, &stem, matters, Error::io("read", path)(cause));
+        }
+        let before = self.files.len();
+        for (classified, location) in found {
+            match classified {
+                Ok((_, Role::Other)) => {}
+                Ok((stem, role)) => {
+                    self.files.push(File { location, folder: folder.clone(), stem, role });
+                }
+                Err(error) => return self.search.fail_or_pass(path, &stem, true, error),
+            }
+        }
+        if named && self.files.len() == before {
+            self.search.pass_over(path.to_owned(), "not a corpus in any format that we read");
+        }
+        Ok(())
+    }
+
+    /// One side of a text, named alone, stands for all the files with its stem.
+    fn add_partners(&mut self, path: &Path) -> Result<()> {
+        let sides = || self.files.iter().filter(|file| matches!(file.role, Role::Side(_)));
+        let Some(side) = sides().find(|file| file.location.path() == path) else { return Ok(()) };
+        if sides().filter(|it| it.stem.key == side.stem.key).count() > 1 {
+            return Ok(());
+        }
+        let stem = side.stem.text.clone();
+        for sibling in read_folder(folder_of(path))? {
+            let name = sibling.file_name().unwrap_or_default().to_string_lossy();
+            let classified = classify(&name, false, &self.search.wanted, || Ok(Head::default()))?;
+            if matches!(classified, (it, Role::Side(_) | Role::Links(_)) if it.text == stem) {
+                self.add(&sibling, false)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Its regular files that are not hidden.
+fn read_folder(folder: &Path) -> Result<Vec<PathBuf>> {
+    let entries: Vec<fs::DirEntry> =
+        fs::read_dir(folder).and_then(Iterator::collect).map_err(Error::io("read", folder))?;
+    let names = entries.iter().map(fs::DirEntry::file_name);
+    let visible = names.filter(|name| !name.as_encoded_bytes().starts_with(b"."));
+    let prefix = folder.strip_prefix(".").unwrap_or(folder);
+    Ok(visible.map(|name| prefix.join(name)).filter(|path| path.is_file()).sorted().collect())
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|parent| *parent != Path::new("")).unwrap_or(Path::new("."))
+}
+
+fn real_folder(path: &Path) -> PathBuf {
+    fs::canonicalize(folder_of(path)).unwrap_or_default()
+}
+
+/// The same for every way of writing a path, but not for a link under another name.
+pub(super) fn identity(path: &Path) -> PathBuf {
+    real_folder(path).join(path.file_name().unwrap_or_default())
+}

@@ -1,0 +1,249 @@
+//! Puts files together into the forms that a corpus can take, in whichever languages they have.
+
+use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
+
+use super::Search;
+use super::classify::{Role, classify};
+use super::files::{File, identity};
+use super::names::{self, LinkName, Stem};
+use crate::corpus::columns::Shape;
+use crate::corpus::input::GivenPair;
+use crate::corpus::language::{canonical, code_of_name};
+use crate::corpus::units::{Markup, UNSTATED};
+use crate::corpus::{Content, LinkFile, LinkOrder, Location, Text};
+use crate::{Error, Result};
+
+/// So many units of a translation memory are taken to bear out the languages in its name.
+const UNITS_TO_CONFIRM_NAME: u64 = 1000;
+
+/// A corpus in one form. Until it is placed, its first language stands in for the source.
+#[derive(Clone, Debug)]
+pub(super) struct Form {
+    pub stem: Stem,
+    /// `None` if the caller put the files together.
+    pub folder: Option<PathBuf>,
+    pub languages: [String; 2],
+    pub content: Content,
+}
+
+impl Form {
+    pub fn new(file: &File, languages: [String; 2], content: Content) -> Self {
+        Self { stem: file.stem.clone(), folder: Some(file.folder.clone()), languages, content }
+    }
+
+    fn of_text(file: &File, languages: [String; 2], text: Text) -> Self {
+        Self::new(file, languages, Content::Pairs(text, Vec::new()))
+    }
+
+    /// The order of links whose first language is `first`.
+    pub fn order_with_first(&self, first: &str) -> LinkOrder {
+        let is_second = *first == self.languages[1] || !names::are_akin(first, &self.languages[0]);
+        if is_second { LinkOrder::PivotFirst } else { LinkOrder::SourceFirst }
+    }
+}
+
+/// The form of files whose languages the caller has stated.
+pub(super) fn given(pair: &GivenPair, search: &mut Search) -> Result<Vec<Form>> {
+    let languages = pair.languages.each_ref().map(|language| canonical(language));
+    let [first, second] = &pair.sides;
+    let name = first.file_name();
+    let mut forms = if first.file().is_some()
+        && first.file().map(identity) == second.file().map(identity)
+    {
+        let head = || first.head(search.options.encoding);
+        let (stem, role) = classify(&name, true, &search.wanted, head)?;
+        let role = match role {
+            Role::Rows(_) | Role::Units(_) | Role::Table(_) => role,
+            _ => Role::Rows(Shape::of(&head()?, &search.wanted).ok_or_else(|| {
+                Error::input(&first.path(), None, "it is given as both sides, but has no columns")
+            })?),
+        };
+        let stem = Stem { pair: Some(languages), ..stem };
+        let file = File { location: first.clone(), folder: PathBuf::new(), stem, role };
+        let mut forms = texts(std::slice::from_ref(&file), search)?;
+        forms.extend(super::moses::table(&file, &[], search)?);
+        forms
+    } else {
+        let text = match first.file() {
+            Some(_) => names::split_extension(names::strip_compression(&name)).0.to_owned(),
+            None => first.path().to_string_lossy().into_owned(),
+        };
+        let content = Content::Pairs(Text::Sides(pair.sides.clone()), Vec::new());
+        vec![Form { stem: Stem { text, ..Stem::default() }, folder: None, languages, content }]
+    };
+    for form in &mut forms {
+        let links = pair.links.iter().map(|location| {
+            let named = location.file().and(Stem::new(&location.file_name(), &search.wanted).pair);
+            let first = named.as_ref().map_or(&form.languages[0], |[first, _]| first);
+            LinkFile { location: location.clone(), presumed: Some(form.order_with_first(first)) }
+        });
+        let links = links.collect();
+        if let Content::Pairs(_, own) = &mut form.content {
+            *own = links;
+        }
+        form.folder = None;
+    }
+    Ok(forms)
+}
+
+/// Every text among `files`, as yet without link files.
+pub(super) fn texts(files: &[File], search: &mut Search) -> Result<Vec<Form>> {
+    let mut forms = line_aligned(files, search);
+    for file in files {
+        match &file.role {
+            Role::Rows(shape) => forms.extend(rows(file, shape, search)),
+            Role::Units(markup) => match units(file, *markup, search) {
+                Ok(found) => forms.extend(found),
+                Err(error) => {
+                    search.fail_or_pass(&file.location.path(), &file.stem, true, error)?
+                }
+            },
+            Role::Text { .. } if might_be_a_side(file, files) => {
+                search.cannot_place(file, "its name does not give its language");
+            }
+            _ => {}
+        }
+    }
+    let giza = files.iter().filter(|file| matches!(file.role, Role::Links(LinkName::Giza)));
+    for [one, other] in giza.array_combinations() {
+        if let (Some(languages), Some(reverse)) = (&one.stem.pair, &other.stem.pair)
+            && languages.iter().eq(reverse.iter().rev())
+            && one.stem.key == other.stem.key
+            && !forms.iter().any(|form| one.stem.allows(&form.languages))
+        {
+            let sides = Text::GizaSides([one, other].map(|file| file.location.clone()));
+            forms.push(Form::of_text(one, languages.clone(), sides));
+        }
+    }
+    Ok(forms)
+}
+
+fn line_aligned(files: &[File], search: &mut Search) -> Vec<Form> {
+    let sides = files.iter().filter_map(|file| match &file.role {
+        Role::Side(language) => Some((file, language)),
+        _ => None,
+    });
+    let place = |file: &'_ File| {
+        (
+            file.folder.clone(),
+            file.container().map(|(a, b)| (a.to_owned(), b.map(Path::to_owned))),
+            file.stem.text.to_lowercase(),
+        )
+    };
+    let groups = sides.into_group_map_by(|(file, _)| place(file));
+    let mut forms = Vec::new();
+    for (_, mut group) in groups.into_iter().sorted_by(|a, b| a.0.cmp(&b.0)) {
+        // The shorter name is the uncompressed one.
+        group.sort_by_key(|(file, language)| (*language, file.location.file_name().len()));
+        group.dedup_by(|(copy, language), (kept, same)| {
+            let is_copy = language == same;
+            if is_copy {
+                search.pass_over(
+                    copy.location.path(),
+                    format!("same as {}", kept.location.file_name()),
+                );
+            }
+            is_copy
+        });
+        if let [(file, language)] = group[..]
+            && (search.wanted.is_requested(language) || file.stem.pair.is_some())
+        {
+            search.cannot_place(file, "no file of the same name has another language");
+        }
+        let has_source = group.iter().any(|(_, language)| search.wanted.is_source(language));
+        for [(one, first), (other, second)] in group.into_iter().array_combinations() {
+            if !has_source || search.wanted.is_source(first) != search.wanted.is_source(second) {
+                let sides = Text::Sides([one, other].map(|file| file.location.clone()));
+                forms.push(Form::of_text(one, [first.clone(), second.clone()], sides));
+            }
+        }
+    }
+    forms
+}
+
+fn rows(file: &File, shape: &Shape, search: &mut Search) -> Vec<Form> {
+    let mut columns = shape.languages.clone();
+    if let (Some(pair), []) = (&file.stem.pair, &columns[..]) {
+        columns.extend(shape.text_columns.into_iter().zip(pair.clone()));
+    }
+    if columns.is_empty() {
+        search.cannot_place(file, "neither its name nor a header gives its two languages");
+    }
+    let anchor = columns.iter().position(|(_, language)| search.wanted.is_source(language));
+    let with_anchor = |at: &[usize; 2]| at.contains(&anchor.unwrap_or(0));
+    let form = |at: [usize; 2]| {
+        let text = Text::Rows(file.location.clone(), shape.columns(at.map(|at| columns[at].0)));
+        Form::of_text(file, at.map(|at| columns[at].1.clone()), text)
+    };
+    (0..columns.len()).array_combinations().filter(with_anchor).map(form).collect()
+}
+
+fn units(file: &File, markup: Markup, search: &mut Search) -> Result<Vec<Form>> {
+    let wanted = search.wanted;
+    let stated = markup.language_pairs(
+        &file.location,
+        search.options.encoding,
+        &wanted,
+        |pairs, units| {
+            let has = |pivot: &String| {
+                pairs.iter().any(|[a, b]| wanted.place([a, b]).is_some_and(|(_, it)| it == *pivot))
+            };
+            let as_named =
+                file.stem.pair.is_some() && pairs.iter().all(|pair| file.stem.allows(pair));
+            markup == Markup::Po
+                || as_named && units >= UNITS_TO_CONFIRM_NAME
+                || !wanted.pivots.is_empty() && wanted.pivots.iter().all(has)
+        },
+    )?;
+    let guesses = match &file.stem.pair {
+        Some(pair) => pair.clone().map(Some),
+        // gettext's originals are English unless a catalogue says otherwise.
+        None => [(markup == Markup::Po).then(|| "en".to_owned()), target_in_path(file, search)],
+    };
+    // All varieties of a requested language are read as one corpus.
+    let as_requested = |code: String| wanted.best_match(&code).map_or(code, canonical);
+    let mut forms = Vec::new();
+    for stated in stated.into_iter().map(|pair| pair.map(as_requested)).unique() {
+        let resolve = |code: &String| match UNSTATED.iter().position(|unstated| unstated == code) {
+            Some(side) => guesses[side].clone(),
+            None => Some(code.clone()),
+        };
+        if let [Some(first), Some(second)] = stated.each_ref().map(resolve) {
+            let text = Text::Units(file.location.clone(), markup, stated);
+            forms.push(Form::of_text(file, [first, second], text));
+        }
+    }
+    if forms.is_empty() {
+        search.cannot_place(file, "it has no unit in two stated languages");
+    }
+    Ok(forms)
+}
+
+/// The language of `messages.de.po` or `de/LC_MESSAGES/messages.po`.
+fn target_in_path(file: &File, search: &Search) -> Option<String> {
+    let in_name = names::side_file(&file.stem.text, true, &search.wanted);
+    let in_folder = || {
+        let locale = file.folder.parent().filter(|_| file.folder.ends_with("LC_MESSAGES"))?;
+        search.wanted.names(locale.file_name()?.to_str()?)
+    };
+    in_name.map(|(_, language)| language).or_else(in_folder)
+}
+
+/// A text with a language in its name, or with another about as long beside it.
+fn might_be_a_side(file: &File, files: &[File]) -> bool {
+    let name = &file.stem.text;
+    let is_alike = |other: &File| match (&file.role, &other.role) {
+        _ if std::ptr::eq(file, other) || other.folder != file.folder => false,
+        (Role::Text { lines: Some(a) }, Role::Text { lines: Some(b) }) => a.abs_diff(*b) * 4 <= *a,
+        (Role::Text { lines: a }, Role::Text { lines: b }) => {
+            a.or(*b).is_none_or(|lines| lines > 100)
+        }
+        _ => false,
+    };
+    file.stem.pair.is_some()
+        || file.folder.ends_with("corpus")
+        || names::words(name).any(|word| code_of_name(&name[word]).is_some())
+        || files.iter().any(is_alike)
+}

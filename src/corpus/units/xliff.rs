@@ -1,0 +1,60 @@
+//! XLIFF 1.2 (`trans-unit`) and 2 (`unit > segment`), each with a `source` and a `target`.
+
+use super::xml::{self, Element};
+use super::{Entry, FUZZY, UNSTATED, UNTRANSLATED};
+use crate::Result;
+use crate::corpus::background::Emit;
+
+pub(super) fn parse(mut xml: xml::Reader, emit: Emit<Entry>) -> Result<()> {
+    let mut languages = UNSTATED.map(str::to_owned);
+    while let Some(element) = xml.next_in(None)? {
+        let attributes = match () {
+            () if element.is("xliff") => ["srcLang", "trgLang"],
+            () if element.is("file") => ["source-language", "target-language"],
+            () if element.is("trans-unit") || element.is("segment") => {
+                if emit(read_unit(&mut xml, &element, &languages)?) {
+                    continue;
+                }
+                break;
+            }
+            () => continue,
+        };
+        if attributes.iter().any(|name| element.attribute(name).is_some()) {
+            languages = [0, 1].map(|side| {
+                element.attribute(attributes[side]).unwrap_or_else(|| UNSTATED[side].to_owned())
+            });
+        }
+    }
+    Ok(())
+}
+
+fn read_unit(xml: &mut xml::Reader, unit: &Element, languages: &[String; 2]) -> Result<Entry> {
+    let mut entry = Entry { line: unit.line, skip: why_unfit(unit), ..Entry::default() };
+    let mut sides = languages.clone().map(|language| (language, String::new()));
+    while let Some(child) = xml.next_in(Some(unit))? {
+        let Some(side) = ["source", "target"].iter().position(|name| child.is(name)) else {
+            // Suggestions in `alt-trans` have sources and targets of their own.
+            xml.skip(&child)?;
+            continue;
+        };
+        entry.skip = entry.skip.or_else(|| why_unfit(&child));
+        let language = child.attribute("lang").unwrap_or_else(|| languages[side].clone());
+        sides[side] = (language, xml.text(&child)?);
+    }
+    entry.skip = entry.skip.or(sides[1].1.trim().is_empty().then_some(UNTRANSLATED));
+    sides.iter().for_each(|(language, text)| entry.add(language, text));
+    Ok(entry)
+}
+
+fn why_unfit(element: &Element) -> Option<&'static str> {
+    let has = |name, value| element.attribute(name).is_some_and(|it| it == value);
+    match element.attribute("state").as_deref() {
+        _ if has("translate", "no") || has("restype", "x-gettext-domain-header") => {
+            Some(UNTRANSLATED)
+        }
+        Some("new" | "initial" | "needs-translation") => Some(UNTRANSLATED),
+        Some(state) if state.starts_with("needs-") => Some(FUZZY),
+        None if has("state-qualifier", "fuzzy-match") => Some(FUZZY),
+        _ => None,
+    }
+}
