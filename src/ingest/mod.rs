@@ -1,13 +1,50 @@
 //! Which word numbers the corpora hold: tokenised, filtered, and in their usual spelling.
+//!
+//! Reading leaves each side of a corpus as a draft in provisional numbers. Once all drafts of a
+//! language are in, they are the evidence for its compounds and capitals, and are renumbered.
 
+mod casing;
+mod compounds;
+mod draft;
+mod filter;
+mod lexicon;
+mod links;
+mod numbering;
+mod places;
+mod read;
 mod report;
+mod rows;
+mod save;
+mod source_text;
+#[cfg(test)]
+mod tests;
+
+use std::path::PathBuf;
 
 use bytemuck::{Pod, Zeroable};
+use itertools::Itertools;
 
+use self::filter::Repeats;
+use self::numbering::Language;
+use self::read::Extra;
 pub use self::report::{CorpusReport, Skipped};
-use crate::corpus::Link;
-use crate::store::{Array, Ragged};
-use crate::text::{Vocabulary, WordId};
+pub(crate) use self::save::{prepare_save_folder, save_links};
+use crate::corpus::{Corpus, Kind, Link, ReadOptions};
+use crate::store::{Array, Ragged, Scratch};
+use crate::text::{Tokenizer, Vocabulary, WordId};
+use crate::{Progress, Result};
+
+/// What to read, and how.
+#[derive(Clone, Copy)]
+pub(crate) struct Request<'a> {
+    pub corpora: &'a [Corpus],
+    pub options: &'a ReadOptions,
+    /// The code of the source language.
+    pub source: &'a str,
+    pub verbatim: bool,
+    /// Files of source-language text for the language model, a sentence a line.
+    pub monolingual: &'a [PathBuf],
+}
 
 /// Everything that a build learns from, as word numbers.
 pub(crate) struct Corpora {
@@ -58,4 +95,67 @@ pub(crate) struct TableRow {
     /// c(e,f), c(e) and c(f); or without counts p(f|e), p(e|f) and 0.
     pub evidence: [f32; 3],
     pub padding: u32,
+}
+
+/// Reads everything that `request` names, on all threads.
+pub(crate) fn ingest(
+    request: Request,
+    scratch: &Scratch,
+    progress: &dyn Progress,
+) -> Result<Corpora> {
+    let language = |code| Language::new(Tokenizer::new(code, request.verbatim));
+    let (mut source, mut reports, mut unnumbered) =
+        (language(request.source), Vec::new(), Vec::new());
+    for code in request.corpora.iter().map(|corpus| &corpus.pivot).sorted().dedup() {
+        let (mut pivot, mut repeats, mut extras) = (language(code), Repeats::default(), Vec::new());
+        // Of a pair that two corpora have, the one with links is kept.
+        let corpora = request.corpora.iter().filter(|corpus| corpus.pivot == *code);
+        for corpus in corpora.sorted_by_key(|corpus| corpus.kind() != Kind::LinkedText) {
+            progress.stage(&format!("Reading {}", corpus.name), None);
+            let languages = [&mut source, &mut pivot];
+            let (extra, report) =
+                read::corpus(corpus, request.options, languages, &mut repeats, scratch, progress)?;
+            extras.push((corpus.name.clone(), extra));
+            reports.push(report);
+        }
+        unnumbered.push((code.clone(), pivot, extras));
+    }
+    for path in request.monolingual {
+        progress.stage("Reading monolingual text", None);
+        read::monolingual(path, request.options, &mut source, scratch, progress)?;
+    }
+
+    progress.stage("Numbering words", None);
+    let (source, source_sides) = source.number(scratch)?;
+    let (mut source_sides, mut pivots) = (source_sides.into_iter(), Vec::new());
+    for (code, pivot, extras) in unnumbered {
+        let (vocabulary, pivot_sides) = pivot.number(scratch)?;
+        let (mut bitexts, mut tables) = (Vec::new(), Vec::new());
+        for ((name, extra), pivot, source) in
+            itertools::izip!(extras, pivot_sides, &mut source_sides)
+        {
+            match extra {
+                // Earlier corpora had all its pairs.
+                _ if source.words.len() == 0 => {}
+                Extra::Links(links) => {
+                    let links =
+                        links.map(|links| links::after_joins(links, &source, &pivot, scratch));
+                    let (source, pivot) = (source.words, pivot.words);
+                    bitexts.push(Bitext { name, source, pivot, links: links.transpose()? });
+                }
+                Extra::Table { rows, has_counts } => {
+                    tables.push(PhraseTable {
+                        source: source.words,
+                        pivot: pivot.words,
+                        rows,
+                        has_counts,
+                    });
+                }
+            }
+        }
+        pivots.push(PivotLanguage { code, vocabulary, bitexts, tables });
+    }
+    let monolingual = source_sides.map(|side| side.words);
+    let source_text = source_text::gather(&pivots, monolingual, request.verbatim, scratch)?;
+    Ok(Corpora { source, pivots, source_text, reports })
 }

@@ -1,6 +1,11 @@
 //! What became of each corpus, for the build's summary and the index's manifest.
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
+
+use super::filter::REPEATED;
+use crate::corpus::{Corpus, ReadReport, Skips};
+use crate::{Error, Result};
 
 /// How much of one corpus was used, and why not the rest.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -18,7 +23,7 @@ pub struct CorpusReport {
     pub pairs_used: u64,
     /// The others, by reason.
     pub skipped: Vec<Skipped>,
-    /// How its links were read, if it came with links.
+    /// How its links, or its columns if it is a phrase table, were read.
     pub links: Option<String>,
 }
 
@@ -32,4 +37,46 @@ pub struct Skipped {
     pub count: u64,
     /// The line of the first of them, counted from 1.
     pub first_line: u64,
+}
+
+impl CorpusReport {
+    /// Adds our own `skips` to the reader's. A corpus without a usable pair is an error.
+    pub(super) fn new(
+        corpus: &Corpus,
+        reading: ReadReport,
+        mut skips: Skips,
+        pairs_used: u64,
+    ) -> Result<Self> {
+        skips.merge(&reading.skips);
+        let skips = skips.as_slice();
+        if pairs_used == 0 && skips.iter().all(|skipped| skipped.reason != REPEATED) {
+            let reasons = skips.iter().map(|skipped| {
+                format!(
+                    "{} skipped as {} (from line {})",
+                    skipped.count, skipped.reason, skipped.first_line
+                )
+            });
+            let why = if skips.is_empty() {
+                "it is empty".to_owned()
+            } else {
+                reasons.format(", ").to_string()
+            };
+            let path = corpus.files().next().unwrap_or(corpus.name.as_ref());
+            return Err(Error::input(path, None, format!("the corpus has no usable pair: {why}")));
+        }
+        let owned = |skipped: &crate::corpus::Skipped| Skipped {
+            reason: skipped.reason.to_owned(),
+            count: skipped.count,
+            first_line: skipped.first_line,
+        };
+        Ok(Self {
+            name: corpus.name.clone(),
+            language: corpus.pivot.clone(),
+            format: corpus.format().to_owned(),
+            pairs_read: reading.read,
+            pairs_used,
+            skipped: skips.iter().map(owned).collect(),
+            links: reading.reading,
+        })
+    }
 }

@@ -1,0 +1,42 @@
+//! Provisional word numbers, handed out to many threads at once.
+//!
+//! Which word gets which number depends on timing, so nothing that is kept may depend on it.
+
+use std::sync::Mutex;
+
+use crate::parallel::lock;
+use crate::text::{Interner, WordId};
+
+/// The words that a thread remembers before it starts afresh.
+const CACHED_WORDS: usize = 1 << 17;
+
+/// One thread's way to a shared interner. It takes the lock only for words that are new to it.
+pub(super) struct LexiconCache<'a> {
+    shared: &'a Mutex<Interner>,
+    seen: Interner,
+    shared_ids: Vec<WordId>,
+}
+
+impl<'a> LexiconCache<'a> {
+    pub fn new(shared: &'a Mutex<Interner>) -> Self {
+        Self { shared, seen: Interner::default(), shared_ids: Vec::new() }
+    }
+
+    #[inline]
+    pub fn id(&mut self, word: &str) -> WordId {
+        match self.seen.find(word) {
+            Some(own) => self.shared_ids[own as usize],
+            None => self.fetch(word),
+        }
+    }
+
+    fn fetch(&mut self, word: &str) -> WordId {
+        if self.seen.len() == CACHED_WORDS {
+            *self = Self::new(self.shared);
+        }
+        let id = lock(self.shared).intern(word);
+        self.seen.intern(word);
+        self.shared_ids.push(id);
+        id
+    }
+}

@@ -1,0 +1,41 @@
+//! A worker's share of a [`crate::store::Ragged`].
+
+use bytemuck::Pod;
+
+use crate::Result;
+use crate::store::RaggedSpool;
+
+/// Consecutive rows on the heap.
+pub(super) struct Rows<T> {
+    items: Vec<T>,
+    ends: Vec<usize>,
+}
+
+impl<T> Default for Rows<T> {
+    fn default() -> Self {
+        Self { items: Vec::new(), ends: Vec::new() }
+    }
+}
+
+impl<T: Pod + Send> Rows<T> {
+    pub fn push(&mut self, row: impl IntoIterator<Item = T>) {
+        self.items.extend(row);
+        self.ends.push(self.items.len());
+    }
+
+    pub fn row(&self, at: usize) -> &[T] {
+        &self.items[at.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[at]]
+    }
+
+    pub fn len(&self) -> usize {
+        self.ends.len()
+    }
+
+    pub fn items_mut(&mut self) -> &mut [T] {
+        &mut self.items
+    }
+
+    pub fn append_to(&self, spool: &mut RaggedSpool<T>) -> Result<()> {
+        (0..self.ends.len()).try_for_each(|at| spool.push(self.row(at)))
+    }
+}
