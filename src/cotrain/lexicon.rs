@@ -1,0 +1,157 @@
+//! Gives the words of all translations common numbers: a form, a root and a class.
+
+use std::cmp::Reverse;
+
+use itertools::Itertools;
+use rust_stemmers::{Algorithm, Stemmer};
+
+use super::reading::{Gap, Text};
+use crate::text::{Interner, Kind, Tokenizer, WordId};
+
+/// The classes of plain text. The function words are the commonest, which make up half the text.
+const OWN_CLASSES: [&str; 4] = ["function", "content", "name", "number"];
+const FUNCTION: WordId = 0;
+const CONTENT: WordId = 1;
+const NAME: WordId = 2;
+const NUMBER: WordId = 3;
+
+const CONTENT_TAGS: [&str; 7] = ["NOUN", "PROPN", "VERB", "ADJ", "ADV", "NUM", "INTJ"];
+
+/// A text, with three numbers for each of its words.
+pub(super) struct Translation {
+    pub text: Text,
+    /// The word in folded case.
+    pub forms: Vec<WordId>,
+    /// Its stem, or that of its lemma. Words with one root count as equal.
+    pub roots: Vec<WordId>,
+    pub classes: Vec<WordId>,
+}
+
+/// What those numbers stand for.
+pub(super) struct Lexicon {
+    /// Every translation came as CoNLL-U. Otherwise lemmas and tags would not be comparable.
+    pub is_tagged: bool,
+    classes: Interner,
+    is_content: Vec<bool>,
+    /// For each form, how it is written where no sentence starts.
+    usual_spellings: Vec<String>,
+}
+
+impl Lexicon {
+    pub fn new(texts: Vec<Text>, language: &str) -> (Self, Vec<Translation>) {
+        let tokenizer = Tokenizer::new(language, false);
+        let stemmer = stemmer(language);
+        let is_tagged = texts.iter().all(|text| !text.annotations.is_empty());
+        let (mut forms, mut roots) = (Interner::default(), Interner::default());
+        let mut number = |string: &str| {
+            let mut folded = String::new();
+            tokenizer.key(string, &mut folded);
+            let root = stemmer.as_ref().map_or(folded.as_str().into(), |rules| rules.stem(&folded));
+            (forms.intern(&folded), roots.intern(&root))
+        };
+        let number_words = |text: Text| {
+            let numbers = text.strings.words().map(&mut number).collect_vec();
+            let root = |at: usize| match is_tagged {
+                true => numbers[text.annotations[at].lemma as usize].1,
+                false => numbers[text.words[at].spelling as usize].1,
+            };
+            let forms = text.words.iter().map(|word| numbers[word.spelling as usize].0).collect();
+            let roots = (0..text.words.len()).map(root).collect();
+            Translation { text, forms, roots, classes: Vec::new() }
+        };
+        let mut translations = texts.into_iter().map(number_words).collect_vec();
+
+        let usual_spellings = usual_spellings(&translations, &forms);
+        let own_classes = own_classes(&translations, &usual_spellings, tokenizer);
+        let mut classes = Interner::default();
+        OWN_CLASSES.iter().for_each(|name| _ = classes.intern(name));
+        for Translation { text, forms, classes: numbers, .. } in &mut translations {
+            numbers.extend(forms.iter().enumerate().map(|(at, &form)| {
+                match is_tagged.then(|| text.strings.word(text.annotations[at].upos)) {
+                    None | Some("") => own_classes[form as usize],
+                    Some(tag) => classes.intern(tag),
+                }
+            }));
+        }
+        let is_content = |name| CONTENT_TAGS.contains(&name) || OWN_CLASSES[1..].contains(&name);
+        let is_content = classes.words().map(is_content).collect();
+        (Self { is_tagged, classes, is_content, usual_spellings }, translations)
+    }
+
+    pub fn class_name(&self, class: WordId) -> &str {
+        self.classes.word(class)
+    }
+
+    pub fn is_content(&self, class: WordId) -> bool {
+        self.is_content[class as usize]
+    }
+
+    pub fn usual_spelling(&self, form: WordId) -> &str {
+        &self.usual_spellings[form as usize]
+    }
+}
+
+fn usual_spellings(translations: &[Translation], forms: &Interner) -> Vec<String> {
+    let mut best = forms.words().map(|folded| (0, folded)).collect_vec();
+    for Translation { text, forms, .. } in translations {
+        let mut counts = vec![0_u32; text.strings.len()];
+        for (word, &form) in text.words.iter().zip(forms).filter(|(word, _)| word.gap < Gap::Pause)
+        {
+            let count = &mut counts[word.spelling as usize];
+            *count += 1;
+            if *count > best[form as usize].0 {
+                best[form as usize] = (*count, text.strings.word(word.spelling));
+            }
+        }
+    }
+    best.into_iter().map(|(_, spelling)| spelling.to_owned()).collect()
+}
+
+/// The class of each form, from its frequency and its look.
+fn own_classes(
+    translations: &[Translation],
+    usual: &[String],
+    tokenizer: Tokenizer,
+) -> Vec<WordId> {
+    let mut counts = vec![0_u64; usual.len()];
+    translations.iter().flat_map(|text| &text.forms).for_each(|&form| counts[form as usize] += 1);
+    let mut half = counts.iter().sum::<u64>() / 2;
+    let commonest_first = counts.iter().copied().sorted_unstable_by_key(|&count| Reverse(count));
+    let top_content_count = commonest_first
+        .into_iter()
+        .find(|&count| half.checked_sub(count).map(|rest| half = rest).is_none())
+        .unwrap_or(0);
+    let class = |(spelling, count): (&String, u64)| match tokenizer.kind(spelling) {
+        Kind::Number => NUMBER,
+        Kind::Enclitic | Kind::Proclitic => FUNCTION,
+        _ if count > top_content_count => FUNCTION,
+        _ if spelling.starts_with(char::is_uppercase) => NAME,
+        _ => CONTENT,
+    };
+    usual.iter().zip(counts).map(class).collect()
+}
+
+fn stemmer(language: &str) -> Option<Stemmer> {
+    let primary = language.split(['-', '_']).next()?.to_ascii_lowercase();
+    Some(Stemmer::create(match primary.as_str() {
+        "ar" | "ara" => Algorithm::Arabic,
+        "da" | "dan" => Algorithm::Danish,
+        "de" | "deu" | "ger" => Algorithm::German,
+        "el" | "ell" | "gre" => Algorithm::Greek,
+        "en" | "eng" => Algorithm::English,
+        "es" | "spa" => Algorithm::Spanish,
+        "fi" | "fin" => Algorithm::Finnish,
+        "fr" | "fra" | "fre" => Algorithm::French,
+        "hu" | "hun" => Algorithm::Hungarian,
+        "it" | "ita" => Algorithm::Italian,
+        "nb" | "nn" | "no" | "nor" => Algorithm::Norwegian,
+        "nl" | "nld" | "dut" => Algorithm::Dutch,
+        "pt" | "por" => Algorithm::Portuguese,
+        "ro" | "ron" | "rum" => Algorithm::Romanian,
+        "ru" | "rus" => Algorithm::Russian,
+        "sv" | "swe" => Algorithm::Swedish,
+        "ta" | "tam" => Algorithm::Tamil,
+        "tr" | "tur" => Algorithm::Turkish,
+        _ => return None,
+    }))
+}

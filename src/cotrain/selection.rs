@@ -1,0 +1,88 @@
+//! Which of the pairs that co-training found are sure enough to keep.
+
+use hashbrown::HashMap;
+use itertools::{Itertools, iproduct};
+
+use super::comparison::Synonyms;
+use super::corpus::Corpus;
+use super::examples::{Phrase, Place, forms, phrase};
+use super::support::Candidate;
+
+/// The least score of two single words.
+const MIN_WORDS_SCORE: f32 = 0.03;
+/// A longer phrase may have been cut in the wrong place.
+const MIN_PHRASE_SCORE: f32 = 0.06;
+/// Function words replace each other all the time without meaning the same.
+const MIN_FUNCTION_SCORE: f32 = 0.1;
+/// A pair whose contexts all have fewer agreeing slots needs twice the score.
+const FIRM: usize = 5;
+
+/// What two words need to count as equal in the second pass.
+const SYNONYM_SCORE: f32 = 0.07;
+const SYNONYM_SETTINGS: usize = 3;
+
+/// The pairs of single words that are surest.
+pub(super) fn synonyms(candidates: &[Candidate]) -> Synonyms {
+    let is_sure = |pair: &&Candidate| {
+        is_single_words(pair) && pair.settings >= SYNONYM_SETTINGS && pair.score() >= SYNONYM_SCORE
+    };
+    let pairs = candidates.iter().filter(is_sure).map(|pair| pair.phrases.map(|words| words[0]));
+    Synonyms::new(pairs)
+}
+
+/// Keeps the pairs that stand in `min_count` settings, score well, and are cut in the right place.
+pub(super) fn select<'a>(
+    corpus: &Corpus,
+    candidates: &'a [Candidate],
+    min_count: usize,
+) -> Vec<&'a Candidate> {
+    let frequency = |pair: &Candidate| pair.places[0] + pair.places[1];
+    let frequencies: HashMap<_, _> =
+        candidates.iter().map(|pair| (pair.phrases, frequency(pair))).collect();
+    // "asked him" / "begged" is "asked" / "begged" and a word that one translator left out.
+    let holds_commoner_pair = |pair: &Candidate| {
+        iproduct!(parts(&pair.phrases[0]), parts(&pair.phrases[1])).any(|(one, other)| {
+            frequencies
+                .get(&[one.min(other), one.max(other)])
+                .is_some_and(|&part| part > frequency(pair))
+        })
+    };
+    let is_sure = |pair: &&Candidate| {
+        pair.settings >= min_count
+            && pair.score() >= least_score(corpus, pair)
+            && !holds_commoner_pair(pair)
+            && !is_part_of_compound(corpus, pair)
+    };
+    candidates.iter().filter(is_sure).collect()
+}
+
+fn is_single_words(pair: &Candidate) -> bool {
+    pair.phrases.iter().all(|words| forms(words).len() == 1)
+}
+
+fn least_score(corpus: &Corpus, pair: &Candidate) -> f32 {
+    let has_content = |place: &Place| {
+        let classes = &corpus.translations[place.text()].classes[place.words()];
+        classes.iter().any(|&class| corpus.lexicon.is_content(class))
+    };
+    let least = if !pair.sites[0].places.iter().all(has_content) {
+        MIN_FUNCTION_SCORE
+    } else if is_single_words(pair) {
+        MIN_WORDS_SCORE
+    } else {
+        MIN_PHRASE_SCORE
+    };
+    if pair.firmness >= FIRM { least } else { 2.0 * least }
+}
+
+/// Every phrase within a phrase.
+fn parts(words: &Phrase) -> impl Iterator<Item = Phrase> + Clone {
+    let words = forms(words);
+    (0..=words.len()).array_combinations().map(|[start, end]| phrase(&words[start..end]))
+}
+
+/// Such as "five" / "ninety-five", where the other half has moved.
+fn is_part_of_compound(corpus: &Corpus, pair: &Candidate) -> bool {
+    let [one, other] = pair.phrases.map(|words| corpus.lexicon.usual_spelling(words[0]));
+    is_single_words(pair) && (one.split('-').contains(other) || other.split('-').contains(one))
+}
