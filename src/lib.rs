@@ -9,6 +9,7 @@ pub mod eval;
 pub mod fetch;
 pub mod rewrite;
 
+mod build;
 mod error;
 mod export;
 mod graph;
@@ -24,6 +25,7 @@ mod store;
 mod text;
 mod topics;
 
+pub use build::{BuildOptions, Built, LanguageModelSource, MAX_PHRASE_LEN, build};
 pub use error::{Error, Result};
 pub use export::{AnswerFormat, BadQuery};
 pub use index::{Destination, Index, Manifest, Method, Pivoting};

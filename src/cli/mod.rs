@@ -2,6 +2,7 @@
 #![allow(dead_code, unused_imports)]
 
 mod align;
+mod build;
 mod common;
 mod cotrain;
 mod dirt;
@@ -37,6 +38,7 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Build(build::Args),
     Query(query::Args),
     Dump(dump::Args),
     Rewrite(rewrite::Args),
@@ -51,6 +53,7 @@ enum Command {
 impl Cli {
     pub fn run(self) -> anyhow::Result<ExitCode> {
         match self.command {
+            Command::Build(args) => args.run()?,
             Command::Query(args) => return args.run(),
             Command::Dump(args) => args.run()?,
             Command::Rewrite(args) => args.run()?,

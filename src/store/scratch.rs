@@ -8,6 +8,9 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use crate::{Error, Result};
 
+/// One part in so many of a budget is for data that waits.
+const HELD_PART: usize = 8;
+
 /// Past this, the page cache holds data as fast as the heap does, and can give the memory back.
 const MOST_HELD: usize = 512 << 20;
 
@@ -23,7 +26,7 @@ struct Budget {
 
 impl Scratch {
     pub fn new(memory: usize, folder: PathBuf) -> Self {
-        let held = (memory / 8).min(MOST_HELD);
+        let held = (memory / HELD_PART).min(MOST_HELD);
         Self(Arc::new(Budget { folder, working: memory - held, free_to_hold: held.into() }))
     }
 
@@ -35,6 +38,16 @@ impl Scratch {
     /// The bytes that a stage may use on all its threads together, spools and shuffles aside.
     pub fn working_memory(&self) -> usize {
         self.0.working
+    }
+
+    /// The least budget that has this much working memory.
+    pub fn memory_for(working: usize) -> usize {
+        working + working.div_ceil(HELD_PART - 1).min(MOST_HELD)
+    }
+
+    /// Fails if nothing could be spilled.
+    pub fn check_folder(&self) -> Result<()> {
+        self.spill_file().map(drop)
     }
 
     pub(super) fn lease(&self) -> Lease {

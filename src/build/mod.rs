@@ -1,0 +1,213 @@
+//! Which stages turn translations into an index, and in what order.
+
+mod budget;
+mod links;
+mod options;
+mod sample;
+
+use std::path::Path;
+
+use self::budget::Budget;
+pub use self::options::{BuildOptions, LanguageModelSource, MAX_PHRASE_LEN};
+use crate::corpus::{self, Found, PassedOver};
+use crate::graph::{Graph, LanguageId};
+use crate::index::{self, Destination, Manifest, Method, Pivoting};
+use crate::ingest::{self, Corpora};
+use crate::lm::{self, LanguageModel};
+use crate::paraphrase::lists::Lists;
+use crate::paraphrase::{RANKING_VERSION, Words};
+use crate::phrases::{self, Edges, Rules};
+use crate::store::{Scratch, Sections};
+use crate::topics::Topics;
+use crate::{Error, Progress, Result};
+
+/// With loose edges most phrases are rare and many times dearer, so only those this frequent get
+/// finished lists. With tight edges all do.
+const LEAST_COUNT_IF_LOOSE: f32 = 40.0;
+
+/// What a build has written.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Built {
+    /// The index's own account of itself.
+    pub manifest: Manifest,
+    /// The index's size in bytes.
+    pub size: u64,
+    /// Files that were found and not used.
+    pub passed_over: Vec<PassedOver>,
+    /// Doubts about the corpora, a sentence each.
+    pub warnings: Vec<String>,
+}
+
+/// Learns paraphrases from translations, and writes an index.
+///
+/// It uses the threads of the current rayon pool. The index appears whole or not at all, and its
+/// bytes depend on the corpora and the model's settings alone.
+///
+/// # Errors
+///
+/// If no corpus is found, one can't be read, the memory can't be enough, or `destination` holds
+/// something that must not be replaced.
+pub fn build(
+    options: &BuildOptions,
+    destination: impl Into<Destination>,
+    progress: &dyn Progress,
+) -> Result<Built> {
+    let destination = destination.into();
+    options.check()?;
+    let (found, is_sample) = find_corpora(options)?;
+    destination.check(Method::Pivot, is_sample)?;
+    if let Some(folder) = &options.save_links {
+        ingest::prepare_save_folder(folder, &options.source, options.verbatim, &found)?;
+    }
+    let beside_index = destination
+        .path()
+        .parent()
+        .filter(|folder| *folder != Path::new(""))
+        .unwrap_or(Path::new("."));
+    let budget = Budget::new(options.memory, options.temp_dir.as_deref().unwrap_or(beside_index))?;
+    budget.require(0)?;
+
+    let stages = Stages { options, scratch: &budget.scratch, progress };
+    let (mut manifest, sections, warnings) = budget.threads()?.install(|| stages.run(&found))?;
+    manifest.is_sample = is_sample;
+    progress.stage("Writing the index", None);
+    let size = destination.write(&manifest, sections)?;
+    Ok(Built { manifest, size, passed_over: found.passed_over, warnings })
+}
+
+/// The corpora, and whether they are only the sample.
+fn find_corpora(options: &BuildOptions) -> Result<(Found, bool)> {
+    let BuildOptions { source, pivots, inputs, read, .. } = options;
+    if let Some(found) = corpus::discover(inputs, source, pivots, read)? {
+        return Ok((found, false));
+    }
+    let sample = sample::inputs(source, pivots)
+        .map(|inputs| corpus::discover(&inputs, source, pivots, &Default::default()));
+    let found = sample.transpose()?.flatten().ok_or_else(|| {
+        Error::Request(
+            "there is no corpus here or in corpus/, and the built-in sample has only de, en and fr; \
+             name a corpus, or download one with `pivot fetch`"
+                .into(),
+        )
+    })?;
+    Ok((found, true))
+}
+
+struct Stages<'a> {
+    options: &'a BuildOptions,
+    scratch: &'a Scratch,
+    progress: &'a dyn Progress,
+}
+
+impl Stages<'_> {
+    fn run(&self, found: &Found) -> Result<(Manifest, Sections, Vec<String>)> {
+        let &Self { options, scratch, progress } = self;
+        let mut sections = Sections::default();
+        let mut corpora = self.read(found)?;
+        let lm_order = self.model_language(&corpora, &mut sections)?;
+        let warnings = links::complete(&mut corpora, scratch, progress)?;
+        if let Some(folder) = &options.save_links {
+            progress.stage("Saving links", None);
+            ingest::save_links(folder, &options.source, &corpora)?;
+        }
+
+        let rules = Rules {
+            max_len: options.max_phrase_len,
+            edges: options.edges,
+            any_edge_word: options.verbatim,
+        };
+        let phrase_pairs = phrases::count(&corpora, rules, scratch, progress, &mut sections)?;
+        self.describe_words(&corpora, &mut sections)?;
+        let graph = Graph::open(&sections)?;
+        let pivoting = Pivoting {
+            languages: corpora.pivots.iter().map(|language| language.code.clone()).collect(),
+            max_phrase_len: options.max_phrase_len,
+            edges: options.edges,
+            verbatim: options.verbatim,
+            has_counts: corpora
+                .pivots
+                .iter()
+                .flat_map(|language| &language.tables)
+                .all(|table| table.has_counts),
+            lm_order,
+            phrase_pairs,
+            pivots: graph.pivot_count() as u64,
+            ranking: RANKING_VERSION,
+        };
+        let reports = std::mem::take(&mut corpora.reports);
+        drop(corpora);
+
+        let least_count = if options.edges == Edges::Loose { LEAST_COUNT_IF_LOOSE } else { 0.0 };
+        Lists::write(&pivoting.default_scope(), least_count, scratch, progress, &mut sections)?;
+        let manifest = Manifest {
+            pivoting: Some(pivoting),
+            corpora: reports,
+            phrases: graph.phrase_count() as u64,
+            ..Manifest::new(Method::Pivot, &options.source)
+        };
+        Ok((manifest, sections, warnings))
+    }
+
+    fn read(&self, found: &Found) -> Result<Corpora> {
+        let BuildOptions { source, read, verbatim, language_model, .. } = self.options;
+        let monolingual = match language_model {
+            LanguageModelSource::Train { extra_text, .. } => extra_text.as_slice(),
+            _ => &[],
+        };
+        let request = ingest::Request {
+            corpora: &found.corpora,
+            source,
+            verbatim: *verbatim,
+            monolingual,
+            options: read,
+        };
+        let corpora = ingest::ingest(request, self.scratch, self.progress)?;
+        if corpora.pivots.len() > LanguageId::MAX.into() {
+            return Err(Error::Request(format!(
+                "an index holds {} pivot languages at most; choose some with --pivot",
+                LanguageId::MAX
+            )));
+        }
+        Ok(corpora)
+    }
+
+    /// Adds the language model, and returns its order.
+    fn model_language(&self, corpora: &Corpora, sections: &mut Sections) -> Result<Option<usize>> {
+        let &Self { options, scratch, progress } = self;
+        let Corpora { source, source_text, .. } = corpora;
+        match &options.language_model {
+            // Phrase tables come without sentences.
+            LanguageModelSource::Train { order, .. } if source_text.len() > 0 => {
+                lm::train(source_text, source.len(), *order, scratch, progress, sections)?;
+            }
+            LanguageModelSource::Arpa(path) => {
+                lm::import_arpa(
+                    path,
+                    options.read.encoding,
+                    source.tokenizer(),
+                    scratch,
+                    progress,
+                    sections,
+                )?;
+            }
+            _ => {}
+        }
+        Ok(LanguageModel::open(sections)?.map(|model| model.order()))
+    }
+
+    /// Adds the vocabularies, and what is known of each source word.
+    fn describe_words(&self, corpora: &Corpora, sections: &mut Sections) -> Result<()> {
+        self.progress.stage("Describing words", None);
+        corpora.source.store(sections, index::SOURCE_WORDS);
+        for (at, language) in corpora.pivots.iter().enumerate() {
+            language.vocabulary.store_without_lookup(sections, &index::pivot_words(at));
+        }
+        index::write_spelling(&corpora.source, sections)?;
+        Words::write(&self.options.source, &corpora.source, sections)?;
+        if self.options.language_model != LanguageModelSource::None {
+            Topics::write(corpora, self.scratch, self.progress, sections)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,103 @@
+//! What a build may be asked for.
+
+use std::path::PathBuf;
+
+use crate::corpus::{Input, ReadOptions};
+use crate::lm::TRAINED_ORDERS;
+use crate::phrases::Edges;
+use crate::{Error, Result};
+
+/// The most words that [`BuildOptions::max_phrase_len`] may allow.
+pub const MAX_PHRASE_LEN: usize = 20;
+
+/// What to learn from, and how. Set what you need, and take the rest from `..Default::default()`.
+#[derive(Clone, Debug)]
+pub struct BuildOptions {
+    /// The code of the language to paraphrase. The default is `en`.
+    pub source: String,
+    /// The codes of the languages to pivot through. The default, none, means all that are found.
+    pub pivots: Vec<String>,
+    /// The corpora. With none, the current folder and `corpus/` are searched, and if they hold
+    /// nothing, the built-in sample is used.
+    pub inputs: Vec<Input>,
+    /// What the files don't say themselves.
+    pub read: ReadOptions,
+    /// The most words in a phrase, in either language. The default is 5.
+    pub max_phrase_len: usize,
+    /// What may stand at a phrase's edges. The default is [`Edges::Tight`].
+    pub edges: Edges,
+    /// Keep tokens as they are written and filter nothing, as Moses does.
+    pub verbatim: bool,
+    /// What judges a paraphrase in its sentence. The default is a trigram model of the corpora.
+    pub language_model: LanguageModelSource,
+    /// A folder in which to keep text and links, as a corpus that needs no aligning.
+    pub save_links: Option<PathBuf>,
+    /// The bytes of memory to stay within. The default is half of the machine's or the container's.
+    pub memory: Option<u64>,
+    /// Where data goes that exceeds the memory. The default is the folder of the index.
+    pub temp_dir: Option<PathBuf>,
+}
+
+/// Where an index's language model comes from.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum LanguageModelSource {
+    /// Train a Kneser-Ney model on the source side of the corpora.
+    Train {
+        /// The words in an n-gram, from 2 to 5.
+        order: usize,
+        /// Files of further text in the source language, a sentence a line.
+        extra_text: Vec<PathBuf>,
+    },
+    /// Read this ARPA file.
+    Arpa(PathBuf),
+    /// Leave it out.
+    None,
+}
+
+impl Default for BuildOptions {
+    fn default() -> Self {
+        Self {
+            source: "en".into(),
+            pivots: Vec::new(),
+            inputs: Vec::new(),
+            read: ReadOptions::default(),
+            max_phrase_len: 5,
+            edges: Edges::Tight,
+            verbatim: false,
+            language_model: LanguageModelSource::Train { order: 3, extra_text: Vec::new() },
+            save_links: None,
+            memory: None,
+            temp_dir: None,
+        }
+    }
+}
+
+impl BuildOptions {
+    /// Refuses now what would otherwise fail after minutes of work.
+    pub(super) fn check(&self) -> Result<()> {
+        let within = |flag: &str, value: usize, range: std::ops::RangeInclusive<usize>| {
+            let problem = || {
+                format!("{flag} is {value}, and must be from {} to {}", range.start(), range.end())
+            };
+            range.contains(&value).then_some(()).ok_or_else(|| Error::Request(problem()))
+        };
+        within("--max-phrase-len", self.max_phrase_len, 1..=MAX_PHRASE_LEN)?;
+        if let LanguageModelSource::Train { order, .. } = self.language_model {
+            within("--lm-order", order, TRAINED_ORDERS)?;
+        }
+        self.language_model
+            .files()
+            .iter()
+            .try_for_each(|file| file.metadata().map(drop).map_err(Error::io("read", file)))
+    }
+}
+
+impl LanguageModelSource {
+    pub(super) fn files(&self) -> &[PathBuf] {
+        match self {
+            Self::Train { extra_text, .. } => extra_text,
+            Self::Arpa(path) => std::slice::from_ref(path),
+            Self::None => &[],
+        }
+    }
+}

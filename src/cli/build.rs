@@ -1,0 +1,190 @@
+//! `pivot build`
+
+use std::path::PathBuf;
+use std::time::Instant;
+
+use bytesize::ByteSize;
+use clap::ValueEnum;
+use pivot::corpus::{Input, LinkBase, LinkOrder, ReadOptions, Symmetrization};
+use pivot::{BuildOptions, Edges, LanguageModelSource};
+
+use super::common::{EncodingFlag, IndexFlag, ThreadsFlag, clean_up_on_interrupt};
+use super::note;
+use super::progress::Reporter;
+use super::summary::Facts;
+
+const EXAMPLES: &str = "\
+Examples:
+  pivot build --src en --pivot de,fr             from . and corpus/, or else the built-in sample
+  pivot build --src en --pivot de memory.tmx
+  pivot build --src en --pair en:english.txt de:german.txt
+  pivot build --src en --pivot fr --verbatim --edges loose --max-phrase-len 7 moses-run/";
+
+/// Learn paraphrases from translations, and write an index
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// Files or folders of translations: line-aligned text, TSV, TMX, XLIFF, PO, OPUS zips,
+    /// tarballs, or a Moses run
+    #[arg(value_name = "CORPUS")]
+    corpora: Vec<PathBuf>,
+
+    /// The language to paraphrase
+    #[arg(long, value_name = "LANG")]
+    src: String,
+
+    /// The languages to pivot through [default: all that are found]
+    #[arg(long, value_name = "LANGS", value_delimiter = ',')]
+    pivot: Vec<String>,
+
+    #[command(flatten)]
+    index: IndexFlag,
+
+    /// Keep text and links in DIR, as a corpus that needs no aligning
+    #[arg(long, value_name = "DIR")]
+    save_links: Option<PathBuf>,
+
+    #[command(flatten, next_help_heading = "Input")]
+    encoding: EncodingFlag,
+
+    #[command(flatten)]
+    pairs: PairFlag,
+
+    /// Which side is first in links: pivot-first or src-first [default: detected]
+    #[arg(long, value_name = "ORDER")]
+    link_order: Option<LinkOrder>,
+
+    /// The number of a sentence's first word in links: 0 or 1 [default: detected]
+    #[arg(long, value_name = "N")]
+    link_base: Option<LinkBase>,
+
+    /// How two directional link files merge: intersection, union, grow, grow-diag,
+    /// grow-diag-final or grow-diag-final-and
+    #[arg(long, value_name = "HEURISTIC", default_value_t)]
+    symmetrize: Symmetrization,
+
+    /// The most words in a phrase, on both sides
+    #[arg(long, value_name = "N", help_heading = "Model", default_value_t = BuildOptions::default().max_phrase_len)]
+    max_phrase_len: usize,
+
+    /// What may stand at the edges of a phrase pair
+    #[arg(long, help_heading = "Model", default_value = "tight")]
+    edges: EdgeRule,
+
+    /// Keep tokens as they are written and filter nothing, as Moses does
+    #[arg(long, help_heading = "Model")]
+    verbatim: bool,
+
+    /// The order of the language model, from 2 to 5
+    #[arg(long, value_name = "N", help_heading = "Model", default_value_t = 3)]
+    lm_order: usize,
+
+    /// More text in the source language for the language model, a sentence a line
+    #[arg(long, value_name = "FILE", help_heading = "Model")]
+    lm_text: Vec<PathBuf>,
+
+    /// Take the language model from an ARPA file
+    #[arg(long, value_name = "ARPA", help_heading = "Model", conflicts_with_all = ["lm_order", "lm_text"])]
+    lm: Option<PathBuf>,
+
+    /// Leave the language model out
+    #[arg(long, help_heading = "Model", conflicts_with_all = ["lm_order", "lm_text", "lm"])]
+    no_lm: bool,
+
+    #[command(flatten, next_help_heading = "Resources")]
+    threads: ThreadsFlag,
+
+    /// The memory to stay within, such as 1G or 800M [default: half of the machine's or the container's]
+    #[arg(long, value_name = "SIZE")]
+    memory: Option<ByteSize>,
+
+    /// Where data goes that exceeds the memory [default: the folder of the index]
+    #[arg(long, value_name = "DIR")]
+    temp_dir: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum EdgeRule {
+    /// Any word, as in Moses
+    Loose,
+    /// Only linked words
+    Tight,
+}
+
+/// The words of each `--pair`. The derive macro would merge them into one list.
+struct PairFlag(Vec<Vec<String>>);
+
+impl clap::Args for PairFlag {
+    fn augment_args(command: clap::Command) -> clap::Command {
+        let flag = clap::Arg::new("pair").long("pair").value_name("LANG:FILE").num_args(2..);
+        let help = "Files whose names don't say their languages: en:FILE de:FILE [links:FILE]";
+        command.arg(flag.action(clap::ArgAction::Append).help(help))
+    }
+
+    fn augment_args_for_update(command: clap::Command) -> clap::Command {
+        Self::augment_args(command)
+    }
+}
+
+impl clap::FromArgMatches for PairFlag {
+    fn from_arg_matches(matches: &clap::ArgMatches) -> Result<Self, clap::Error> {
+        let pairs = matches.get_occurrences::<String>("pair").into_iter().flatten();
+        Ok(Self(pairs.map(|words| words.cloned().collect()).collect()))
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &clap::ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|pairs| *self = pairs)
+    }
+}
+
+impl Args {
+    pub fn run(self) -> anyhow::Result<()> {
+        let started = Instant::now();
+        self.threads.apply()?;
+        clean_up_on_interrupt()?;
+        let destination = self.index.destination();
+        let built = pivot::build(&self.into_options()?, destination.clone(), &Reporter::default())?;
+
+        let mut facts = Facts::default();
+        facts.describe_contents(&built.manifest);
+        built.passed_over.iter().for_each(|file| facts.add("Passed over", file));
+        facts.describe_result(destination.path(), built.size, started);
+        note!("\n{facts}");
+        built.warnings.iter().for_each(|warning| note!("warning: {warning}"));
+        Ok(())
+    }
+
+    fn into_options(self) -> pivot::Result<BuildOptions> {
+        let mut inputs: Vec<_> = self.corpora.into_iter().map(Input::path).collect();
+        for words in &self.pairs.0 {
+            inputs.extend(Input::parse_pair(words)?);
+        }
+        Ok(BuildOptions {
+            source: self.src,
+            pivots: self.pivot,
+            inputs,
+            read: ReadOptions {
+                encoding: self.encoding.encoding,
+                link_order: self.link_order,
+                link_base: self.link_base,
+                symmetrization: self.symmetrize,
+            },
+            max_phrase_len: self.max_phrase_len,
+            edges: match self.edges {
+                EdgeRule::Loose => Edges::Loose,
+                EdgeRule::Tight => Edges::Tight,
+            },
+            verbatim: self.verbatim,
+            language_model: match self.lm {
+                Some(path) => LanguageModelSource::Arpa(path),
+                None if self.no_lm => LanguageModelSource::None,
+                None => {
+                    LanguageModelSource::Train { order: self.lm_order, extra_text: self.lm_text }
+                }
+            },
+            save_links: self.save_links,
+            memory: self.memory.map(|size| size.as_u64()),
+            temp_dir: self.temp_dir,
+        })
+    }
+}
