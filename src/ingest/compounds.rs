@@ -12,12 +12,12 @@ const SYMBOLS: [&str; 4] = ["-", "&", "'", ":"];
 /// The most words in one compound.
 const MOST_PARTS: usize = 6;
 
-/// About how many dashes running text has for each comma.
-const DASHES_PER_COMMA: f64 = 0.03;
+/// A generous guess at the dashes beside a word for each comma beside it.
+const DASHES_PER_COMMA: f64 = 0.1;
 /// Added to each count of hyphens and of expected dashes.
 const SMOOTHING: f64 = 0.3;
 /// The odds above which a spaced hyphen is taken for part of a compound.
-const COMPOUND_ODDS: f64 = 10.0;
+const COMPOUND_ODDS: f64 = 4.0;
 
 /// Sets the joins of each draft, and adds the words that they make to `lexicon`.
 pub(super) fn join_compounds(

@@ -3,6 +3,7 @@
 use hashbrown::HashSet;
 use xxhash_rust::xxh3::xxh3_64;
 
+use crate::align::MAX_SENTENCE_WORDS;
 use crate::text::{Tokenizer, Tokens};
 
 pub(super) const EMPTY: &str = "empty";
@@ -26,7 +27,8 @@ pub(super) struct Limit {
 
 impl Limit {
     /// Aligning takes time in the square of the length.
-    pub const TO_ALIGN: Self = Self { tokens: 500, reason: "too long (over 500 tokens)" };
+    pub const TO_ALIGN: Self =
+        Self { tokens: MAX_SENTENCE_WORDS, reason: "too long (over 500 tokens)" };
     pub const WITH_LINKS: Self = Self { tokens: 1500, reason: "too long (over 1,500 tokens)" };
 }
 

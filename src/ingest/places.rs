@@ -5,9 +5,6 @@ use crate::text::WordId;
 /// A full stop after one of these, or after a shorter word with a capital, ends no sentence.
 const TITLES: [&str; 7] = ["Mrs", "Mme", "Mlle", "Sra", "Sig", "Prof", "Hon"];
 
-/// A bracket that closes this early ends a label, as in "(b) The" or "(DE) Thank you".
-const LONGEST_LABEL: usize = 3;
-
 /// What a token's place does to its case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Place {
@@ -74,14 +71,18 @@ pub(super) fn find_places(words: &[WordId], shapes: &[Shape], places: &mut Vec<P
     if let Some(place) = heading(shapes.clone()) {
         return places.resize(words.len(), place);
     }
-    let (mut at_start, mut before) = (true, Shape::Other);
+    let (mut at_start, mut start, mut before) = (true, 0, Shape::Other);
     places.extend(shapes.enumerate().map(|(at, shape)| {
         let place =
             if at_start && shape.has_capital() { Place::Capitalised } else { Place::Inside };
+        if at_start {
+            start = at;
+        }
         at_start = match shape {
             Shape::FullStop => before != Shape::Title,
             Shape::Opener => true,
-            Shape::ClosingBracket if at <= LONGEST_LABEL => true,
+            // The first word was a label, as in "(b) The" or "(DE) Thank you".
+            Shape::ClosingBracket if at <= start + 1 => true,
             _ => at_start && !shape.is_word(),
         };
         before = shape;

@@ -6,6 +6,10 @@
 use super::Tokens;
 use super::chars::Class;
 use super::language::Language;
+use super::tokens::Piece;
+
+/// Past so many bytes nothing more is joined to a word, which keeps the rules' time linear.
+const LONGEST_WORD: usize = 256;
 
 /// A token near the end of the list. Before the first there are empty ones.
 #[derive(Clone, Copy, Default)]
@@ -19,7 +23,7 @@ struct Recent<'a> {
 /// Joins the newest piece to those before it, if they are one word.
 #[inline]
 pub(super) fn join_newest(language: Language, tokens: &mut Tokens) {
-    let is_plain = |piece: &super::tokens::Piece| piece.class == Class::Spaced;
+    let is_plain = |piece: &Piece| piece.class == Class::Spaced;
     match &tokens.pieces[..] {
         [] | [_] => {}
         [.., before, last] if is_plain(before) && is_plain(last) && last.after_space => {}
@@ -51,7 +55,8 @@ fn recent(tokens: &Tokens, back: usize) -> Recent<'_> {
     tokens.len().checked_sub(back).map_or_else(Recent::default, |at| {
         let piece = &tokens.pieces[at];
         let text = &tokens.text[piece.text.clone()];
-        Recent { text, is_word: piece.class == Class::Spaced, touches: !piece.after_space }
+        let is_word = piece.class == Class::Spaced && text.len() < LONGEST_WORD;
+        Recent { text, is_word, touches: !piece.after_space }
     })
 }
 
@@ -96,10 +101,15 @@ fn around_apostrophe(
     // "main-d'œuvre": after a hyphen, a clitic is part of the compound.
     let ends_in_clitic =
         left.text.rsplit_once('-').is_some_and(|(_, end)| language.is_proclitic(end));
+    let is_split_suffix = language == Language::Turkic
+        && !apostrophe.touches
+        && !right.touches
+        && right.text.starts_with(char::is_lowercase);
     let is_one_word = apostrophe.touches && right.touches
         || ends_in_clitic
         || language.is_unfinished(left.text)
-        || right.text == "s" && !right.touches;
+        || right.text == "s" && !right.touches
+        || is_split_suffix;
     if is_one_word { 3 } else { 1 }
 }
 

@@ -25,6 +25,7 @@ const ITALIAN_PROCLITICS: &[&str] = &[
     "t", "v", "n", "ch", "gl", "anch", "tutt", "senz", "cos", "com", "dov", "quand", "quant",
     "nessun", "ciascun", "alcun", "qualcun", "qualcos", "nient", "mezz", "sant", "bell", "buon",
     "grand", "vent", "trent", "quarant", "cinquant", "sessant", "settant", "ottant", "cent",
+    "dev", "poc", "tant", "null", "prim", "sott", "ott", "altr", "ultim", "brav", "foss", "quattr",
 ];
 
 impl Language {

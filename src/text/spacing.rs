@@ -29,7 +29,7 @@ impl Kind {
     }
 }
 
-/// How a word meets its neighbours, as bits. An index stores them, in a byte that stays ASCII.
+/// How a word meets its neighbours, as bits. An index stores them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Spacing(pub u8);
 
@@ -42,12 +42,18 @@ impl Spacing {
     const LEANS_RIGHT: u8 = 8;
     /// A quotation mark, which leans one way or the other by its place.
     const QUOTE: u8 = 16;
+    /// Folding its case changes it. Most words spare a key that step.
+    const NEEDS_FOLDING: u8 = 32;
 
     /// What stands before a phrase's first word.
     pub const START: Self = Self(Self::LEANS_RIGHT);
 
     pub fn is_quote(self) -> bool {
         self.has(Self::QUOTE)
+    }
+
+    pub fn needs_folding(self) -> bool {
+        self.has(Self::NEEDS_FOLDING)
     }
 
     pub fn leaning(self, left: bool) -> Self {
@@ -88,15 +94,16 @@ impl Tokenizer {
     }
 
     pub(super) fn spacing(&self, token: &str) -> Spacing {
+        let bit = |is_set: bool, bit: u8| if is_set { bit } else { 0 };
+        let case = bit(!self.is_folded(token), Spacing::NEEDS_FOLDING);
         if self.verbatim {
-            return Spacing(Spacing::SOLID_START | Spacing::SOLID_END);
+            return Spacing(case | Spacing::SOLID_START | Spacing::SOLID_END);
         }
         let (Some(first), Some(last)) = (token.chars().next(), token.chars().next_back()) else {
             return Spacing(0);
         };
         let kind = kind(self.language, token);
         let solid_start = Class::of(first) == Class::Spaced && kind != Kind::Enclitic;
-        let bit = |is_set: bool, bit: u8| if is_set { bit } else { 0 };
         let leaning = match kind {
             Kind::Enclitic => Spacing::LEANS_LEFT,
             Kind::Proclitic => Spacing::LEANS_RIGHT,
@@ -106,7 +113,9 @@ impl Tokenizer {
         };
         let solid_end = Class::of(last) == Class::Spaced;
         Spacing(
-            leaning | bit(solid_start, Spacing::SOLID_START) | bit(solid_end, Spacing::SOLID_END),
+            case | leaning
+                | bit(solid_start, Spacing::SOLID_START)
+                | bit(solid_end, Spacing::SOLID_END),
         )
     }
 }

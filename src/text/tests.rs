@@ -60,7 +60,11 @@ fn every_spelling_has_the_same_tokens_and_key_and_prints_as_the_first() {
         ("de", "Ein-|und|Ausfuhr", &["Ein- und Ausfuhr"]),
         ("de", "so|geht's", &["so geht's", "so geht ' s"]),
         ("es", "¿|qué|tal|?", &["¿qué tal?", "¿ qué tal ?"]),
-        ("tr", "İzmir'de|yaşıyor", &["İzmir'de yaşıyor", "I\u{307}zmir’de yas\u{327}ıyor"]),
+        (
+            "tr",
+            "İzmir'de|yaşıyor",
+            &["İzmir'de yaşıyor", "İzmir ' de yaşıyor", "I\u{307}zmir’de yas\u{327}ıyor"],
+        ),
         ("ru", "кто-то|ещё|«|да|»", &["кто-то ещё «да»", "кто @-@ то еще\u{308} « да »"]),
         ("hi", "स्थिति|नियंत्रण|में|है|।", &["स्थिति नियंत्रण में है।", "स्थिति नियंत्रण में है ।"]),
         ("ar", "نعم|،|شكرًا", &["نعم، شكرًا", "\u{200f}نعـــم ، شكرًا"]),
@@ -95,6 +99,12 @@ fn a_dash_is_no_hyphen_and_escapes_are_undone_once() {
     assert_eq!(cut("en", "yes - or no -- maybe—not"), "yes|-|or|no|--|maybe|—|not");
     assert_eq!(cut("en", "&amp;lt; &#124; NULL <s>"), "&|lt|;|||NULL|<|s|>");
     assert_eq!(cut("en", "the end.Then"), "the|end|.|Then");
+}
+
+#[test]
+fn a_word_stops_growing_at_a_limit() {
+    let tokens = tokens(Tokenizer::new("en", false), &"a.".repeat(5000));
+    assert!(tokens.texts().all(|token| token.len() < 300));
 }
 
 #[test]

@@ -40,6 +40,16 @@ fn scan_fields(text: &str) -> impl Iterator<Item = (Range<usize>, bool)> {
     })
 }
 
+/// Whether `text` is lower-case ASCII words with single spaces, as most queries are.
+fn is_plain_key(text: &str) -> bool {
+    let mut after_space = true;
+    let is_plain = text.bytes().all(|byte| {
+        let was_after_space = std::mem::replace(&mut after_space, byte == b' ');
+        byte.is_ascii_lowercase() | (after_space & !was_after_space)
+    });
+    is_plain && !after_space
+}
+
 impl Tokenizer {
     /// `language` is a code such as `en` or `pt-BR`; any is accepted. With `verbatim`, the tokens
     /// are the [`fields`] as they are written.
@@ -76,6 +86,9 @@ impl Tokenizer {
     /// Appends the key of `phrase`: its normalised text in folded case, with spaces only where
     /// letters or digits of spaced scripts would otherwise meet.
     pub fn key(&self, phrase: &str, key: &mut String) {
+        if is_plain_key(phrase) {
+            return key.push_str(phrase);
+        }
         let start = key.len();
         self.cased_key(phrase, key);
         self.fold_from(start, key);
@@ -132,10 +145,15 @@ impl Tokenizer {
         one == other || one.chars().map(fold).eq(other.chars().map(fold))
     }
 
+    #[inline]
+    pub(super) fn is_folded(&self, text: &str) -> bool {
+        text.chars().all(|c| self.language.fold(c) == c)
+    }
+
     pub(super) fn fold_from(&self, start: usize, text: &mut String) {
         if text[start..].is_ascii() && self.language != Language::Turkic {
             text[start..].make_ascii_lowercase();
-        } else if text[start..].chars().any(|c| self.language.fold(c) != c) {
+        } else if !self.is_folded(&text[start..]) {
             let cased = text.split_off(start);
             self.fold(&cased, text);
         }

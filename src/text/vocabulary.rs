@@ -180,8 +180,9 @@ impl Vocabulary {
     /// Appends a phrase's key, which is [`Tokenizer::key`] of its spelling.
     pub fn key(&self, ids: impl IntoIterator<Item = WordId>, key: &mut String) -> Checked<()> {
         let start = key.len();
-        self.cased_key(ids, key)?;
-        self.0.tokenizer.fold_from(start, key);
+        if self.join_for_key(ids, key)? {
+            self.0.tokenizer.fold_from(start, key);
+        }
         Ok(())
     }
 
@@ -191,16 +192,26 @@ impl Vocabulary {
         ids: impl IntoIterator<Item = WordId>,
         key: &mut String,
     ) -> Checked<()> {
-        let mut before = Spacing::START;
+        self.join_for_key(ids, key).map(drop)
+    }
+
+    /// Appends a cased key, and returns whether folding would change it.
+    fn join_for_key(
+        &self,
+        ids: impl IntoIterator<Item = WordId>,
+        key: &mut String,
+    ) -> Checked<bool> {
+        let (mut before, mut needs_folding) = (Spacing::START, false);
         for id in ids {
             let (spacing, word) = self.entry(id)?;
             if before.key_has_space_before(spacing) {
                 key.push(' ');
             }
             key.push_str(word);
+            needs_folding |= spacing.needs_folding();
             before = spacing;
         }
-        Ok(())
+        Ok(needs_folding)
     }
 
     fn from_sections(sections: Sections) -> Checked<Self> {
@@ -242,7 +253,7 @@ impl Vocabulary {
 
 /// The slots to try for `word`, in a table whose size is a power of two.
 fn chain(tokenizer: Tokenizer, word: &str, slots: usize) -> impl Iterator<Item = usize> + use<> {
-    let hash = if word.chars().all(|c| tokenizer.language.fold(c) == c) {
+    let hash = if tokenizer.is_folded(word) {
         xxh3_64(word.as_bytes())
     } else {
         let mut folded = String::new();
