@@ -18,6 +18,9 @@ const MOST_NAMES: usize = 900_000;
 
 type Pair = [WordId; 2];
 
+/// How often a word stands inside sentences, and how often elsewhere.
+type Counts = [u64; 2];
+
 /// The usual forms of one language's words.
 pub(super) struct Casing {
     shapes: Vec<Shape>,
@@ -97,7 +100,7 @@ impl Casing {
     }
 
     /// Counts each word inside sentences and elsewhere, and pairs of capitalised words inside.
-    fn count(&self, drafts: &[Draft]) -> Result<(Vec<[u64; 2]>, HashMap<Pair, u64>)> {
+    fn count(&self, drafts: &[Draft]) -> Result<(Vec<Counts>, HashMap<Pair, u64>)> {
         let (mut counts, mut pairs) = (vec![[0; 2]; self.shapes.len()], HashMap::new());
         for draft in drafts {
             let visit = |places: &mut Vec<Place>, words: &[WordId], seen: &mut Evidence| {
@@ -127,7 +130,7 @@ impl Casing {
         Ok((counts, pairs))
     }
 
-    fn choose_forms(&mut self, tokenizer: Tokenizer, lexicon: &Interner, counts: &[[u64; 2]]) {
+    fn choose_forms(&mut self, tokenizer: Tokenizer, lexicon: &Interner, counts: &[Counts]) {
         let (mut families, mut folded) = (Interner::default(), String::new());
         let mut words: Vec<(WordId, WordId)> = Vec::with_capacity(lexicon.len());
         for (id, word) in (0..).zip(lexicon.words()) {
