@@ -1,6 +1,6 @@
 //! What the answer is for a phrase, or for a sentence.
 
-mod context;
+pub(crate) mod context;
 mod explain;
 mod lookup;
 mod missing;
@@ -59,6 +59,7 @@ impl Index {
             lookup: Lookup::new(self),
             ranking: Ranking::new(self, options)?,
             answer: Answer::default(),
+            context: context::Workspace::default(),
         })
     }
 
@@ -78,6 +79,7 @@ pub struct Searcher<'a> {
     lookup: Lookup<'a>,
     ranking: Ranking<'a>,
     answer: Answer,
+    context: context::Workspace,
 }
 
 impl Searcher<'_> {

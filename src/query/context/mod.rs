@@ -1,0 +1,91 @@
+//! A phrase in its sentence.
+
+mod linking;
+mod occurrence;
+mod sentence;
+mod signals;
+mod slot;
+mod splice;
+mod weights;
+
+pub(crate) use self::linking::Linking;
+pub(crate) use self::occurrence::{Finder, Occurrence};
+pub(crate) use self::sentence::Sentence;
+pub(crate) use self::slot::{Fit, Slot};
+use super::{Paraphrase, Rank, Searcher, explain};
+use crate::graph::PhraseId;
+use crate::index::Index;
+use crate::paraphrase::lists::LONG_LIST;
+use crate::paraphrase::{Ranked, before_noise, sort};
+use crate::store::Checked;
+use crate::{Error, Result};
+
+/// The memory that a searcher reuses between sentences.
+#[derive(Default)]
+pub(super) struct Workspace {
+    sentence: Sentence,
+    rows: Vec<Ranked>,
+    fits: Vec<(PhraseId, Fit)>,
+}
+
+impl Searcher<'_> {
+    /// The paraphrases of `phrase` as it stands in `sentence`, best first.
+    ///
+    /// `[[phrase]]` in the sentence picks the occurrence. Otherwise it is the first, in any case or
+    /// spacing.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Request`] if the sentence lacks the phrase, or if the list is not one that a
+    /// sentence can reorder: that of [`Rank::Probability`], `dirt` or `cotrain`.
+    pub fn query_in_context(&mut self, phrase: &str, sentence: &str) -> Result<&[Paraphrase]> {
+        let index = self.index;
+        index.check_takes_context(self.options.rank)?;
+        let occurrence = Occurrence::find(&index.manifest().language, phrase, sentence)?;
+        index.checked(self.answer_at(phrase, &occurrence))
+    }
+
+    fn answer_at(&mut self, phrase: &str, occurrence: &Occurrence) -> Checked<&[Paraphrase]> {
+        let Self { index, options, lookup, ranking, answer, context } = self;
+        let Workspace { sentence, rows, fits } = context;
+        let span = sentence.load_around(index, occurrence)?;
+        let phrase = sentence.in_own_case(index, span.start, phrase)?;
+        let Some(phrase) = lookup.find_query(&phrase)? else { return Ok(&[]) };
+
+        let slot = Slot::new(index, sentence, span)?;
+        rows.clear();
+        fits.clear();
+        for &row in ranking.uncut(phrase, options.top.max(LONG_LIST))? {
+            let fit = slot.fit(row)?;
+            rows.push(Ranked { score: fit.score, ..row });
+            fits.extend(options.explain.then_some((row.phrase, fit)));
+        }
+        sort(rows);
+        let shown = if options.all { rows.len() } else { before_noise(rows) };
+        let paraphrases = answer.spell(index, &rows[..shown.min(options.top)])?;
+
+        if options.explain {
+            explain::explain(index, ranking, options.rank, phrase, paraphrases)?;
+            fits.sort_unstable_by_key(|&(phrase, _)| phrase);
+            for Paraphrase { id, explanation, .. } in paraphrases.iter_mut() {
+                let (_, fit) = &fits[fits.partition_point(|(phrase, _)| phrase < id)];
+                explanation.get_or_insert_default().signals.extend(fit.signals.explained());
+            }
+        }
+        Ok(paraphrases)
+    }
+}
+
+impl Index {
+    /// Fails unless a sentence can reorder this index's lists of that `rank`.
+    pub(crate) fn check_takes_context(&self, rank: Rank) -> Result<()> {
+        const FLAG: &str = "a sentence (--context)";
+        match (&self.manifest().pivoting, rank) {
+            (None, _) => Err(self.meaningless(FLAG)),
+            (_, Rank::Probability) => Err(Error::Request(format!(
+                "{FLAG} has no meaning for --rank probability, which is the plain formula; leave one out"
+            ))),
+            (_, Rank::Best) => Ok(()),
+        }
+    }
+}
