@@ -1,10 +1,113 @@
 //! `pivot rewrite`
 
+use std::io;
+use std::path::PathBuf;
+
+use clap::ValueEnum;
+use pivot::corpus::LineReader;
+use pivot::rewrite::{RewriteFormat, RewriteOptions};
+
+use super::common::{EncodingFlag, IndexFlag, ThreadsFlag};
+use super::note;
+use super::summary::grouped;
+
+const EXAMPLES: &str = "\
+Examples:
+  echo \"The situation is under control.\" | pivot rewrite
+  pivot rewrite reviews.txt -n 3 --max-edits 1 --protect refund,\"credit card\"
+  pivot rewrite reviews.txt -n 5 --seed 7 --format json
+
+Names, numbers, negations, URLs and placeholders are always left alone.";
+
+/// Put sentences in other words, for data augmentation
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// A sentence on each line; `-` is standard input
+    #[arg(default_value = "-")]
+    file: PathBuf,
+
+    /// The most rewrites of each sentence
+    #[arg(short = 'n', long, value_name = "N", default_value_t = RewriteOptions::default().count)]
+    count: usize,
+
+    /// The most phrases to replace in one rewrite
+    #[arg(long, value_name = "N", default_value_t = RewriteOptions::default().max_edits)]
+    max_edits: usize,
+
+    /// The least score of an edit; lower gives more rewrites, higher gives safer ones
+    #[arg(long, value_name = "SCORE", default_value_t = RewriteOptions::default().min_score)]
+    min_score: f32,
+
+    /// Words and phrases to leave alone
+    #[arg(long, value_name = "WORDS", value_delimiter = ',')]
+    protect: Vec<String>,
+
+    /// A file of words and phrases to leave alone, one on each line
+    #[arg(long, value_name = "FILE")]
+    protect_file: Vec<PathBuf>,
+
+    /// Another seed gives other rewrites
+    #[arg(long, value_name = "N", default_value_t = RewriteOptions::default().seed)]
+    seed: u64,
+
+    /// How to write the rewrites
+    #[arg(long, default_value = "text")]
+    format: Format,
+
+    #[command(flatten)]
+    index: IndexFlag,
+
+    #[command(flatten)]
+    encoding: EncodingFlag,
+
+    #[command(flatten)]
+    threads: ThreadsFlag,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    /// A line for each rewrite, or the sentence itself if it has none. With -n above 1, each line
+    /// begins with its input's line number and a tab
+    Text,
+    /// One object for each input line, with the edits
+    Json,
+}
 
 impl Args {
     pub fn run(self) -> anyhow::Result<()> {
-        anyhow::bail!("`pivot rewrite` is not built yet")
+        let Self { count, max_edits, min_score, protect: mut protected, seed, .. } = self;
+        self.threads.apply()?;
+        let index = self.index.open()?;
+        if let Some(file) =
+            protected.iter().find(|word| word.contains(['.', '/']) && PathBuf::from(word).is_file())
+        {
+            anyhow::bail!("--protect takes words, and {file} is a file; use --protect-file {file}");
+        }
+        for file in &self.protect_file {
+            LineReader::open(file, self.encoding.encoding)?.for_each_line(|_, line| {
+                protected.push(line.to_owned());
+                Ok(())
+            })?;
+        }
+        let options = RewriteOptions { count, max_edits, min_score, protected, seed };
+        let format = match self.format {
+            Format::Text => RewriteFormat::Text,
+            Format::Json => RewriteFormat::Json,
+        };
+        let sentences = LineReader::open(&self.file, self.encoding.encoding)?;
+        let report = index.rewrite_lines(sentences, &options, format, io::stdout())?;
+        if let Some(line) = report.first_not_utf8 {
+            note!(
+                "note: lines that are not UTF-8, first line {line}, were not rewritten; see --encoding"
+            );
+        }
+        if report.unchanged > 0 {
+            let (unchanged, all) = (grouped(report.unchanged), grouped(report.sentences));
+            note!(
+                "note: {unchanged} of {all} sentences got no rewrite; a lower --min-score finds more"
+            );
+        }
+        Ok(())
     }
 }

@@ -1,1 +1,117 @@
-//! Sentences said in other words.
+//! Whole sentences in other words, for data augmentation.
+//!
+//! ```no_run
+//! use pivot::rewrite::RewriteOptions;
+//!
+//! let index = pivot::Index::open("pivot.index")?;
+//! let mut rewriter = index.rewriter(&RewriteOptions { count: 3, ..Default::default() })?;
+//! for rewrite in rewriter.rewrite("The situation is under control.")? {
+//!     println!("{}", rewrite.text);
+//! }
+//! # Ok::<(), pivot::Error>(())
+//! ```
+
+mod choose;
+mod frozen;
+mod propose;
+mod stream;
+
+use std::ops::Range;
+
+pub use self::stream::{RewriteFormat, RewriteReport};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use self::propose::Proposer;
+use crate::{Error, Index, Result};
+
+/// The most rewrites of one sentence that may be asked for.
+pub const MAX_REWRITES: usize = 1000;
+
+/// How to rewrite. Set what you need, and take the rest from `..Default::default()`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct RewriteOptions {
+    /// The most rewrites of one sentence, up to [`MAX_REWRITES`]. The default is 1.
+    pub count: usize,
+    /// The most edits in one rewrite. The default is 2.
+    pub max_edits: usize,
+    /// The least score that an edit must have in its sentence, from 0 to 1. The default is 0.3.
+    pub min_score: f32,
+    /// Words and phrases to leave alone, in any case or spacing.
+    pub protected: Vec<String>,
+    /// With the same seed a sentence gets the same rewrites, wherever it stands in the input.
+    pub seed: u64,
+}
+
+impl Default for RewriteOptions {
+    fn default() -> Self {
+        Self { count: 1, max_edits: 2, min_score: 0.3, protected: Vec::new(), seed: 0 }
+    }
+}
+
+/// A sentence in other words.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Rewrite {
+    /// The new sentence.
+    pub text: String,
+    /// What was changed, from left to right. There is at least one.
+    pub edits: Vec<Edit>,
+}
+
+/// One phrase replaced.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Edit {
+    /// The bytes of the original sentence that it replaces.
+    pub span: Range<usize>,
+    /// What stands there instead.
+    pub replacement: String,
+    /// The estimated chance that people accept it.
+    pub score: f32,
+}
+
+/// Rewrites sentences with fixed options, and reuses its memory between them. Make one per thread.
+pub struct Rewriter<'a> {
+    index: &'a Index,
+    count: usize,
+    max_edits: usize,
+    seed: u64,
+    proposer: Proposer<'a>,
+}
+
+impl Index {
+    /// Prepares to rewrite sentences with `options`.
+    ///
+    /// # Errors
+    ///
+    /// If an option is out of range, or the index was not made by pivoting.
+    pub fn rewriter(&self, options: &RewriteOptions) -> Result<Rewriter<'_>> {
+        let &RewriteOptions { count, max_edits, min_score, seed, .. } = options;
+        let problem = if self.manifest().pivoting.is_none() {
+            format!(
+                "rewriting needs an index made by `pivot build`, and not by `{}`",
+                self.manifest().method
+            )
+        } else if !(1..=MAX_REWRITES).contains(&count) {
+            format!("-n is {count}, and must be from 1 to {MAX_REWRITES}")
+        } else if max_edits == 0 {
+            "--max-edits is 0, and must be at least 1".into()
+        } else if !(0.0..=1.0).contains(&min_score) {
+            format!("--min-score is {min_score}, and must be from 0 to 1")
+        } else {
+            let proposer = Proposer::new(self, options)?;
+            return Ok(Rewriter { index: self, count, max_edits, seed, proposer });
+        };
+        Err(Error::Request(problem))
+    }
+}
+
+impl Rewriter<'_> {
+    /// Distinct rewrites of `sentence`, none of them the sentence itself. There are fewer than were
+    /// asked for, or none, if the index has too few edits that it trusts.
+    pub fn rewrite(&mut self, sentence: &str) -> Result<Vec<Rewrite>> {
+        let proposals = self.index.checked(self.proposer.propose(sentence))?;
+        let random = fastrand::Rng::with_seed(xxh3_64_with_seed(sentence.as_bytes(), self.seed));
+        Ok(choose::rewrites(sentence, &proposals, self.count, self.max_edits, random))
+    }
+}

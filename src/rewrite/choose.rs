@@ -1,0 +1,102 @@
+//! Which of the proposed edits go together into each rewrite.
+
+use fastrand::Rng;
+use hashbrown::HashSet;
+use itertools::Itertools;
+
+use super::Rewrite;
+use super::propose::Proposal;
+
+/// Each edit was judged beside the original words, so this many of those stay between two edits.
+const GAP: usize = 2;
+
+/// The draws that may come out as repeats, for each rewrite that is wanted.
+const RETRIES: usize = 8;
+
+/// An edit is drawn in proportion to this power of its score.
+const GREED: i32 = 3;
+
+/// Up to `count` distinct rewrites, with as many edits as fit in `max_edits` while those last.
+pub(super) fn rewrites(
+    sentence: &str,
+    proposals: &[Proposal],
+    count: usize,
+    max_edits: usize,
+    mut random: Rng,
+) -> Vec<Rewrite> {
+    let draws = if proposals.is_empty() { 0 } else { count * RETRIES };
+    let drawn = (0..draws).map(|draw| {
+        let is_late = draw >= draws / 2;
+        let edits =
+            if is_late { random.usize(1..=max_edits.min(proposals.len())) } else { max_edits };
+        draw_edits(proposals, edits, &mut random)
+    });
+    // Whatever chance has missed.
+    let single = proposals.iter().map(|proposal| vec![proposal]);
+
+    let mut seen = HashSet::new();
+    let all = drawn.chain(single).map(|edits| apply(sentence, &edits));
+    let is_new = |rewrite: &Rewrite| rewrite.text != sentence && seen.insert(rewrite.text.clone());
+    all.filter(is_new).take(count).collect()
+}
+
+/// Draws up to `most` edits that keep their distance, and orders them from left to right.
+fn draw_edits<'p>(proposals: &'p [Proposal], most: usize, random: &mut Rng) -> Vec<&'p Proposal> {
+    // Weighted sampling without replacement (Efraimidis and Spirakis 2006).
+    let mut delay = |proposal: &Proposal| -random.f32().ln() / proposal.edit.score.powi(GREED);
+    let timed = proposals.iter().map(|proposal| (delay(proposal), proposal));
+    let in_order = timed.sorted_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, proposal)| proposal);
+
+    let mut taken = HashSet::new();
+    let apart = in_order.filter(|Proposal { tokens, .. }| {
+        let mut near = tokens.start.saturating_sub(GAP)..tokens.end + GAP;
+        let is_free = !near.any(|token| taken.contains(&token));
+        taken.extend(tokens.clone().filter(|_| is_free));
+        is_free
+    });
+    apart.take(most).sorted_by_key(|proposal| proposal.tokens.start).collect()
+}
+
+fn apply(sentence: &str, proposals: &[&Proposal]) -> Rewrite {
+    let (mut text, mut copied) = (String::new(), 0);
+    for Proposal { edit, .. } in proposals {
+        text.extend([&sentence[copied..edit.span.start], &edit.replacement]);
+        copied = edit.span.end;
+    }
+    text.push_str(&sentence[copied..]);
+    Rewrite { text, edits: proposals.iter().map(|proposal| proposal.edit.clone()).collect() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rewrite::Edit;
+
+    #[test]
+    fn rewrites_are_distinct_and_their_edits_few_and_apart() {
+        let sentence = "abcdefghijkl";
+        for seed in 0..200 {
+            let mut random = Rng::with_seed(seed);
+            let mut proposal = |number: usize| {
+                let start = random.usize(..11);
+                let span = start..start + random.usize(1..=2);
+                let edit = Edit {
+                    span: span.clone(),
+                    replacement: number.to_string(),
+                    score: random.f32(),
+                };
+                Proposal { tokens: span, edit }
+            };
+            let proposals: Vec<_> = (0..seed as usize % 8).map(&mut proposal).collect();
+            let (count, max_edits) = (random.usize(1..9), random.usize(1..4));
+
+            let found = rewrites(sentence, &proposals, count, max_edits, random);
+            assert!((count.min(proposals.len())..=count).contains(&found.len()));
+            assert!(found.iter().map(|rewrite| &rewrite.text).all_unique());
+            for Rewrite { edits, .. } in found {
+                assert!((1..=max_edits).contains(&edits.len()));
+                assert!(edits.windows(2).all(|pair| pair[0].span.end + GAP <= pair[1].span.start));
+            }
+        }
+    }
+}
