@@ -1,0 +1,101 @@
+//! A sheet that a judge has filled in.
+
+use hashbrown::HashMap;
+use serde::Serialize;
+
+use super::table::{Row, Table};
+use crate::Result;
+
+/// A sheet's header.
+pub(super) const COLUMNS: [&str; 7] =
+    ["id", "phrase", "paraphrase", "original", "substituted", "meaning", "grammar"];
+
+/// The rows of a sheet, as far as they have been judged.
+#[derive(Clone, Debug)]
+pub struct JudgedSheet {
+    rows: Vec<SheetRow>,
+}
+
+#[derive(Clone, Debug)]
+struct SheetRow {
+    id: String,
+    has_paraphrase: bool,
+    /// Whether meaning survives, and whether grammar does.
+    verdict: Option<[bool; 2]>,
+}
+
+/// What the judge found. The three last counts are of the rows that were judged.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Verdicts {
+    /// The rows for which the index had no paraphrase.
+    pub unanswered: usize,
+    /// The rows with a paraphrase and no verdict yet.
+    pub unjudged: usize,
+    /// The rows with a verdict.
+    pub judged: usize,
+    /// Those that keep the meaning.
+    pub meaning: usize,
+    /// Those that are grammatical.
+    pub grammar: usize,
+    /// Those that do both.
+    pub right: usize,
+}
+
+impl JudgedSheet {
+    /// `None` if the table's header is not a sheet's. Its columns may have been moved or added to.
+    pub(super) fn from_table(table: &Table) -> Result<Option<Self>> {
+        let [id, _, paraphrase, _, _, meaning, grammar] = COLUMNS.map(|name| table.column(name));
+        let (Some(meaning), Some(grammar)) = (meaning, grammar) else { return Ok(None) };
+        let sheet_row = |row: &Row| {
+            let has_paraphrase = paraphrase.is_none_or(|at| !row.cell(at).is_empty());
+            let verdict = match [answer(table, row, meaning)?, answer(table, row, grammar)?] {
+                [Some(meaning), Some(grammar)] => Some([meaning, grammar]),
+                [None, None] => None,
+                _ => return Err(table.error(row, "fill in both meaning and grammar, or neither")),
+            };
+            Ok(SheetRow { id: id.map_or("", |at| row.cell(at)).into(), has_paraphrase, verdict })
+        };
+        Ok(Some(Self { rows: table.rows[1..].iter().map(sheet_row).collect::<Result<_>>()? }))
+    }
+
+    /// This sheet, with the verdicts that it lacks taken from the rows of `other` with the same id.
+    #[must_use]
+    pub fn filled_from(&self, other: &Self) -> Self {
+        let judged = other.rows.iter().filter(|row| !row.id.is_empty());
+        let verdicts: HashMap<_, _> =
+            judged.filter_map(|row| Some((&row.id, row.verdict?))).collect();
+        let fill = |row: &SheetRow| SheetRow {
+            verdict: row.verdict.or_else(|| verdicts.get(&row.id).copied()),
+            ..row.clone()
+        };
+        Self { rows: self.rows.iter().map(fill).collect() }
+    }
+
+    /// Counts the verdicts.
+    pub fn verdicts(&self) -> Verdicts {
+        let mut counts = Verdicts::default();
+        for row in &self.rows {
+            match row.verdict {
+                _ if !row.has_paraphrase => counts.unanswered += 1,
+                None => counts.unjudged += 1,
+                Some([meaning, grammar]) => {
+                    counts.judged += 1;
+                    counts.meaning += usize::from(meaning);
+                    counts.grammar += usize::from(grammar);
+                    counts.right += usize::from(meaning && grammar);
+                }
+            }
+        }
+        counts
+    }
+}
+
+fn answer(table: &Table, row: &Row, column: usize) -> Result<Option<bool>> {
+    match row.cell(column).to_lowercase().as_str() {
+        "" => Ok(None),
+        "y" | "yes" | "1" | "true" => Ok(Some(true)),
+        "n" | "no" | "0" | "false" => Ok(Some(false)),
+        _ => Err(table.error(row, format!("{:?} is no verdict; write y or n", row.cell(column)))),
+    }
+}

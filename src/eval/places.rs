@@ -1,0 +1,163 @@
+//! The phrases of a sheet, each in its sentence.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::path::PathBuf;
+
+use hashbrown::HashMap;
+use itertools::Itertools;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::gold::{Gold, Judgments};
+use super::table::Table;
+use crate::corpus::{LineBlock, LineReader};
+use crate::parallel::map_in_order;
+use crate::query::context::{Finder, Occurrence};
+use crate::{Error, Foreign, Index, Result};
+
+/// Phrases in sentences, for [`Index::write_sheet`].
+#[derive(Debug)]
+pub struct Places {
+    pub(super) list: Vec<Place>,
+    /// The file of the sentences, and the number of its last line that counts.
+    source: (PathBuf, u64),
+    absent: Vec<String>,
+}
+
+#[derive(Debug)]
+pub(super) struct Place {
+    pub phrase: String,
+    pub sentence: String,
+    /// Where the phrase lies in the sentence.
+    pub bytes: Range<usize>,
+    pub translations: Vec<Foreign>,
+    line: u64,
+}
+
+impl Place {
+    fn new(phrase: &str, found: Occurrence, line: u64) -> Self {
+        let sentence = [found.before, found.phrase, found.after].concat();
+        Self {
+            phrase: phrase.into(),
+            sentence,
+            bytes: found.bytes(),
+            translations: Vec::new(),
+            line,
+        }
+    }
+}
+
+impl Places {
+    /// The rows of a file of gold substitutes that have a context.
+    pub fn from_gold(index: &Index, gold: LineReader) -> Result<Self> {
+        let table = Table::read(gold)?;
+        let (path, last_line) = (table.path.clone(), table.rows.last().map_or(0, |row| row.line));
+        let gold = (table.rows[0].cells.len() > 1).then(|| Gold::from_table(table)).transpose()?;
+        let mut list = Vec::new();
+        if let Some(Gold { judgments: Judgments::Substitutes(items), .. }) = gold {
+            for item in items.iter().filter(|item| !item.context.is_empty()) {
+                let found =
+                    Occurrence::find(&index.manifest().language, &item.phrase, &item.context);
+                let found = found.map_err(|error| error.on_line(&path, item.line))?;
+                list.push(Place::new(&item.phrase, found, item.line));
+            }
+        }
+        if list.is_empty() {
+            let problem = "the file gives no phrase a sentence; name a text to draw them from with --sentences";
+            return Err(Error::input(&path, None, problem));
+        }
+        Ok(Self { list, source: (path, last_line), absent: Vec::new() })
+    }
+
+    /// Draws up to `per_phrase` distinct sentences for each phrase. `phrases` has one on each line,
+    /// or in its first column. The draw depends on the seed and the sentences, and not on the index.
+    pub fn draw(
+        index: &Index,
+        phrases: LineReader,
+        mut sentences: LineReader,
+        per_phrase: usize,
+        seed: u64,
+    ) -> Result<Self> {
+        let table = Table::read(phrases)?;
+        let has_header = table.rows[0].cells.len() > 1 && table.column("phrase") == Some(0);
+        let rows = table.rows.iter().skip(has_header.into());
+        let phrases = rows.map(|row| row.cell(0).to_owned()).unique().collect_vec();
+
+        // For each phrase, the sentences with the lowest hashes so far.
+        let mut drawn: Vec<BTreeMap<u64, Place>> =
+            phrases.iter().map(|_| BTreeMap::new()).collect();
+        let finder = Finder::new(&index.manifest().language, &phrases);
+        let search = |finder: &mut Finder, block: Result<LineBlock>| {
+            let (block, mut places) = (block?, Vec::new());
+            for (line, sentence) in
+                block.lines().filter_map(|(line, text)| Some((line, text.ok()?)))
+            {
+                let mut firsts = BTreeMap::new();
+                finder.find_all(sentence, |at, found| _ = firsts.entry(at).or_insert(found));
+                places.extend(
+                    firsts
+                        .into_iter()
+                        .map(|(at, found)| (at, Place::new(&phrases[at], found, line))),
+                );
+            }
+            Ok(places)
+        };
+        let blocks = std::iter::from_fn(|| sentences.next_block().transpose());
+        map_in_order(
+            blocks,
+            || finder.clone(),
+            search,
+            |places| {
+                for (at, place) in places {
+                    drawn[at]
+                        .entry(xxh3_64_with_seed(place.sentence.as_bytes(), seed))
+                        .or_insert(place);
+                    if drawn[at].len() > per_phrase {
+                        drawn[at].pop_last();
+                    }
+                }
+                Ok(())
+            },
+        )?;
+
+        let absent = phrases.into_iter().zip(&drawn).filter(|(_, places)| places.is_empty());
+        let absent = absent.map(|(phrase, _)| phrase).collect();
+        let list = drawn.into_iter().flat_map(BTreeMap::into_values).collect_vec();
+        if list.is_empty() {
+            let problem = format!("no line has any of the phrases in {}", table.path.display());
+            return Err(Error::input(sentences.path(), None, problem));
+        }
+        Ok(Self { list, source: (sentences.path().to_owned(), sentences.lines_read()), absent })
+    }
+
+    /// Gives each sentence its translation, so that only the pivots in that count. `text` is
+    /// aligned line by line with the file that the sentences came from.
+    pub fn add_translations(&mut self, language: &str, text: LineReader) -> Result<()> {
+        let (path, mut lines) = (text.path().to_owned(), 0);
+        let mut by_line = HashMap::<_, Vec<_>>::new();
+        self.list.iter_mut().for_each(|place| by_line.entry(place.line).or_default().push(place));
+        text.for_each_line(|line, text| {
+            for place in by_line.remove(&line).into_iter().flatten() {
+                place
+                    .translations
+                    .push(Foreign { language: Some(language.into()), text: text.into() });
+            }
+            lines = line;
+            Ok(())
+        })?;
+        let (source, source_lines) = &self.source;
+        if lines != *source_lines {
+            let source = source.display();
+            let problem = format!(
+                "it has {lines} lines and {source} has {source_lines}; they must match line by line"
+            );
+            return Err(Error::input(&path, None, problem));
+        }
+        Ok(())
+    }
+
+    /// The phrases that no sentence has.
+    pub fn absent(&self) -> &[String] {
+        &self.absent
+    }
+}
