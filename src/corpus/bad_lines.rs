@@ -149,6 +149,7 @@ fn remedy(reason: &str) -> &'static str {
              in the order of --link-order and from --link-base if those are given"
         }
         super::links::MALFORMED => "; links are written as in `0-0 1-2`",
+        super::columns::MISSING_COLUMN => "; only tabs or ` ||| ` separate columns",
         _ => "",
     }
 }

@@ -53,6 +53,7 @@ pub(super) struct Plan {
 pub(super) struct Layout {
     /// Set if the first file has both sentences.
     pub columns: Option<Columns>,
+    pub text_is_giza: bool,
     pub links: Vec<LinkSource>,
 }
 
@@ -165,10 +166,7 @@ impl Layout {
             block.lines().map(|(number, line)| (number, bad_lines.admit(number, line))).collect()
         });
         let files: Vec<Vec<(u64, Option<&str>)>> = files.collect();
-        // Only GIZA's files have more lines than records.
-        let all_giza = self.links.len() == 2 && self.links.iter().all(|source| source.is_giza);
-        let text_is_giza = all_giza && files[0].len() == files[files.len() - 1].len();
-        let record_lines = if text_is_giza { 3 } else { 1 };
+        let record_lines = if self.text_is_giza { 3 } else { 1 };
         let text = |file: usize, at: usize| files[file][at].1.ok_or(NOT_UTF8);
 
         let mut split = |at: usize, line: u64| {
@@ -177,7 +175,7 @@ impl Layout {
                     let record = columns.split(text(0, at)?);
                     record.inspect_err(|reason| tally.files[0].note(line, reason))?
                 }
-                None if text_is_giza => {
+                None if self.text_is_giza => {
                     Record::without_links([text(0, at * 3 + 1)?, text(1, at * 3 + 1)?])
                 }
                 None => Record::without_links([text(0, at)?, text(1, at)?]),

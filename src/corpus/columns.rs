@@ -142,16 +142,18 @@ impl Shape {
             let is_label = |cell: &&str| {
                 header_words(cell).all(|word| is_column_word(word) || wanted.names(word).is_some())
             };
-            if languages.len() > 1 || row.iter().take(2).all(is_label) && has_column_word(row) {
+            // `It` and `Es` are language codes too, so one must be a language that was asked for.
+            if languages.len() > 1 && languages.iter().any(|(_, it)| wanted.is_requested(it)) {
+                (shape.header_lines, shape.languages) = (at + 1, languages);
+            } else if row.iter().take(2).all(is_label) && has_column_word(row) {
                 shape.header_lines = at + 1;
-                shape.languages = if languages.len() > 1 { languages } else { vec![] };
             }
         }
         let body = &rows[shape.header_lines..];
         let holds_text = |&column: &usize| {
             let mut cells =
                 body.iter().filter(|row| is_full(row)).filter_map(|row| row.get(column));
-            cells.any(|cell| !cell.bytes().all(|byte| byte.is_ascii_digit()))
+            cells.any(|cell| !cell.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.'))
         };
         shape.text_columns = (0..4).filter(holds_text).next_array().unwrap_or([0, 1]);
         shape

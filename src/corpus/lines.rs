@@ -165,7 +165,7 @@ pub struct LineBlock {
 }
 
 impl LineBlock {
-    /// How many lines the block has: one at least.
+    /// How many lines the block has.
     pub fn line_count(&self) -> usize {
         self.line_count
     }

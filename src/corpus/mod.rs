@@ -21,6 +21,8 @@ mod options;
 mod pairs;
 mod symmetrize;
 mod table;
+#[cfg(test)]
+mod tests;
 mod tracks;
 mod units;
 
@@ -180,6 +182,11 @@ impl Text {
             Self::Sides(sides) | Self::GizaSides(sides) => sides,
             Self::Rows(location, _) | Self::Units(location, ..) => std::slice::from_ref(location),
         }
+    }
+
+    /// Whether a link file can go with it, line by line.
+    fn takes_links(&self) -> bool {
+        !self.has_links() && !matches!(self, Self::Units(..))
     }
 
     fn has_links(&self) -> bool {

@@ -142,7 +142,7 @@ impl Feed {
                 sides.iter().map(|it| Track::lines(open(it)?, 0)).try_collect()?
             }
             Text::GizaSides(sides) => {
-                sides.iter().map(|it| Track::links(open(it)?)).try_collect()?
+                sides.iter().map(|it| open(it).map(Track::giza)).try_collect()?
             }
         };
         for file in links {
@@ -160,6 +160,7 @@ impl Feed {
         let sources = tracks.iter().enumerate().skip(first_link_file);
         Layout {
             columns: if let Text::Rows(_, columns) = text { Some(*columns) } else { None },
+            text_is_giza: matches!(text, Text::GizaSides(_)),
             links: sources.map(|(file, it)| LinkSource { file, is_giza: it.is_giza() }).collect(),
         }
     }

@@ -28,8 +28,11 @@ impl Track {
 
     /// One record a line, or three lines if the file is GIZA++'s.
     pub fn links(mut lines: LineReader) -> Result<Self> {
-        let record_lines = if lines.starts_with(GIZA_HEADER)? { GIZA_RECORD_LINES } else { 1 };
-        Ok(Self { lines, record_lines, header_lines: 0 })
+        if lines.starts_with(GIZA_HEADER)? { Ok(Self::giza(lines)) } else { Self::lines(lines, 0) }
+    }
+
+    pub fn giza(lines: LineReader) -> Self {
+        Self { lines, record_lines: GIZA_RECORD_LINES, header_lines: 0 }
     }
 
     pub fn is_giza(&self) -> bool {

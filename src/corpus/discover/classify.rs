@@ -9,10 +9,12 @@ use crate::corpus::location::Head;
 use crate::corpus::table::Table;
 use crate::corpus::units::Markup;
 
-/// How the files of any project, and Moses' intermediate ones, begin.
-const ORDINARY_FILES: &str = "readme license licence copying notice authors contributors changelog \
-    changes todo install makefile cmakelists dockerfile requirements constraints robots \
-    extract reordering lex";
+/// How the names of a project's documents begin, which may come in several languages.
+const DOCUMENTS: &str = "readme license licence copying changelog";
+
+/// How those of its other text files begin, and of Moses' intermediate ones.
+const WORKING_FILES: &str = "notice authors contributors changes todo install makefile \
+    cmakelists dockerfile requirements constraints robots extract reordering lex";
 
 /// Extensions of files that may well hold sentences.
 const TEXT_EXTENSIONS: &str =
@@ -52,20 +54,15 @@ pub(super) fn classify(
     let stem = |text: &str| Stem::new(text, wanted);
     let name = names::strip_compression(file_name);
     let (base, extension) = names::split_extension(name);
-    let markup = match extension.as_str() {
-        "tmx" => Some(Markup::Tmx),
-        "xlf" | "xliff" | "sdlxliff" | "mqxliff" => Some(Markup::Xliff),
-        "po" => Some(Markup::Po),
-        _ => None,
-    };
-    if let Some(markup) = markup {
+    if let Some(markup) = markup(&extension) {
         return Ok((stem(base), Role::Units(markup)));
     }
     let is_tsv = is_listed("tsv tab", &extension);
     let name = names::strip_extension(name, "txt text tsv tab");
     let whole = stem(name);
     let first_word = whole.key.split('.').next().unwrap_or_default();
-    if is_listed(ORDINARY_FILES, first_word) && whole.pair.is_none() && !named {
+    let is_among = |list| !named && whole.pair.is_none() && is_listed(list, first_word);
+    if is_among(DOCUMENTS) {
         return Ok((whole, Role::Other));
     }
     if let Some((text, kind)) = names::link_file(name) {
@@ -74,41 +71,47 @@ pub(super) fn classify(
 
     let side = names::side_file(name, is_listed("txt text", &extension), wanted);
     let side = side.filter(|_| !is_tsv).map(|(text, language)| (stem(&text), Role::Side(language)));
+    // `train.en-ca` is bitext if it has columns, and else Canadian English.
     let ends_in_pair = stem(name.rsplit('.').next().unwrap_or(name)).pair.is_some();
     let side = match side {
         Some(side) if !ends_in_pair => return Ok(side),
         side => side,
     };
     let is_table = names::is_table_file(name);
+    let is_claimed = named || is_tsv || is_table || ends_in_pair;
     let may_be_text = extension.is_empty()
         || is_listed(TEXT_EXTENSIONS, &extension)
         || code_of_name(&extension).is_some();
-    if !(named || is_tsv || is_table || may_be_text || whole.pair.is_some()) {
+    let is_likely = is_claimed || may_be_text;
+    if is_among(WORKING_FILES) || !is_likely && whole.pair.is_none() {
         return Ok((whole, Role::Other));
     }
     let head = match head() {
-        Ok(head) => head,
-        Err(error) if named || is_tsv || is_table || ends_in_pair => return Err(error),
-        Err(_) => return Ok((whole, Role::Other)),
+        Err(_) if !is_claimed => return Ok((whole, Role::Other)),
+        head => head?,
     };
     let shape = Shape::of(&head, wanted);
     let has_bars = shape.as_ref().is_some_and(|shape| shape.separator != Separator::Tab);
-    let role = match shape {
+    let role = match (shape, side) {
         _ if has_bars && (is_table || Table::is_table(&head)) => Role::Table(head),
-        _ if head.mostly(is_dumped) => Role::Other,
-        // `europarl.de-en.ids` has columns too.
-        Some(shape) if named || is_tsv || may_be_text || ends_in_pair || has_bars => {
-            Role::Rows(shape)
-        }
-        None if is_tsv && whole.pair.is_some() => Role::Rows(Shape::PLAIN_TSV),
-        _ if side.is_some() => return Ok(side.unwrap_or((whole, Role::Other))),
-        _ if head.text.contains('\0') || head.lines().next().is_none() => Role::Other,
-        _ if named || is_tsv || may_be_text => {
-            Role::Text { lines: head.is_whole_file.then(|| head.lines().count()) }
-        }
-        _ => Role::Other,
+        _ if whole.pair.is_none() && head.mostly(is_dumped) => Role::Other,
+        // OPUS's `Europarl.de-en.ids` has tabs too.
+        (Some(shape), _) if is_likely || has_bars => Role::Rows(shape),
+        _ if is_tsv && whole.pair.is_some() => Role::Rows(Shape::PLAIN_TSV),
+        (_, Some(side)) => return Ok(side),
+        _ if !is_likely || head.text.contains('\0') || head.lines().next().is_none() => Role::Other,
+        _ => Role::Text { lines: head.is_whole_file.then(|| head.lines().count()) },
     };
     Ok((whole, role))
+}
+
+fn markup(extension: &str) -> Option<Markup> {
+    match extension {
+        "tmx" => Some(Markup::Tmx),
+        "xlf" | "xliff" | "sdlxliff" | "mqxliff" => Some(Markup::Xliff),
+        "po" => Some(Markup::Po),
+        _ => None,
+    }
 }
 
 /// Whether a line is from our own TSV or PPDB output.

@@ -8,7 +8,7 @@ use itertools::Itertools;
 
 use super::Search;
 use super::classify::{Role, archive_format, classify};
-use super::names::{self, Stem};
+use super::names::Stem;
 use crate::corpus::Location;
 use crate::corpus::location::Head;
 use crate::{Error, Result};

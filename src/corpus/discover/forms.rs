@@ -47,31 +47,21 @@ impl Form {
 /// The form of files whose languages the caller has stated.
 pub(super) fn given(pair: &GivenPair, search: &mut Search) -> Result<Vec<Form>> {
     let languages = pair.languages.each_ref().map(|language| canonical(language));
-    let [first, second] = &pair.sides;
-    let name = first.file_name();
-    let mut forms = if first.file().is_some()
-        && first.file().map(identity) == second.file().map(identity)
-    {
-        let head = || first.head(search.options.encoding);
-        let (stem, role) = classify(&name, true, &search.wanted, head)?;
-        let role = match role {
-            Role::Rows(_) | Role::Units(_) | Role::Table(_) => role,
-            _ => Role::Rows(Shape::of(&head()?, &search.wanted).ok_or_else(|| {
-                Error::input(&first.path(), None, "it is given as both sides, but has no columns")
-            })?),
-        };
-        let stem = Stem { pair: Some(languages), ..stem };
-        let file = File { location: first.clone(), folder: PathBuf::new(), stem, role };
-        let mut forms = texts(std::slice::from_ref(&file), search)?;
-        forms.extend(super::moses::table(&file, &[], search)?);
-        forms
-    } else {
-        let text = match first.file() {
-            Some(_) => names::split_extension(names::strip_compression(&name)).0.to_owned(),
-            None => first.path().to_string_lossy().into_owned(),
-        };
-        let content = Content::Pairs(Text::Sides(pair.sides.clone()), Vec::new());
-        vec![Form { stem: Stem { text, ..Stem::default() }, folder: None, languages, content }]
+    let mut forms = match pair.sides.each_ref().map(|side| side.file().map(identity)) {
+        [Some(first), Some(second)] if first == second => {
+            both_sides(&pair.sides[0], languages, search)?
+        }
+        _ => {
+            let name = match &pair.sides[usize::from(search.wanted.is_source(&languages[1]))] {
+                Location::Memory { name, .. } => name.clone(),
+                side => {
+                    names::split_extension(names::strip_compression(&side.file_name())).0.into()
+                }
+            };
+            let stem = Stem { text: name, ..Stem::default() };
+            let content = Content::Pairs(Text::Sides(pair.sides.clone()), Vec::new());
+            vec![Form { stem, folder: None, languages, content }]
+        }
     };
     for form in &mut forms {
         let links = pair.links.iter().map(|location| {
@@ -79,12 +69,40 @@ pub(super) fn given(pair: &GivenPair, search: &mut Search) -> Result<Vec<Form>> 
             let first = named.as_ref().map_or(&form.languages[0], |[first, _]| first);
             LinkFile { location: location.clone(), presumed: Some(form.order_with_first(first)) }
         });
-        let links = links.collect();
-        if let Content::Pairs(_, own) = &mut form.content {
-            *own = links;
+        let links = links.collect_vec();
+        match &mut form.content {
+            Content::Pairs(text, own) if text.takes_links() => *own = links,
+            _ if links.is_empty() => {}
+            other => {
+                let problem = "it has links of its own or can have none; leave out links:FILE";
+                return Err(Error::input(&other.main_location().path(), None, problem));
+            }
         }
         form.folder = None;
     }
+    Ok(forms)
+}
+
+/// The form of one file that is said to have both `languages`.
+fn both_sides(
+    location: &Location,
+    languages: [String; 2],
+    search: &mut Search,
+) -> Result<Vec<Form>> {
+    let head = || location.head(search.options.encoding);
+    let failure = |problem| Error::input(&location.path(), None, problem);
+    if location.file().is_some_and(Path::exists) && !location.can_be_read_twice() {
+        return Err(failure("one pipe cannot be both sides; save it to a file first"));
+    }
+    let (stem, mut role) = classify(&location.file_name(), true, &search.wanted, head)?;
+    if !matches!(role, Role::Rows(_) | Role::Units(_) | Role::Table(_)) {
+        let shape = Shape::of(&head()?, &search.wanted);
+        role = Role::Rows(shape.ok_or_else(|| failure("it is both sides, but has no columns"))?);
+    }
+    let stem = Stem { pair: Some(languages), ..stem };
+    let file = File { location: location.clone(), folder: PathBuf::new(), stem, role };
+    let mut forms = texts(std::slice::from_ref(&file), search)?;
+    forms.extend(super::moses::table(&file, &[], search)?);
     Ok(forms)
 }
 

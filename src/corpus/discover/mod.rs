@@ -68,12 +68,21 @@ pub(crate) fn discover(
     pivots: &[String],
     options: &ReadOptions,
 ) -> Result<Option<Found>> {
-    let search = Search::new(source, pivots, options)?;
-    if !inputs.is_empty() {
-        return search.run(inputs, false);
+    if inputs.is_empty() {
+        return search_folders(&DEFAULT_FOLDERS.map(Path::new), source, pivots, options);
     }
-    let folders = DEFAULT_FOLDERS.into_iter().filter(|folder| Path::new(folder).is_dir());
-    search.run(&folders.map(Input::path).collect_vec(), true)
+    Search::new(source, pivots, options)?.run(inputs, false)
+}
+
+/// Looks in folders that need not exist, nor hold a corpus.
+pub(super) fn search_folders(
+    folders: &[&Path],
+    source: &str,
+    pivots: &[String],
+    options: &ReadOptions,
+) -> Result<Option<Found>> {
+    let inputs = folders.iter().filter(|folder| folder.is_dir()).map(Input::path).collect_vec();
+    Search::new(source, pivots, options)?.run(&inputs, true)
 }
 
 struct Search<'a> {

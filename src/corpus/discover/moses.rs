@@ -34,7 +34,7 @@ pub(super) fn add_links(forms: &mut [Form], files: &[File], search: &mut Search)
             (*kind, file.container().is_some(), file.location.file_name().len())
         });
         let takes_links = matches!(&form.content, Content::Pairs(text, links)
-            if links.is_empty() && !text.has_links() && !matches!(text, Text::Units(..)));
+            if links.is_empty() && text.takes_links());
         let chosen = if takes_links { choose(&offered) } else { Vec::new() };
         for (_, file) in &offered {
             let reason = match chosen.first() {

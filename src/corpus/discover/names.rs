@@ -100,11 +100,10 @@ pub(super) fn link_file(name: &str) -> Option<(String, LinkName)> {
         Some(rest) if !rest.ends_with("align") => LinkName::MosesOther,
         _ => LinkName::Plain,
     };
+    let mut stem = name.split('.').collect_vec();
     let is_moses = matches!(kind, LinkName::Moses | LinkName::MosesOther);
-    let parts = name.split('.').collect_vec();
-    let kept =
-        if is_moses { 0 } else { parts.iter().rposition(|it| !is_role(it)).map_or(0, |at| at + 1) };
-    Some((parts[..kept].join("."), kind))
+    while stem.pop_if(|part| is_moses || is_role(part)).is_some() {}
+    Some((stem.join("."), kind))
 }
 
 pub(super) fn is_table_file(name: &str) -> bool {
@@ -118,29 +117,36 @@ pub(super) fn side_file(
     within_words: bool,
     wanted: &Wanted,
 ) -> Option<(String, String)> {
-    let mut end = name.len();
-    while let (stem, suffix) = split_extension(&name[..end])
+    let mut core = name;
+    while let (stem, suffix) = split_extension(core)
         && is_listed(PROCESSING_SUFFIXES, &suffix)
         && !wanted.is_requested(&suffix)
     {
-        end = stem.len();
+        core = stem;
     }
-    let last_part = name[..end].rfind('.').map_or(0, |dot| dot + 1);
-    let starts = words(&name[..end]).map(|word| word.start).filter(|&start| start >= last_part);
-    let mut starts = starts.filter(|&start| within_words || start == last_part && start > 0);
-    let start = starts.find(|&start| {
-        let (before, code) = (name[..start].to_ascii_lowercase(), &name[start..end]);
-        let lower = code.to_ascii_lowercase();
-        let in_named_pair = code.len() <= 3
-            && (before.contains(&format!("-{lower}.")) || before.contains(&format!(".{lower}-")))
-            && code.bytes().all(|byte| byte.is_ascii_alphabetic());
-        let is_program = is_listed(PROGRAM_EXTENSIONS, code) && !wanted.is_requested(code);
-        in_named_pair || wanted.is_code(code) && !is_program
-    })?;
-    Some((
-        format!("{}{}", &name[..start.saturating_sub(1)], &name[end..]),
-        canonical(&name[start..end]),
-    ))
+    let last_part = core.rfind('.').map_or(0, |dot| dot + 1);
+    let may_start = |start: usize| match within_words {
+        true => start == last_part || start > last_part && !is_doubled(&core[start..]),
+        false => start == last_part && start > 0,
+    };
+    let mut starts = words(core).map(|word| word.start).filter(|&start| may_start(start));
+    let start = starts.find(|&start| is_side_language(&core[start..], &core[..start], wanted))?;
+    let stem = format!("{}{}", &core[..start.saturating_sub(1)], &name[core.len()..]);
+    Some((stem, canonical(&core[start..])))
+}
+
+/// `de-de` may be a locale, but in `train-en-de-de` it is the end of a pair and then a side.
+fn is_doubled(code: &str) -> bool {
+    code.split_once(['-', '_']).is_some_and(|(language, region)| language == region)
+}
+
+fn is_side_language(code: &str, stem: &str, wanted: &Wanted) -> bool {
+    let (stem, lower) = (stem.to_ascii_lowercase(), code.to_ascii_lowercase());
+    let is_in_pair = matches!(code.len(), 2 | 3)
+        && code.bytes().all(|byte| byte.is_ascii_alphabetic())
+        && (stem.contains(&format!("-{lower}.")) || stem.contains(&format!(".{lower}-")));
+    let is_program = is_listed(PROGRAM_EXTENSIONS, code) && !wanted.is_requested(code);
+    is_in_pair || wanted.is_code(code) && !is_program
 }
 
 /// The two adjacent codes that best fit what was asked for.

@@ -6,7 +6,7 @@ mod xliff;
 mod xml;
 
 use std::collections::BTreeSet;
-use std::io::{self, BufRead, BufReader, Cursor, Read};
+use std::io::{self, Cursor, Read};
 
 use itertools::Itertools;
 
@@ -164,7 +164,8 @@ pub(super) fn batches(
         let (mut batch, mut bytes) = (Vec::new(), 0);
         markup.parse(&location, encoding, &mut |mut entry| {
             let texts = languages.each_ref().map(|language| entry.take(language));
-            if texts.iter().any(Option::is_some) {
+            // A unit that is translated, but into other languages, belongs to another corpus.
+            if texts.iter().flatten().count() > usize::from(!entry.texts.is_empty()) {
                 let skip = entry.skip.or(texts.contains(&None).then_some(UNTRANSLATED));
                 let sentences = texts.map(Option::unwrap_or_default);
                 bytes += sentences[0].len() + sentences[1].len();

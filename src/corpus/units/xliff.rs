@@ -5,24 +5,21 @@ use super::{Entry, FUZZY, UNSTATED, UNTRANSLATED};
 use crate::Result;
 use crate::corpus::background::Emit;
 
+/// The element and attributes that state the two languages, in version 2 and in version 1.2.
+const LANGUAGE_ATTRIBUTES: [(&str, [&str; 2]); 2] =
+    [("xliff", ["srcLang", "trgLang"]), ("file", ["source-language", "target-language"])];
+
 pub(super) fn parse(mut xml: xml::Reader, emit: Emit<Entry>) -> Result<()> {
     let mut languages = UNSTATED.map(str::to_owned);
     while let Some(element) = xml.next_in(None)? {
-        let attributes = match () {
-            () if element.is("xliff") => ["srcLang", "trgLang"],
-            () if element.is("file") => ["source-language", "target-language"],
-            () if element.is("trans-unit") || element.is("segment") => {
-                if emit(read_unit(&mut xml, &element, &languages)?) {
-                    continue;
-                }
-                break;
+        for (_, attributes) in LANGUAGE_ATTRIBUTES.iter().filter(|(name, _)| element.is(name)) {
+            if let [Some(source), target] = attributes.map(|name| element.attribute(name)) {
+                languages = [source, target.unwrap_or_else(|| UNSTATED[1].to_owned())];
             }
-            () => continue,
-        };
-        if attributes.iter().any(|name| element.attribute(name).is_some()) {
-            languages = [0, 1].map(|side| {
-                element.attribute(attributes[side]).unwrap_or_else(|| UNSTATED[side].to_owned())
-            });
+        }
+        let is_unit = element.is("trans-unit") || element.is("segment");
+        if is_unit && !emit(read_unit(&mut xml, &element, &languages)?) {
+            break;
         }
     }
     Ok(())

@@ -1,0 +1,156 @@
+//! Which files are taken for which corpus.
+
+use super::*;
+use crate::corpus::discover::search_folders;
+
+fn sides(en: &str, other: &str) -> Folder {
+    Folder::with(&[(en, "yes\n"), (other, "ja\n")])
+}
+
+#[test]
+fn languages_come_from_names_as_people_have_them() {
+    for (en, other, languages) in [
+        ("europarl-v7.de-en.en", "europarl-v7.de-en.de", "en de"),
+        ("Train.EN", "train.De.gz", "en de"),
+        ("train.en-GB", "train.de_Latn", "en de"),
+        ("train.en-us", "train.de-de", "en de"),
+        ("train.en.txt", "train.de.txt", "en de"),
+        ("train.en.tok", "train.de.tok", "en de"),
+        ("train_en.txt", "train_de.txt", "en de"),
+        ("train-de-en-en.txt", "train-de-en-de.txt", "en de"),
+        ("en.txt", "de.txt", "en de"),
+        ("extract.en", "extract.de", "en de"),
+        ("Subs.en-zh_tw.en", "Subs.en-zh_tw.zh_tw", "en zh-TW"),
+        ("Subs.en-pt_br.en", "Subs.en-pt_br.pt_br", "en pt"),
+        ("dev.eng_Latn", "dev.deu_Latn", "eng"),
+        ("Talks.en-yue.en", "Talks.en-yue.yue", "en"),
+        ("align.en", "align.pl", "en"),
+    ] {
+        assert_eq!(sides(en, other).read(languages).pairs, ["yes = ja"], "{other}");
+    }
+}
+
+#[test]
+fn a_missing_language_lists_those_found() {
+    sides("a.en", "a.zh").assert_fails("en zh_tw", &["en with zh_tw", "found are en-zh"]);
+    sides("a.en", "a.de").assert_fails("en de fr", &["en with fr", "de-en"]);
+    sides("a.en", "a.de").assert_fails("it de", &["it with de", "de-en"]);
+    sides("a.en", "a.de").assert_fails("en EN", &["both the source and a pivot"]);
+}
+
+#[test]
+fn no_pivots_means_all() {
+    let folder = Folder::with(&[
+        ("b.en", "yes"),
+        ("b.fr", "oui"),
+        ("b.de", "ja"),
+        ("a.it-en.tsv", "sì\tyes"),
+    ]);
+    assert_eq!(folder.read("en").corpora, ["b/de", "b/fr", "a.it-en/it"]);
+    let contents = folder.read("en FR");
+    assert_eq!(contents.corpora, ["b/FR"]);
+    assert_eq!(contents.passed_over, ["a.it-en.tsv", "b.de"]);
+}
+
+#[test]
+fn one_corpus_counts_once_in_its_best_form() {
+    let folder =
+        Folder::with(&[("de-en.zip", zip(&[("a.de-en.de", "Zip"), ("a.de-en.en", "zip")]))]);
+    let best = || {
+        let contents = folder.read("en de");
+        assert_eq!(contents.corpora.len(), 1);
+        contents.pairs[0].clone()
+    };
+    assert_eq!(best(), "zip = Zip");
+    folder.write("a.en-de.tsv", "tsv\tTSV");
+    assert_eq!(best(), "tsv = TSV");
+    folder.write("a.de-en.de.gz", "Gzip");
+    folder.write("a.de-en.de", "das Haus");
+    folder.write("a.de-en.en", "house");
+    assert_eq!(best(), "house = das Haus");
+    folder.write("phrase-table.gz", formats::TABLE);
+    assert!(best().contains("Counts"));
+    folder.write("aligned.srctotgt", "0-0");
+    folder.write("aligned.tgttosrc", "0-0 1-0");
+    assert_eq!(best(), "house = das Haus @ 0-0 0-1");
+    folder.write("aligned.grow-diag-final-and", "1-0");
+    assert_eq!(best(), "house = das Haus @ 0-1");
+    assert_eq!(folder.read("en de").passed_over.len(), 7);
+}
+
+#[test]
+fn the_text_beside_a_phrase_table_shows_its_sides() {
+    let files = [("t.de", "das Haus Heim"), ("t.en", "house"), ("phrase-table", formats::TABLE)];
+    assert!(Folder::with(&files).read("de en").pairs[0].starts_with("das Haus = house"));
+    Folder::with(&files).assert_fails("en fr", &["de-en"]);
+    Folder::with(&files[2..]).assert_fails("en de fr", &["one --pivot"]);
+}
+
+#[test]
+fn the_order_of_corpora_ignores_folders_and_arguments() {
+    for [one, other] in [["x", "y"], ["y", "x"]] {
+        let folder = Folder::with(&[
+            (&format!("{one}/a.en-de.tsv"), "first\teins"),
+            (&format!("{other}/a.en-de.tsv"), "second\tzwei"),
+        ]);
+        let inputs = ["x", "y", "x/../y", "x/a.en-de.tsv"].map(|it| Input::path(folder.path(it)));
+        let contents = read(&inputs, "en de", &folder.options).unwrap();
+        assert_eq!(contents.pairs, ["first = eins", "second = zwei"]);
+    }
+}
+
+#[test]
+fn named_files_may_lie_apart_or_stand_for_their_stem() {
+    let files = [("text/t.de", "das Haus"), ("text/t.en", "house"), ("model/aligned.union", "1-0")];
+    let folder = Folder::with(&files);
+    let inputs = ["text/t.de", "model"].map(|name| Input::path(folder.path(name)));
+    assert_eq!(read(&inputs, "en de", &folder.options).unwrap().pairs, ["house = das Haus @ 0-1"]);
+}
+
+#[test]
+fn pair_serves_names_that_say_nothing() {
+    let folder =
+        Folder::with(&[("one", "a b"), ("two", "x y"), ("links", "0-1"), ("both", "x\ta")]);
+    let pairs = |words: &str| {
+        let root = format!(":{}/", folder.root.path().display());
+        let words = words.split(' ').map(|word| word.replace(':', &root)).collect_vec();
+        read(&Input::parse_pair(&words)?, "en de", &folder.options).map(|contents| contents.pairs)
+    };
+    assert_eq!(pairs("en:one de:two links:links").unwrap(), ["a b = x y @ 0-1"]);
+    assert_eq!(pairs("de:two en:one links:links").unwrap(), ["a b = x y @ 1-0"]);
+    assert_eq!(pairs("de:both en:both").unwrap(), ["a = x"]);
+    for wrong in ["en:one", "one two", "en:one de:two fr:two"] {
+        assert!(pairs(wrong).unwrap_err().to_string().contains("--pair en:FILE de:FILE"));
+    }
+}
+
+#[test]
+fn ordinary_files_are_nothing_but_possible_corpora_are_an_error() {
+    let folder = Folder::with(&[
+        ("README.md", "# Notes\n"),
+        ("README.de", "Hinweise\n"),
+        ("README.en", "Notes\n"),
+        ("LICENSE", "Terms\n"),
+        ("requirements.txt", "ruff\n"),
+        ("run.sh", "true\n"),
+        ("run.pl", "1;\n"),
+        ("phrases.txt", "under control\n"),
+        ("pivot.index", "\0\0\0"),
+        ("paraphrases.tsv", "big\tlarge\t1.5\t0.25\n"),
+        ("ppdb.txt", "[X] ||| big ||| large ||| p=1 ||| 0-0\n"),
+        ("photos.zip", "damaged"),
+    ]);
+    let search = || search_folders(&[folder.root.path()], "en", &["de".into()], &folder.options);
+    assert!(search().unwrap().is_none());
+    for names in [&["english.txt", "german.txt"][..], &["a.src", "a.tgt"], &["t.de"], &["t.tsv"]] {
+        names
+            .iter()
+            .for_each(|name| folder.write(name, if *name == "t.tsv" { "a\tb" } else { "a" }));
+        let message = search().unwrap_err().to_string();
+        assert!(
+            message.contains("--pair en:FILE de:FILE") && message.contains(names[0]),
+            "{message}"
+        );
+        names.iter().for_each(|name| fs::remove_file(folder.path(name)).unwrap());
+    }
+}
