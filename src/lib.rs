@@ -27,7 +27,7 @@ mod topics;
 
 pub use build::{BuildOptions, Built, LanguageModelSource, MAX_PHRASE_LEN, build};
 pub use error::{Error, Result};
-pub use export::{AnswerFormat, BadQuery};
+pub use export::{AnswerFormat, BadQuery, DumpFormat, DumpOptions, DumpReport};
 pub use index::{Destination, Index, Manifest, Method, Pivoting};
 pub use ingest::CorpusReport;
 pub use paraphrase::{Combine, Keep};

@@ -6,4 +6,5 @@ mod rows;
 mod table;
 
 pub use batch::BadQuery;
+pub use dump::{DumpFormat, DumpOptions, DumpReport};
 pub use rows::AnswerFormat;

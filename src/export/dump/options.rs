@@ -1,0 +1,125 @@
+//! What a dump may ask for, and the defaults that suit each format.
+
+use std::path::{Path, PathBuf};
+
+use crate::corpus::Encoding;
+use crate::index::Method;
+use crate::paraphrase::Keep;
+use crate::query::{QueryOptions, Rank};
+use crate::{Error, Result};
+
+/// The form of a dump. `docs/exports.md` describes each, with its defaults.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum DumpFormat {
+    /// A row for each paraphrase: phrase, paraphrase, score and probability.
+    #[default]
+    Tsv,
+    /// One object on one line for each phrase.
+    Json,
+    /// The Paraphrase Database's rules, with the probabilities of both directions.
+    Ppdb,
+    /// The rules that nlpaug's `SynonymAug` can use: a word for a word.
+    Nlpaug,
+    /// A paraphrase table for the Meteor metric.
+    Meteor,
+    /// Synonyms for Solr, Elasticsearch and OpenSearch.
+    Solr,
+}
+
+impl DumpFormat {
+    /// A reader that ignores scores takes every row for true, so it gets only the likely ones.
+    fn floor(self) -> Floor {
+        match self {
+            Self::Tsv | Self::Json | Self::Ppdb => Floor::default(),
+            Self::Nlpaug | Self::Meteor => Floor { score: 0.1, probability: 0.01 },
+            Self::Solr => Floor { score: 0.2, probability: 0.01 },
+        }
+    }
+
+    fn top(self) -> usize {
+        if self == Self::Solr { 3 } else { QueryOptions::default().top }
+    }
+}
+
+/// What to dump. Set what you need, and take the rest from `..Default::default()`.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct DumpOptions {
+    /// The form of the output.
+    pub format: DumpFormat,
+    /// The most paraphrases for one phrase. The default is 3 for Solr, and otherwise 10.
+    pub top: Option<usize>,
+    /// Lift the ranking's cut-off, and the format's defaults for the least score and probability.
+    pub all: bool,
+    /// The order of a list.
+    pub rank: Rank,
+    /// What [`Rank::Best`] should not hide.
+    pub keep: Keep,
+    /// Leave out rows with a lower probability. The default depends on the format.
+    pub min_probability: Option<f32>,
+    /// Leave out rows with a lower score. The default depends on the format.
+    pub min_score: Option<f32>,
+    /// A file with a phrase on each line, or `-` for standard input. Only these are dumped.
+    pub phrases: Option<PathBuf>,
+    /// For [`DumpFormat::Solr`], the search engine's stop list. Terms with such a word are left out.
+    pub stop_words: Option<PathBuf>,
+    /// The encoding of those two files, if it is not UTF-8 and they have no byte order mark.
+    pub encoding: Option<Encoding>,
+}
+
+impl DumpOptions {
+    pub(super) fn check(&self) -> Result<()> {
+        let problem = match (self.min_probability, self.min_score) {
+            (Some(least), _) if !(0.0..=1.0).contains(&least) => {
+                format!("--min-prob is {least}, and must be from 0 to 1")
+            }
+            (_, Some(least)) if !(0.0..f32::INFINITY).contains(&least) => {
+                format!("--min-score is {least}, and must be a number from 0 up")
+            }
+            _ if self.stop_words.is_some() && self.format != DumpFormat::Solr => {
+                "--stopwords is for --format solr only; leave it out".into()
+            }
+            _ if self.inputs().filter(|&(_, path)| path == "-").count() > 1 => {
+                "--phrases and --stopwords can't both read standard input; name a file".into()
+            }
+            _ => return Ok(()),
+        };
+        Err(Error::Request(problem))
+    }
+
+    /// The files that the dump reads, each with its flag.
+    pub(super) fn inputs(&self) -> impl Iterator<Item = (&'static str, &Path)> {
+        let inputs = [("--phrases", &self.phrases), ("--stopwords", &self.stop_words)];
+        inputs.into_iter().filter_map(|(flag, path)| Some((flag, path.as_deref()?)))
+    }
+
+    pub(super) fn query(&self) -> QueryOptions {
+        let &Self { format, top, all, rank, keep, .. } = self;
+        QueryOptions { top: top.unwrap_or(format.top()), all, rank, keep, ..Default::default() }
+    }
+
+    pub(super) fn floor(&self, method: Method) -> Floor {
+        // A format's floor is on pivoting's scales, and its score on that of the best ranking.
+        let applies = method == Method::Pivot && !self.all;
+        let usual = if applies { self.format.floor() } else { Floor::default() };
+        let usual_score = if self.rank == Rank::Best { usual.score } else { 0.0 };
+        Floor {
+            score: self.min_score.unwrap_or(usual_score),
+            probability: self.min_probability.unwrap_or(usual.probability),
+        }
+    }
+}
+
+/// The least that a row needs to be written.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Floor {
+    score: f32,
+    probability: f32,
+}
+
+impl Floor {
+    #[inline]
+    pub fn admits(self, score: f32, probability: f32) -> bool {
+        score >= self.score && probability >= self.probability
+    }
+}
