@@ -24,7 +24,7 @@ from pathlib import Path
 
 PUBLISHED = {"synonyms": "35%", "hyponyms": "32%", "sisters": "18%", "unrelated": "10%"}
 RELATIONS = ["synonyms", "hyponyms", "sisters", "otherwise related", "unrelated"]
-# As in the paper, the breakdown is of frequent pairs.
+# The published breakdown is of frequent pairs too.
 FREQUENT = 5
 
 PARTS_OF_SPEECH = {"noun": "n", "verb": "v", "adj": "a", "adv": "r"}

@@ -13,6 +13,7 @@ use super::lexicon::Translation;
 use crate::Progress;
 
 /// Longer lines are paragraphs or chapters, whose sentences still need aligning.
+/// A stray one is left out.
 const MAX_LINE_WORDS: usize = 200;
 /// So many anchored lines in a row that meet another line than their own show a shift.
 const SHIFT: usize = 3;
@@ -105,7 +106,9 @@ fn align(texts: [&Translation; 2], anchors: &[Anchor]) -> (bool, Vec<[Range<usiz
     let by_line = lines_correspond(texts, anchors);
     let pairs = if by_line {
         let pairs = spans(lines[0]).zip(spans(lines[1])).map(<[_; 2]>::from);
-        pairs.filter(|words| !words.iter().any(Range::is_empty)).collect()
+        pairs
+            .filter(|words| words.iter().all(|line| (1..=MAX_LINE_WORDS).contains(&line.len())))
+            .collect()
     } else {
         let clauses = texts.map(|text| Clauses { roots: &text.roots, bounds: &text.text.clauses });
         beads::pair_off(clauses, anchors)
@@ -121,9 +124,8 @@ fn spans(bounds: &[usize]) -> impl Iterator<Item = Range<usize>> {
 /// Equal counts are not enough: a line lost here and one gained there shift all between them.
 fn lines_correspond(texts: [&Translation; 2], anchors: &[Anchor]) -> bool {
     let lines = texts.map(|translation| translation.text.lines.as_slice());
-    if lines[0].len() != lines[1].len()
-        || lines.into_iter().flat_map(spans).any(|line| line.len() > MAX_LINE_WORDS)
-    {
+    let long_lines = lines.into_iter().flat_map(spans).filter(|line| line.len() > MAX_LINE_WORDS);
+    if lines[0].len() != lines[1].len() || long_lines.count() * 500 > lines[0].len() {
         return false;
     }
     let likeness = |numbers: [usize; 2]| {

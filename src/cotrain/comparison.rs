@@ -67,33 +67,38 @@ impl<'a> Comparison<'a> {
         self.load(sentence_pair);
         let [first, second] = &self.sentences;
         for (i, j) in iproduct!(1..first.reach.len(), 1..second.reach.len()) {
-            if !self.are_equal(i - 1, j - 1) {
-                continue;
+            let words = [i..i + 1, j..j + 1];
+            let (left, right) = (self.are_equal(i - 1, j - 1), self.are_equal(i + 1, j + 1));
+            if first.roots[i] == second.roots[j] {
+                if left && right {
+                    found.add_seed(self.context(&words), Label::Positive, 1);
+                }
+            } else if left != right && self.is_content(0, i) && self.is_content(1, j) {
+                // No rule will match this, but it supports a pair that is learned elsewhere.
+                self.add(words, sentence_pair, found);
             }
-            if first.roots[i] == second.roots[j] && self.are_equal(i + 1, j + 1) {
-                found.add_seed(self.context(&[i..i + 1, j..j + 1]), Label::Positive, 1);
-            }
-            if first.forms[i] == second.forms[j] {
+            if !left || first.forms[i] == second.forms[j] {
                 continue;
             }
             for (len, other_len) in iproduct!(1..=first.reach[i], 1..=second.reach[j]) {
                 let spans = [i..i + len, j..j + other_len];
-                if !self.are_equal(spans[0].end, spans[1].end) || !self.is_minimal(&spans) {
-                    continue;
+                if self.are_equal(spans[0].end, spans[1].end) && self.is_minimal(&spans) {
+                    self.add(spans, sentence_pair, found);
                 }
-                if self.has_moved_word(&spans) {
-                    found.add_seed(self.context(&spans), Label::Negative, 1);
-                    continue;
-                }
-                let sides = [0, 1].map(|side| {
-                    let (Sentence { text, start, forms, .. }, span) =
-                        (&self.sentences[side], &spans[side]);
-                    let place = Place::new(*text, start + span.start - 1..start + span.end - 1);
-                    (phrase(&forms[span.clone()]), place)
-                });
-                found.add_site(sentence_pair, sides, self.context(&spans));
             }
         }
+    }
+
+    fn add(&self, spans: Spans, sentence_pair: usize, found: &mut Examples) {
+        if self.has_moved_word(&spans) {
+            return found.add_seed(self.context(&spans), Label::Negative, 1);
+        }
+        let sides = [0, 1].map(|side| {
+            let (Sentence { text, start, forms, .. }, span) = (&self.sentences[side], &spans[side]);
+            let place = Place::new(*text, start + span.start - 1..start + span.end - 1);
+            (phrase(&forms[span.clone()]), place)
+        });
+        found.add_site(sentence_pair, sides, self.context(&spans));
     }
 
     fn load(&mut self, sentence_pair: usize) {
@@ -129,6 +134,10 @@ impl<'a> Comparison<'a> {
         }
     }
 
+    fn is_content(&self, side: usize, at: usize) -> bool {
+        self.corpus.lexicon.is_content(self.sentences[side].classes[at])
+    }
+
     fn are_equal(&self, i: usize, j: usize) -> bool {
         self.equal[i * self.sentences[1].roots.len() + j]
     }
@@ -156,7 +165,7 @@ impl<'a> Comparison<'a> {
         let outside = |side: usize| {
             (1..spans[side].start).chain(spans[side].end..self.sentences[side].reach.len())
         };
-        self.sentences.iter().enumerate().any(|(side, sentence)| {
+        (0..2).any(|side| {
             let meets = |own, other| {
                 if side == 0 { self.are_equal(own, other) } else { self.are_equal(other, own) }
             };
@@ -166,9 +175,7 @@ impl<'a> Comparison<'a> {
                     1 + equals.count() > outside(side).filter(|&own| meets(own, other)).count()
                 })
             };
-            spans[side]
-                .clone()
-                .any(|at| self.corpus.lexicon.is_content(sentence.classes[at]) && is_moved(at))
+            spans[side].clone().any(|at| self.is_content(side, at) && is_moved(at))
         })
     }
 

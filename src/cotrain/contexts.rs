@@ -27,8 +27,18 @@ pub(super) enum Slot {
 pub(super) struct Context(pub [[Slot; WIDTH]; 2]);
 
 impl Context {
-    /// The contexts that match wherever this one does: of every length, with classes and without.
-    /// A short text has too few examples to learn about classes.
+    /// Whether the nearest slot on each side agrees, and so shows where the example ends.
+    pub fn encloses(&self) -> bool {
+        self.0.iter().all(|side| side[0] != Slot::Different)
+    }
+
+    /// The slots in which the sentences differ.
+    pub fn differences(&self) -> usize {
+        self.0.as_flattened().iter().filter(|&&slot| slot == Slot::Different).count()
+    }
+
+    /// The enclosing contexts that match wherever this one does: of every length, with classes
+    /// and without. A short text has too few examples to learn about classes.
     pub fn generalisations(self) -> impl Iterator<Item = Self> {
         let [left, right] =
             self.0.map(|side| side.iter().filter(|&&slot| slot != Slot::Open).count());
@@ -43,7 +53,7 @@ impl Context {
             }
             Self(sides)
         };
-        iproduct!([true, false], 1..=left, 1..=right).map(cut)
+        iproduct!([true, false], 1..=left, 1..=right).map(cut).filter(Self::encloses)
     }
 
     /// Such as `=content =function _ = ≠`.

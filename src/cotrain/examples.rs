@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::comparison::{Comparison, Synonyms};
-use super::contexts::{Context, Slot};
+use super::contexts::Context;
 use super::corpus::Corpus;
 use super::numbering::Numbering;
 use crate::parallel::{chunks, map_in_order};
@@ -58,7 +58,7 @@ impl Place {
     }
 }
 
-/// Two different phrases between equal words, which may be paraphrases.
+/// Two different phrases beside equal words, which may be paraphrases.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Site {
     pub sentence_pair: usize,
@@ -99,10 +99,8 @@ impl Examples {
         Ok(all)
     }
 
-    /// How firmly its context holds a site: the slots in which the sentences agree.
-    pub fn firmness(&self, site: &Site) -> usize {
-        let slots = self.contexts.values()[site.context as usize].0.as_flattened().iter();
-        slots.filter(|slot| !matches!(slot, Slot::Open | Slot::Different)).count()
+    pub fn context(&self, site: &Site) -> &Context {
+        &self.contexts.values()[site.context as usize]
     }
 
     pub fn add_site(

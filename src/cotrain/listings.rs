@@ -1,6 +1,5 @@
 //! Turns the pairs into what an index holds: a list for each phrase, with the evidence.
 
-use std::cmp::Reverse;
 use std::hash::Hash;
 
 use itertools::Itertools;
@@ -83,7 +82,7 @@ fn clearest_site<'a>(corpus: &Corpus, examples: &Examples, pair: &'a Candidate) 
         };
         lacking(one, other) + lacking(other, one)
     };
-    let firmest = pair.sites.iter().min_set_by_key(|site| Reverse(examples.firmness(site)));
+    let firmest = pair.sites.iter().min_set_by_key(|site| examples.context(site).differences());
     firmest.into_iter().min_by_key(|site| differing_words(site)).expect("every pair has a site")
 }
 

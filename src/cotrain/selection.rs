@@ -11,11 +11,11 @@ use super::support::Candidate;
 /// The least score of two single words.
 const MIN_WORDS_SCORE: f32 = 0.03;
 /// A longer phrase may have been cut in the wrong place.
-const MIN_PHRASE_SCORE: f32 = 0.06;
+const MIN_PHRASE_SCORE: f32 = 0.05;
 /// Function words replace each other all the time without meaning the same.
 const MIN_FUNCTION_SCORE: f32 = 0.1;
-/// A pair whose contexts all have fewer agreeing slots needs twice the score.
-const FIRM: usize = 5;
+/// A pair that is not firm needs so many times the score, and about twice the settings.
+const DOUBT: f32 = 4.0;
 
 /// What two words need to count as equal in the second pass.
 const SYNONYM_SCORE: f32 = 0.07;
@@ -36,7 +36,7 @@ pub(super) fn select<'a>(
     candidates: &'a [Candidate],
     min_count: usize,
 ) -> Vec<&'a Candidate> {
-    let frequency = |pair: &Candidate| pair.places[0] + pair.places[1];
+    let frequency = |pair: &Candidate| pair.sites.len();
     let frequencies: HashMap<_, _> =
         candidates.iter().map(|pair| (pair.phrases, frequency(pair))).collect();
     // "asked him" / "begged" is "asked" / "begged" and a word that one translator left out.
@@ -48,7 +48,8 @@ pub(super) fn select<'a>(
         })
     };
     let is_sure = |pair: &&Candidate| {
-        pair.settings >= min_count
+        pair.settings
+            >= if pair.is_firm { min_count } else { min_count.saturating_mul(2).saturating_sub(1) }
             && pair.score() >= least_score(corpus, pair)
             && !holds_commoner_pair(pair)
             && !is_part_of_compound(corpus, pair)
@@ -72,7 +73,7 @@ fn least_score(corpus: &Corpus, pair: &Candidate) -> f32 {
     } else {
         MIN_PHRASE_SCORE
     };
-    if pair.firmness >= FIRM { least } else { 2.0 * least }
+    if pair.is_firm { least } else { DOUBT * least }
 }
 
 /// Every phrase within a phrase.

@@ -19,8 +19,9 @@ pub(super) struct Candidate {
     pub occurrences: [usize; 2],
     /// Between how many different neighbours it stands. A repeated formula counts once.
     pub settings: usize,
-    /// The most slots that agree in any of its contexts.
-    pub firmness: usize,
+    /// Some context of it agrees in every slot, and its sites often have equal words on both sides.
+    /// Half of a split phrase, as in "puts an ox to death" / "kills an ox", has neither.
+    pub is_firm: bool,
 }
 
 impl Candidate {
@@ -49,13 +50,15 @@ pub(super) fn candidates(
             let settings = |side: usize| {
                 distinct(sites.iter().map(|site| neighbours(corpus, site.places[side])))
             };
+            let contexts = sites.iter().map(|site| examples.context(site));
             Candidate {
                 phrases: examples.pairs.values()[sites[0].pair as usize],
                 sites: sites.iter().filter(is_accepted).copied().collect(),
                 places,
                 occurrences: [0; 2],
                 settings: settings(0).min(settings(1)),
-                firmness: sites.iter().map(|site| examples.firmness(site)).max().unwrap_or(0),
+                is_firm: contexts.clone().any(|context| context.differences() == 0)
+                    && contexts.filter(|context| context.encloses()).count() * 5 >= sites.len() * 2,
             }
         })
         .collect();
