@@ -71,9 +71,13 @@ class WordNet:
 
     def bases(self, word: str) -> set[str]:
         """The word, and whatever words it may be an inflection of, archaic ones too."""
-        stems = {word.removesuffix(ending) for ending in ENDINGS if word.endswith(ending)}
+        stems = {
+            word.removesuffix(ending) for ending in ENDINGS if word.endswith(ending)
+        }
         guesses = stems | {stem + "e" for stem in stems}
-        guesses |= {re.sub(r"i$", "y", re.sub(r"(.)\1$", r"\1", stem)) for stem in stems}
+        guesses |= {
+            re.sub(r"i$", "y", re.sub(r"(.)\1$", r"\1", stem)) for stem in stems
+        }
         known = {guess for guess in guesses if len(guess) > 1 and guess in self.synsets}
         irregular = (self.irregular.get(form, set()) for form in {word} | guesses)
         return known.union([word], *irregular)
@@ -91,7 +95,8 @@ class WordNet:
             one & other,
             one & self.ancestors(other) or other & self.ancestors(one),
             follow(self.parents, one) & follow(self.parents, other),
-            one & follow(self.neighbours, other) or other & follow(self.neighbours, one),
+            one & follow(self.neighbours, other)
+            or other & follow(self.neighbours, one),
             True,
         ]
         return next(name for name, holds in zip(RELATIONS, tests, strict=True) if holds)
@@ -106,7 +111,10 @@ def letters(text: str) -> str:
 
 
 def spelled_alike(one: str, other: str) -> bool:
-    return difflib.SequenceMatcher(None, letters(one), letters(other)).ratio() >= SAME_SPELLING
+    return (
+        difflib.SequenceMatcher(None, letters(one), letters(other)).ratio()
+        >= SAME_SPELLING
+    )
 
 
 def really_differ(phrases: tuple[str, str], wordnet: WordNet) -> bool:
@@ -114,18 +122,25 @@ def really_differ(phrases: tuple[str, str], wordnet: WordNet) -> bool:
 
     def all_recur(words: list[str], others: list[str]) -> bool:
         return all(
-            any(wordnet.bases(w) & wordnet.bases(o) or spelled_alike(w, o) for o in others)
+            any(
+                wordnet.bases(w) & wordnet.bases(o) or spelled_alike(w, o)
+                for o in others
+            )
             for w in words
         )
 
     plain = (phrase.replace("n't", " not") for phrase in phrases)
     one, other = (re.findall(r"\w+", AUXILIARIES.sub("", phrase)) for phrase in plain)
-    return not (spelled_alike(*phrases) or (all_recur(one, other) and all_recur(other, one)))
+    return not (
+        spelled_alike(*phrases) or (all_recur(one, other) and all_recur(other, one))
+    )
 
 
 def run(pivot: str, *arguments: str | Path, stdin: str = "") -> str:
     command = [pivot, *map(str, arguments)]
-    done = subprocess.run(command, input=stdin, capture_output=True, encoding="utf-8", check=False)
+    done = subprocess.run(
+        command, input=stdin, capture_output=True, encoding="utf-8", check=False
+    )
     if done.returncode:
         raise SystemExit(done.stderr)
     return done.stdout
@@ -143,7 +158,9 @@ def read_pairs(pivot: str, index: Path) -> list[Pair]:
             both = (answer["phrase"].lower(), found["text"].lower())
             counts, *_, own, other = found["evidence"]
             if both[0] < both[1]:
-                pairs[both] = Pair(both, int(re.findall(r"\d+", counts)[0]), (own, other))
+                pairs[both] = Pair(
+                    both, int(re.findall(r"\d+", counts)[0]), (own, other)
+                )
     return [pairs[both] for both in sorted(pairs)]
 
 
@@ -160,15 +177,21 @@ def report_pairs(options: argparse.Namespace, folder: Path) -> None:
     print(f"of those, multiword: {len(real) - len(words)}")
 
     frequent = (pair for pair in words if pair.count >= FREQUENT)
-    relations = Counter(filter(None, (wordnet.relation(pair.phrases) for pair in frequent)))
+    relations = Counter(
+        filter(None, (wordnet.relation(pair.phrases) for pair in frequent))
+    )
     print(f"WordNet, on {relations.total()} word pairs seen {FREQUENT} times or more:")
     for name in RELATIONS:
         share = relations[name] / max(1, relations.total())
         print(f"  {name:18} {share:4.0%}   published {PUBLISHED.get(name, '-')}")
 
     if options.sheet:
-        sample = random.Random(options.seed).sample(real, min(options.sample, len(real)))
-        rows = ("\t".join(["", *pair.phrases, *pair.sentences]) + "\n" for pair in sample)
+        sample = random.Random(options.seed).sample(
+            real, min(options.sample, len(real))
+        )
+        rows = (
+            "\t".join(["", *pair.phrases, *pair.sentences]) + "\n" for pair in sample
+        )
         header = "right\tphrase\tparaphrase\tsentence\tother sentence\n"
         options.sheet.write_text(header + "".join(rows), "utf-8")
 
@@ -176,13 +199,21 @@ def report_pairs(options: argparse.Namespace, folder: Path) -> None:
 class Book:
     """A text that has lost its verse breaks and some verses, and knows where the rest are."""
 
-    def __init__(self, source: Path, path: Path, dropped: float, chance: random.Random) -> None:
+    def __init__(
+        self, source: Path, path: Path, dropped: float, chance: random.Random
+    ) -> None:
         lines = enumerate(source.read_text("utf-8").split("\n"))
-        verses = {number: verse for number, verse in lines if chance.random() >= dropped}
-        path.write_text(textwrap.fill(" ".join(verses.values()), break_on_hyphens=False), "utf-8")
+        verses = {
+            number: verse for number, verse in lines if chance.random() >= dropped
+        }
+        path.write_text(
+            textwrap.fill(" ".join(verses.values()), break_on_hyphens=False), "utf-8"
+        )
         self.path = path
         self.letters = letters("".join(verses.values()))
-        self.verse_at = [number for number, verse in verses.items() for _ in letters(verse)]
+        self.verse_at = [
+            number for number, verse in verses.items() for _ in letters(verse)
+        ]
 
     def locate(self, sentences: list[str]) -> Iterator[set[int]]:
         """The verses that each of some sentences, which are in order, has a part of."""
@@ -204,12 +235,23 @@ def report_alignment(options: argparse.Namespace, folder: Path) -> None:
     run(options.pivot, "cotrain", *(book.path for book in books), *outputs)
     rows = [line.split("\t") for line in saved.read_text("utf-8").splitlines()]
 
-    print("right: both sides come from exactly the same verses; found: shared verses in such a pair")
-    for (one, other), group in itertools.groupby(rows, lambda row: (int(row[0]), int(row[1]))):
+    print(
+        "right: both sides come from exactly the same verses; found: shared verses in such a pair"
+    )
+    for (one, other), group in itertools.groupby(
+        rows, lambda row: (int(row[0]), int(row[1]))
+    ):
         pairs = list(group)
         first, second = books[one - 1], books[other - 1]
-        ours, theirs = first.locate([p[2] for p in pairs]), second.locate([p[3] for p in pairs])
-        right = [verses for verses, others in zip(ours, theirs, strict=True) if verses == others]
+        ours, theirs = (
+            first.locate([p[2] for p in pairs]),
+            second.locate([p[3] for p in pairs]),
+        )
+        right = [
+            verses
+            for verses, others in zip(ours, theirs, strict=True)
+            if verses == others
+        ]
         shared = set(first.verse_at) & set(second.verse_at)
         found = {verse for verses in right for verse in verses}
         print(
@@ -227,12 +269,20 @@ def main() -> None:
     parser.add_argument("--pivot", default="pivot", help="the program to measure")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--wordnet", type=Path, default=Path("/usr/share/wordnet"))
-    parser.add_argument("--sheet", type=Path, help="write a random sample of pairs to label")
-    parser.add_argument("--sample", type=int, default=200, help="the size of that sample")
-    parser.add_argument("--drop", type=float, default=0.02, help="the verses each text loses")
+    parser.add_argument(
+        "--sheet", type=Path, help="write a random sample of pairs to label"
+    )
+    parser.add_argument(
+        "--sample", type=int, default=200, help="the size of that sample"
+    )
+    parser.add_argument(
+        "--drop", type=float, default=0.02, help="the verses each text loses"
+    )
     options = parser.parse_args()
     if options.measure == "pairs" and not (options.wordnet / "data.noun").exists():
-        parser.error(f"no WordNet in {options.wordnet}: install wordnet-base, or use --wordnet")
+        parser.error(
+            f"no WordNet in {options.wordnet}: install wordnet-base, or use --wordnet"
+        )
     report = report_pairs if options.measure == "pairs" else report_alignment
     with tempfile.TemporaryDirectory() as folder:
         report(options, Path(folder))

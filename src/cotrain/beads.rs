@@ -185,3 +185,60 @@ pub(super) fn root_counts(texts: [&[u32]; 2]) -> Vec<[f32; 2]> {
     }
     counts.iter().map(|counts| counts.map(|count| count as f32)).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::super::anchors::Runs;
+    use super::*;
+
+    /// Two versions of some clauses, each of which changes a few words and loses a few clauses.
+    fn versions(clauses: usize, random: &mut fastrand::Rng) -> [(Vec<u32>, Vec<usize>); 2] {
+        let clause = |_| (0..random.usize(4..12)).map(|_| random.u32(..900)).collect_vec();
+        let original = (0..clauses).map(clause).collect_vec();
+        [1000, 2000].map(|own_words| {
+            let (mut roots, mut bounds) = (Vec::new(), vec![0]);
+            for clause in &original {
+                if random.f32() < 0.9 {
+                    roots.extend(
+                        clause.iter().map(|root| root + own_words * u32::from(random.f32() < 0.1)),
+                    );
+                    bounds.push(roots.len());
+                }
+            }
+            (roots, bounds)
+        })
+    }
+
+    fn anchors(texts: [Clauses; 2]) -> Vec<Anchor> {
+        Runs::of(texts[0].roots).chain_with(&Runs::of(texts[1].roots))
+    }
+
+    #[test]
+    fn the_band_holds_the_path_that_a_full_search_finds() {
+        for seed in 0..20 {
+            let versions = versions(REACH - 2, &mut fastrand::Rng::with_seed(seed));
+            let texts = versions.each_ref().map(|(roots, bounds)| Clauses { roots, bounds });
+            assert!(band(texts, &[]).iter().all(|columns| *columns == (0..texts[1].bounds.len())));
+            assert_eq!(pair_off(texts, &anchors(texts)), pair_off(texts, &[]));
+        }
+    }
+
+    #[test]
+    fn the_band_is_linear_with_anchors_or_without() {
+        let versions = versions(3000, &mut fastrand::Rng::with_seed(1));
+        let texts = versions.each_ref().map(|(roots, bounds)| Clauses { roots, bounds });
+        let cells = |anchors: &[Anchor]| band(texts, anchors).iter().map(Range::len).sum::<usize>();
+        assert!(cells(&anchors(texts)) < 3000 * 16);
+        assert!(cells(&[]) < 3000 * 5 * REACH);
+    }
+
+    #[test]
+    fn texts_of_any_two_lengths_have_a_path() {
+        let (roots, bounds) = ((0..400).collect_vec(), (0..=400).collect_vec());
+        for lengths in itertools::iproduct!([1, 2, 70, 400], [1, 2, 70, 400]) {
+            let texts = <[usize; 2]>::from(lengths)
+                .map(|len| Clauses { roots: &roots[..len], bounds: &bounds[..=len] });
+            assert!(!pair_off(texts, &[]).is_empty());
+        }
+    }
+}

@@ -37,6 +37,12 @@ impl Context {
         self.0.as_flattened().iter().filter(|&&slot| slot == Slot::Different).count()
     }
 
+    /// Whether more of the slots that it has agree than differ.
+    pub fn mostly_agrees(&self) -> bool {
+        let slots = self.0.as_flattened().iter().filter(|&&slot| slot != Slot::Open);
+        slots.count() > 2 * self.differences()
+    }
+
     /// The enclosing contexts that match wherever this one does: of every length, with classes
     /// and without. A short text has too few examples to learn about classes.
     pub fn generalisations(self) -> impl Iterator<Item = Self> {

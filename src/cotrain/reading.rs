@@ -254,3 +254,38 @@ impl Cutter {
         true
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn clauses(content: &str) -> Vec<String> {
+        let text =
+            Text::parse(Path::new("a"), content.into(), Tokenizer::new("en", false)).unwrap();
+        let clause =
+            |(&start, &end)| text.written[text.bytes_with_punctuation(&(start..end))].into();
+        text.clauses.iter().tuple_windows().map(clause).collect()
+    }
+
+    #[test]
+    fn clauses_keep_their_own_punctuation() {
+        let found = clauses("Mrs. Lind rose; she said: \"Go home.\" (He went.)");
+        assert_eq!(found, ["Mrs. Lind rose;", "she said:", "\"Go home.\"", "(He went.)"]);
+    }
+
+    #[test]
+    fn a_line_ends_a_clause_unless_it_is_only_full() {
+        let wrapped = "One\n\nThe tide came in over\nthe flats and lifted\nthe boats.\n";
+        assert_eq!(
+            clauses(wrapped),
+            ["One", "The tide came in over the flats and lifted the boats."]
+        );
+        let verse = ["the tide", "came in over the flats all night", "and lifted", "the boats"];
+        assert_eq!(clauses(&verse.join("\n")), verse);
+    }
+
+    #[test]
+    fn a_text_without_punctuation_is_cut_all_the_same() {
+        assert_eq!(clauses(&"on and ".repeat(3 * LONG_CLAUSE)).len(), 3);
+    }
+}

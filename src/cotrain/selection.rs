@@ -51,6 +51,7 @@ pub(super) fn select<'a>(
         pair.settings
             >= if pair.is_firm { min_count } else { min_count.saturating_mul(2).saturating_sub(1) }
             && pair.score() >= least_score(corpus, pair)
+            && !pair.is_fluke
             && !holds_commoner_pair(pair)
             && !is_part_of_compound(corpus, pair)
     };

@@ -22,6 +22,8 @@ pub(super) struct Candidate {
     /// Some context of it agrees in every slot, and its sites often have equal words on both sides.
     /// Half of a split phrase, as in "puts an ox to death" / "kills an ox", has neither.
     pub is_firm: bool,
+    /// It has one setting, where the sentences mostly differ.
+    pub is_fluke: bool,
 }
 
 impl Candidate {
@@ -50,13 +52,15 @@ pub(super) fn candidates(
             let settings = |side: usize| {
                 distinct(sites.iter().map(|site| neighbours(corpus, site.places[side])))
             };
+            let settings = settings(0).min(settings(1));
             let contexts = sites.iter().map(|site| examples.context(site));
             Candidate {
                 phrases: examples.pairs.values()[sites[0].pair as usize],
                 sites: sites.iter().filter(is_accepted).copied().collect(),
                 places,
                 occurrences: [0; 2],
-                settings: settings(0).min(settings(1)),
+                settings,
+                is_fluke: settings == 1 && !contexts.clone().any(|context| context.mostly_agrees()),
                 is_firm: contexts.clone().any(|context| context.differences() == 0)
                     && contexts.filter(|context| context.encloses()).count() * 5 >= sites.len() * 2,
             }
