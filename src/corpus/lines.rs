@@ -126,6 +126,9 @@ impl LineReader {
         };
         let unfinished = self.pending.len() - memrchr(b'\n', &self.pending).map_or(0, |at| at + 1);
         if fresh.is_empty() {
+            if self.lines_read == 0 {
+                refuse_bare_returns(&self.path, &self.pending)?;
+            }
             self.pending.extend((unfinished > 0).then_some(b'\n'));
             return Ok(unfinished > 0);
         }
@@ -149,6 +152,14 @@ impl LineReader {
         self.lines_read += block.line_count as u64;
         block
     }
+}
+
+/// Several CRs and no LF at all make a file from classic Mac OS, not one very long line.
+pub(super) fn refuse_bare_returns(path: &Path, text: &[u8]) -> Result<()> {
+    if memchr(b'\n', text).is_none() && memchr_iter(b'\r', text).count() > 2 {
+        return Err(Error::input(path, None, "its lines end in CR alone; save it with LF or CRLF"));
+    }
+    Ok(())
 }
 
 fn count_lines(bytes: &[u8]) -> usize {

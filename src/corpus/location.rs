@@ -9,7 +9,7 @@ use bytes::Bytes;
 use super::archive::Member;
 use super::background::pipe;
 use super::decode::{self, Encoding, Stream};
-use super::lines::LineReader;
+use super::lines::{LineReader, refuse_bare_returns};
 use crate::{Error, Result};
 
 const HEAD_BYTES: usize = 1 << 16;
@@ -75,8 +75,8 @@ impl Location {
     }
 
     pub fn head(&self, encoding: Option<Encoding>) -> Result<Head> {
-        let head = self.open().and_then(|mut bytes| Head::read(&mut bytes, encoding));
-        head.map_err(Error::io("read", &self.path()))
+        let path = self.path();
+        Head::read(&path, &mut self.open().map_err(Error::io("read", &path))?, encoding)
     }
 }
 
@@ -88,7 +88,13 @@ pub(super) struct Head {
 }
 
 impl Head {
-    pub fn read(bytes: &mut dyn Read, encoding: Option<Encoding>) -> io::Result<Self> {
+    pub fn read(path: &Path, bytes: &mut dyn Read, encoding: Option<Encoding>) -> Result<Self> {
+        let head = Self::decode(bytes, encoding).map_err(Error::io("read", path))?;
+        refuse_bare_returns(path, head.text.as_bytes())?;
+        Ok(head)
+    }
+
+    fn decode(bytes: &mut dyn Read, encoding: Option<Encoding>) -> io::Result<Self> {
         let (mut raw, mut text) = (Vec::new(), Vec::new());
         bytes.take(RAW_HEAD_BYTES).read_to_end(&mut raw)?;
         let decoded = decode::to_text(Box::new(raw.as_slice()), encoding)?;

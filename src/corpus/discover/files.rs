@@ -86,7 +86,7 @@ impl Listing<'_, '_> {
             Some(format) => format.list(path, |member, bytes| {
                 let location = Location::Member(member);
                 let (name, path) = (location.file_name(), location.path());
-                let head = || Head::read(bytes, encoding).map_err(Error::io("read", &path));
+                let head = || Head::read(&path, bytes, encoding);
                 if !name.starts_with('.') {
                     found.push((classify(&name, false, &wanted, head), location));
                 }

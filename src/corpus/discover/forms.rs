@@ -119,7 +119,10 @@ pub(super) fn texts(files: &[File], search: &mut Search) -> Result<Vec<Form>> {
                 }
             },
             Role::Text { .. } if might_be_a_side(file, files) => {
-                search.cannot_place(file, "its name does not give its language");
+                search.cannot_place(
+                    file,
+                    "no language in its name, and no columns split by tabs or |||",
+                );
             }
             _ => {}
         }

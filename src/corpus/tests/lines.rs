@@ -111,6 +111,17 @@ fn only_lf_ends_a_line() {
 }
 
 #[test]
+fn lines_that_end_in_cr_alone_are_refused_by_name() {
+    for files in in_every_format(&PAIRS) {
+        let folder = resaved(&files, |text| text.replace('\n', "\r").into());
+        match files[0].1.starts_with('<') {
+            true => assert_eq!(folder.read("en de").pairs.len(), PAIRS.len()),
+            false => folder.assert_fails("en de", &["CR alone"]),
+        }
+    }
+}
+
+#[test]
 fn an_endless_line_is_refused_and_the_longest_is_not() {
     let mut endless = LineReader::from_reader("file", io::repeat(b'x'), None).unwrap();
     assert!(endless.next_block().unwrap_err().to_string().contains("line 1"));
