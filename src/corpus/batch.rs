@@ -106,9 +106,9 @@ impl Plan {
             false => convention.to_string(),
         };
         match &self.layout.links.iter().zip(&self.conventions).map(describe).collect_vec()[..] {
-            [one] => Some(format!("links read as {one}")),
+            [one] => Some(format!("read as {one}")),
             [one, other] => {
-                Some(format!("links symmetrised by {} ({one}; {other})", self.symmetrization))
+                Some(format!("symmetrised by {} ({one}; {other})", self.symmetrization))
             }
             _ => None,
         }

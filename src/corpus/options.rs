@@ -80,7 +80,10 @@ macro_rules! named {
             fn from_str(name: &str) -> Result<Self> {
                 match name {
                     $($name => Ok(Self::$variant),)+
-                    _ => Err(Error::Request(format!("expected one of: {}", [$($name),+].join(", ")))),
+                    _ => {
+                        let names = [$($name),+].join(", ");
+                        Err(Error::Request(format!("expected one of: {names}")))
+                    }
                 }
             }
         }

@@ -70,10 +70,11 @@ impl PairReader {
             let undecided = |problem| Error::input(&locations[source.file].path(), None, problem);
             conventions.push(evidence.verdict().map_err(undecided)?);
         }
+        let swap_directions = !evidence.iter().is_sorted_by_key(Evidence::direction_rank);
         let plan = Plan {
             layout,
             conventions,
-            swap_directions: matches!(&evidence[..], [a, b] if a.direction_rank() > b.direction_rank()),
+            swap_directions,
             symmetrization: options.symmetrization,
             tally: Mutex::new(Tally::new(locations.len())),
         };

@@ -6,11 +6,11 @@ use itertools::Itertools;
 
 use super::bad_lines::{NOT_UTF8, Tally};
 use super::columns::{MISSING_COLUMN, split_bars};
-use super::convention::Convention;
-use super::links::{WrittenLink, count_fields, fields, parse_links};
+
+use super::links::fields;
 use super::location::Head;
 use super::tracks::{Track, next_blocks};
-use super::{LineBlock, Link, LinkBase, LinkOrder, Location, ReadOptions, ReadReport};
+use super::{LineBlock, LinkOrder, Location, ReadOptions, ReadReport};
 use crate::parallel::lock;
 use crate::{Error, Result};
 
@@ -34,8 +34,6 @@ pub(crate) struct Row<'a> {
     pub source: &'a str,
     pub pivot: &'a str,
     pub weight: Weight,
-    /// Over the phrases' [`fields`]: in range, sorted and distinct.
-    pub links: Option<&'a [Link]>,
 }
 
 /// All rows of a table have the same variant. Counts are finite and above zero; probabilities lie
@@ -72,7 +70,6 @@ struct Written<'a> {
     phrases: [&'a str; 2],
     /// The probability of each phrase given the other.
     probabilities: [f64; 2],
-    links: &'a str,
     counts: &'a str,
 }
 
@@ -83,7 +80,7 @@ impl RowReader {
         Ok(Self { track, shared, failure: None })
     }
 
-    /// Call it once every batch has been visited. It fails if reading did, or too many rows are bad.
+    /// Call it once every batch has been visited. It fails if reading did, or many rows are bad.
     pub fn finish(self) -> Result<ReadReport> {
         if let Some(failure) = self.failure {
             return Err(failure);
@@ -112,13 +109,13 @@ impl RowBatch {
     pub fn for_each(self, mut visit: impl FnMut(u64, Row<'_>) -> Result<()>) -> Result<()> {
         let (table, shared_tally) = &*self.shared;
         let mut tally = Tally::new(1);
-        let (mut written, mut links) = (Vec::new(), Vec::new());
         for (number, line) in self.block.lines() {
             let bad_lines = &mut tally.files[0];
             let row = match bad_lines.admit(number, line) {
                 Some(line) if line.trim_start().is_empty() => continue,
-                Some(line) => (table.parse(line, &mut written, &mut links))
-                    .inspect_err(|reason| bad_lines.note(number, reason)),
+                Some(line) => {
+                    table.parse(line).inspect_err(|reason| bad_lines.note(number, reason))
+                }
                 None => Err(NOT_UTF8),
             };
             tally.count(number, row.err());
@@ -140,12 +137,7 @@ impl Table {
         head.mostly(|line| Written::split(line).is_ok_and(|row| row.counts().is_some()))
     }
 
-    fn parse<'a>(
-        &self,
-        line: &'a str,
-        written_links: &mut Vec<WrittenLink>,
-        links: &'a mut Vec<Link>,
-    ) -> Result<Row<'a>, &'static str> {
+    fn parse<'a>(&self, line: &'a str) -> Result<Row<'a>, &'static str> {
         let written = Written::split(line)?;
         let [source, pivot] = self.order.orient(written.phrases);
         let weight = if self.has_counts {
@@ -156,10 +148,7 @@ impl Table {
             let [source_given_pivot, pivot_given_source] = self.order.orient(written.probabilities);
             Weight::Probabilities { pivot_given_source, source_given_pivot }
         };
-        parse_links(written.links, written_links)?;
-        let convention = Convention { order: self.order, base: LinkBase::Zero };
-        convention.apply(written_links, [source, pivot].map(count_fields), links)?;
-        Ok(Row { source, pivot, weight, links: (!links.is_empty()).then_some(links.as_slice()) })
+        Ok(Row { source, pivot, weight })
     }
 }
 
@@ -185,8 +174,7 @@ impl<'a> Written<'a> {
         Ok(Self {
             phrases: [first, second],
             probabilities: [a, b].map(|p: f64| p.min(1.0)),
-            links: columns.next().unwrap_or_default(),
-            counts: columns.next().unwrap_or_default(),
+            counts: columns.nth(1).unwrap_or_default(),
         })
     }
 

@@ -62,7 +62,7 @@ impl Fetch {
 
     /// Downloads the latest version for each pivot, once all are known to exist.
     ///
-    /// A failed transfer is tried again from where it stopped. A file appears only when it is whole.
+    /// A failed transfer resumes where it stopped. A file appears only when it is whole.
     pub fn run(&self, progress: &dyn Progress) -> Result<Vec<Fetched>> {
         let client = Client::new(self.timeout);
         let find = |pivot: &String| catalogue::find(&client, self, pivot);

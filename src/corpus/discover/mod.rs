@@ -58,7 +58,7 @@ impl Found {
     }
 }
 
-/// Finds the corpora that pair `source` with each of `pivots`, or with any language if that is empty.
+/// Finds the corpora that pair `source` with each of `pivots`, or else with any language.
 ///
 /// With no inputs it looks in the current folder and `corpus/`. Then, and only then, it returns
 /// `None` if nothing there could be a corpus.

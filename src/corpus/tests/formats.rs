@@ -161,12 +161,12 @@ fn bitext_may_carry_links() {
 fn a_phrase_table_is_read_from_either_side() {
     let folder = Folder::with(&[("a.de-en.phrase-table.gz", TABLE)]);
     let expected = [
-        "house = das Haus @ 0-1: Counts { joint: 2.0, source: 8.0, pivot: 4.0 }",
-        "house = Heim @ 0-0: Counts { joint: 1.0, source: 8.0, pivot: 1.0 }",
+        "house = das Haus: Counts { joint: 2.0, source: 8.0, pivot: 4.0 }",
+        "house = Heim: Counts { joint: 1.0, source: 8.0, pivot: 1.0 }",
     ];
     assert_eq!(folder.read("en de").pairs, expected);
     assert_eq!(Folder::with(&[("phrase-table", TABLE)]).read("en de").pairs, expected);
-    let reversed = "das Haus = house @ 1-0: Counts { joint: 2.0, source: 4.0, pivot: 8.0 }";
+    let reversed = "das Haus = house: Counts { joint: 2.0, source: 4.0, pivot: 8.0 }";
     assert_eq!(folder.read("de en").pairs[0], reversed);
 }
 

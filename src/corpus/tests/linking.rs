@@ -31,7 +31,7 @@ fn the_last_line_can_settle_order_and_base() {
     ] {
         for even in [1, 17_000] {
             let contents = linked("a.de-en", even, filler, last).read("en de");
-            assert_eq!(contents.readings, [format!("links read as {reading}")]);
+            assert_eq!(contents.readings, [format!("read as {reading}")]);
             assert_eq!(contents.pairs[even - 1..], ["a b = x y @ 0-1", "c d e = z @ 2-0"]);
         }
     }

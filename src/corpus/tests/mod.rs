@@ -106,11 +106,7 @@ fn read_corpus(
         Reader::Rows(mut reader) => {
             for batch in &mut reader {
                 batch.for_each(|_, row| {
-                    out.push(format!(
-                        "{}: {:?}",
-                        show(row.source, row.pivot, row.links),
-                        row.weight
-                    ));
+                    out.push(format!("{}: {:?}", show(row.source, row.pivot, None), row.weight));
                     Ok(())
                 })?;
             }
