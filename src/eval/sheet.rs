@@ -8,7 +8,6 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::judged::COLUMNS;
 use super::places::{Place, Places};
-use crate::paraphrase::Ranked;
 use crate::paraphrase::lists::LONG_LIST;
 use crate::query::context::{Fit, Occurrence, Sentence, Slot};
 use crate::query::{Lookup, Ranking};
@@ -100,20 +99,19 @@ impl Index {
         let phrase = sentence.in_own_case(self, span.start, &place.phrase)?;
         let Some(phrase) = Lookup::new(self).find_query(&phrase)? else { return Ok(None) };
 
-        let slot = Slot::new(self, &sentence, span)?;
-        let rows = ranking.uncut(phrase, LONG_LIST)?.iter();
-        let fits: Vec<_> = rows.map(|&row| Ok((row, slot.fit(row)?))).collect::<Checked<_>>()?;
-        let merit = |(row, fit): &(Ranked, Fit)| match choice {
+        let (mut slot, mut fits) = (Slot::new(self, &sentence, span)?, Vec::new());
+        slot.judge(ranking.uncut(phrase, LONG_LIST)?, &mut fits)?;
+        let merit = |fit: &Fit| match choice {
             Choice::Context => fit.score,
-            Choice::First => row.score,
-            Choice::LanguageModel => row.score.ln() + fit.gain,
+            Choice::First => fit.row.score,
+            Choice::LanguageModel => fit.row.score.ln() + fit.gain,
         };
-        let Some((row, fit)) = fits.iter().min_by(|a, b| merit(b).total_cmp(&merit(a))) else {
+        let Some(fit) = fits.iter().min_by(|a, b| merit(b).total_cmp(&merit(a))) else {
             return Ok(None);
         };
         let mut paraphrase = String::new();
-        self.spell(row.phrase, &mut paraphrase)?;
-        let (bytes, text) = slot.splice(found, row.phrase, fit)?;
+        self.spell(fit.row.phrase, &mut paraphrase)?;
+        let (bytes, text) = slot.splice(found, fit)?;
         let substituted = Occurrence { phrase: &text, ..Occurrence::at(&place.sentence, bytes) };
         Ok(Some((paraphrase, marked(&substituted))))
     }

@@ -57,8 +57,13 @@ impl<'a> Frozen<'a> {
         Ok(())
     }
 
+    /// Whether an edit may bring these words in.
+    pub fn admits(&mut self, words: &[Word]) -> Checked<bool> {
+        words.iter().try_fold(true, |so_far, &word| Ok(so_far && !self.stays(word)?))
+    }
+
     /// Whether a word is of a kind that no edit may take away or bring in.
-    pub fn stays(&mut self, word: Word) -> Checked<bool> {
+    fn stays(&mut self, word: Word) -> Checked<bool> {
         let text = self.index.vocabulary.word(word.id)?;
         Ok(word.is(Word::PUNCTUATION | Word::NUMBER | Word::NEGATION)
             || text.contains(char::is_numeric)

@@ -8,12 +8,12 @@ use crate::Result;
 use crate::graph::PhraseId;
 use crate::index::Index;
 use crate::paraphrase::{Ranked, Word};
-use crate::query::context::{Linking, Occurrence, Sentence, Slot};
+use crate::query::context::{Fit, LEADERS, Linking, Occurrence, Sentence, Slot};
 use crate::query::{Lookup, QueryOptions, Ranking};
 use crate::store::Checked;
 use crate::text::Kind;
 
-/// A sentence seldom lifts a score by more than this factor, so lower rows are not tried.
+/// A sentence seldom lifts a score by more than this factor, so weaker lists are not tried.
 const MOST_LIFT: f32 = 2.5;
 
 /// An edit may lower the logarithm of the sentence's probability by no more.
@@ -35,13 +35,14 @@ pub(super) struct Proposer<'a> {
     sentence: Sentence,
     /// `None` for each word that must stay.
     words: Vec<Option<Word>>,
+    fits: Vec<Fit>,
     candidate: Vec<Word>,
     spelling: String,
 }
 
 impl<'a> Proposer<'a> {
     pub fn new(index: &'a Index, options: &RewriteOptions) -> Result<Self> {
-        let (sentence, words, candidate, spelling) = Default::default();
+        let (sentence, words, fits, candidate, spelling) = Default::default();
         Ok(Self {
             index,
             min_score: options.min_score,
@@ -50,6 +51,7 @@ impl<'a> Proposer<'a> {
             frozen: Frozen::new(index, &options.protected),
             sentence,
             words,
+            fits,
             candidate,
             spelling,
         })
@@ -105,63 +107,56 @@ impl<'a> Proposer<'a> {
         phrase: PhraseId,
         proposals: &mut Vec<Proposal>,
     ) -> Checked<()> {
-        let is_hopeful = |row: &&Ranked| row.score * MOST_LIFT >= self.min_score;
-        let hopeful: Vec<_> =
-            self.ranking.list(phrase)?.iter().take_while(is_hopeful).copied().collect();
-        let mut rows = Vec::new();
-        for row in hopeful {
-            rows.extend(self.may_replace(span.clone(), row.phrase)?.then_some(row));
-        }
-        if rows.is_empty() {
+        let is_hopeful = |row: &Ranked| row.score * MOST_LIFT >= self.min_score;
+        if !self.ranking.list(phrase)?.first().is_some_and(is_hopeful) {
             return Ok(());
         }
+        let mut slot = Slot::new(self.index, &self.sentence, span.clone())?;
+        slot.judge(self.ranking.uncut(phrase, LEADERS)?, &mut self.fits)?;
+
         let [first, last] = [span.start, span.end - 1].map(|at| self.sentence.tokens.get(at).span);
         let found = Occurrence::at(text, first.start..last.end);
-        let slot = Slot::new(self.index, &self.sentence, span.clone())?;
-        for row in rows {
-            let fit = slot.fit(row)?;
+        let old: Vec<_> = self.words[span.clone()].iter().flatten().copied().collect();
+        for fit in &self.fits {
             let start = span.start - usize::from(fit.word_before.is_some());
-            if fit.score >= self.min_score
-                && fit.gain >= -MOST_FLUENCY_LOST
-                && !fit.is_guess
-                && self.words[start].is_some()
+            let is_sound =
+                fit.score >= self.min_score && fit.gain >= -MOST_FLUENCY_LOST && !fit.is_guess;
+            if !is_sound || self.words[start].is_none() {
+                continue;
+            }
+            self.index
+                .words
+                .of(self.index.graph.phrase(fit.row.phrase)?.words, &mut self.candidate)?;
+            if self.frozen.admits(&self.candidate)?
+                && joins_alike(self.index, &old, &self.candidate)?
             {
-                let (bytes, replacement) = slot.splice(&found, row.phrase, &fit)?;
+                let (bytes, replacement) = slot.splice(&found, fit)?;
                 let edit = Edit { span: bytes, replacement, score: fit.score };
                 proposals.push(Proposal { tokens: start..span.end, edit });
             }
         }
         Ok(())
     }
+}
 
-    /// Whether a candidate brings in nothing that must stay, and joins its neighbours as the
-    /// words of `span` did.
-    fn may_replace(&mut self, span: Range<usize>, candidate: PhraseId) -> Checked<bool> {
-        let Index { graph, vocabulary, words, .. } = self.index;
-        words.of(graph.phrase(candidate)?.words, &mut self.candidate)?;
-        for &word in &self.candidate {
-            if self.frozen.stays(word)? {
-                return Ok(false);
-            }
+/// Whether the `new` words meet their neighbours as the `old` did: they neither take nor leave a
+/// clitic, or a word whose form depends on the next.
+fn joins_alike(index: &Index, old: &[Word], new: &[Word]) -> Checked<bool> {
+    let Index { vocabulary, .. } = index;
+    let changed = |pair: [Option<&Word>; 2]| {
+        let [old, new] = pair.map(|word| word.map(|word| word.id));
+        old.into_iter().chain(new).filter(move |_| old != new)
+    };
+    for id in changed([old.first(), new.first()]) {
+        if vocabulary.kind(id)? == Kind::Enclitic {
+            return Ok(false);
         }
-        let firsts = [self.words[span.start], self.candidate.first().copied()];
-        let lasts = [self.words[span.end - 1], self.candidate.last().copied()];
-        let changed = |pair: [Option<Word>; 2]| {
-            let [old, new] = pair.map(|word| word.map(|word| word.id));
-            old.into_iter().chain(new).filter(move |_| old != new)
-        };
-        for id in changed(firsts) {
-            if vocabulary.kind(id)? == Kind::Enclitic {
-                return Ok(false);
-            }
-        }
-        for id in changed(lasts) {
-            let is_linked =
-                Linking::of(&self.index.manifest().language, vocabulary.word(id)?).is_some();
-            if is_linked || vocabulary.kind(id)? == Kind::Proclitic {
-                return Ok(false);
-            }
-        }
-        Ok(true)
     }
+    for id in changed([old.last(), new.last()]) {
+        let is_linked = Linking::of(&index.manifest().language, vocabulary.word(id)?).is_some();
+        if is_linked || vocabulary.kind(id)? == Kind::Proclitic {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }

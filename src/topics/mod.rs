@@ -1,17 +1,94 @@
-//! Which words occur in the same sentences, so that a sentence can choose a phrase's sense.
+//! What company each word keeps, so that a sentence can choose among a phrase's paraphrases.
+//!
+//! The language model sees two words back, and knows only the n-grams that it has met. [`Associates`]
+//! reach across the sentence and choose the sense. [`Neighbourhoods`] generalise over kinds of
+//! neighbour and choose the part of speech.
 
+mod associates;
+mod classes;
+mod neighbourhoods;
+#[cfg(test)]
+mod tests;
+
+use std::ops::Range;
+
+pub(crate) use self::associates::{Associates, Topic};
+pub(crate) use self::neighbourhoods::{Neighbourhoods, Side};
 use crate::ingest::Corpora;
-use crate::store::{Checked, Scratch, Sections};
+use crate::parallel::chunks;
+use crate::paraphrase::Words;
+use crate::store::{Checked, Ragged, Scratch, Sections};
+use crate::text::{Vocabulary, WordId};
 use crate::{Progress, Result};
 
-pub(crate) struct Topics;
+/// About the most tokens that are read. This bounds time and memory for any corpus.
+const SAMPLE_TOKENS: usize = 64 << 20;
+
+/// Added to an observed and an expected count before they are compared, so that chance says little.
+const PRIOR_COUNT: f32 = 2.0;
+
+/// A stored logarithm counts in steps of this size.
+const STEP: f32 = 1.0 / 16.0;
+
+/// An index's tables of company.
+pub(crate) struct Topics {
+    pub associates: Associates,
+    pub neighbourhoods: Neighbourhoods,
+}
 
 impl Topics {
-    pub fn write(_: &Corpora, _: &Scratch, _: &dyn Progress, _: &mut Sections) -> Result<()> {
-        Ok(())
+    /// Learns from the source text, if there is any. `sections` already holds the words' traits.
+    pub fn write(
+        corpora: &Corpora,
+        scratch: &Scratch,
+        progress: &dyn Progress,
+        sections: &mut Sections,
+    ) -> Result<()> {
+        if corpora.source_text.items().is_empty() {
+            return Ok(());
+        }
+        progress.stage("Learning each word's company", None);
+        Self::learn(&corpora.source_text, &corpora.source, scratch, sections)
     }
 
-    pub fn open(_: &Sections) -> Checked<Option<Self>> {
-        Ok(None)
+    pub fn open(sections: &Sections) -> Checked<Option<Self>> {
+        let open = || {
+            let associates = Associates::open(sections)?;
+            Ok(Self { associates, neighbourhoods: Neighbourhoods::open(sections)? })
+        };
+        sections.contains(associates::TOPICS).then(open).transpose()
+    }
+
+    fn learn(
+        text: &Ragged<WordId>,
+        vocabulary: &Vocabulary,
+        scratch: &Scratch,
+        sections: &mut Sections,
+    ) -> Result<()> {
+        let sample = Sample { text, stride: text.items().len().div_ceil(SAMPLE_TOKENS) };
+        Neighbourhoods::write(sample, vocabulary, sections)?;
+        Associates::write(sample, vocabulary, &Words::open(sections), scratch, sections)
+    }
+}
+
+/// Evenly spaced sentences of a text.
+#[derive(Clone, Copy)]
+struct Sample<'a> {
+    text: &'a Ragged<WordId>,
+    stride: usize,
+}
+
+impl<'a> Sample<'a> {
+    fn len(self) -> usize {
+        self.text.len().div_ceil(self.stride)
+    }
+
+    /// Ranges of sentences, each a task of a good size.
+    fn parts(self) -> impl ExactSizeIterator<Item = Range<usize>> + Send {
+        chunks(self.len(), 8192)
+    }
+
+    fn sentences(self, part: Range<usize>) -> impl Iterator<Item = &'a [WordId]> {
+        part.map(move |at| &self.text[at * self.stride])
     }
 }

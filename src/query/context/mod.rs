@@ -1,5 +1,7 @@
 //! A phrase in its sentence.
 
+mod company;
+mod fluency;
 mod linking;
 mod occurrence;
 mod sentence;
@@ -11,9 +13,8 @@ mod weights;
 pub(crate) use self::linking::Linking;
 pub(crate) use self::occurrence::{Finder, Occurrence};
 pub(crate) use self::sentence::Sentence;
-pub(crate) use self::slot::{Fit, Slot};
+pub(crate) use self::slot::{Fit, LEADERS, Slot};
 use super::{Paraphrase, Rank, Searcher, explain};
-use crate::graph::PhraseId;
 use crate::index::Index;
 use crate::paraphrase::lists::LONG_LIST;
 use crate::paraphrase::{Ranked, before_noise, sort};
@@ -25,7 +26,7 @@ use crate::{Error, Result};
 pub(super) struct Workspace {
     sentence: Sentence,
     rows: Vec<Ranked>,
-    fits: Vec<(PhraseId, Fit)>,
+    fits: Vec<Fit>,
 }
 
 impl Searcher<'_> {
@@ -52,23 +53,19 @@ impl Searcher<'_> {
         let phrase = sentence.in_own_case(index, span.start, phrase)?;
         let Some(phrase) = lookup.find_query(&phrase)? else { return Ok(&[]) };
 
-        let slot = Slot::new(index, sentence, span)?;
+        let candidates = ranking.uncut(phrase, options.top.max(LONG_LIST))?;
+        Slot::new(index, sentence, span)?.judge(candidates, fits)?;
         rows.clear();
-        fits.clear();
-        for &row in ranking.uncut(phrase, options.top.max(LONG_LIST))? {
-            let fit = slot.fit(row)?;
-            rows.push(Ranked { score: fit.score, ..row });
-            fits.extend(options.explain.then_some((row.phrase, fit)));
-        }
+        rows.extend(fits.iter().map(|fit| Ranked { score: fit.score, ..fit.row }));
         sort(rows);
         let shown = if options.all { rows.len() } else { before_noise(rows) };
         let paraphrases = answer.spell(index, &rows[..shown.min(options.top)])?;
 
         if options.explain {
             explain::explain(index, ranking, options.rank, phrase, paraphrases)?;
-            fits.sort_unstable_by_key(|&(phrase, _)| phrase);
+            fits.sort_unstable_by_key(|fit| fit.row.phrase);
             for Paraphrase { id, explanation, .. } in paraphrases.iter_mut() {
-                let (_, fit) = &fits[fits.partition_point(|(phrase, _)| phrase < id)];
+                let fit = &fits[fits.partition_point(|fit| fit.row.phrase < *id)];
                 explanation.get_or_insert_default().signals.extend(fit.signals.explained());
             }
         }

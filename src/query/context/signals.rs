@@ -4,12 +4,27 @@ use super::weights::WEIGHTS;
 use crate::query::Signal;
 
 /// A value for each signal, or a weight. A signal that the index can't give is 0.
+///
+/// Those called relative are measured from the mean of the list's first rows, so they only move
+/// chances from one candidate to another.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Signals {
-    pub in_sentence: f32,
+    /// Relative: the logarithm of the new sentence's probability.
     pub fluency: f32,
-    pub left: f32,
+    /// Relative: the same for the candidate alone, which takes back the bias to short, common words.
     pub commonness: f32,
+    /// 1. It makes up for the signals below, which are not 0 on average.
+    pub in_sentence: f32,
+    /// How strongly the candidate avoids such neighbours in the corpus.
+    pub misfit: f32,
+    /// Relative: its ties to the sentence's other words.
+    pub sense: f32,
+    /// Relative: those ties as a share of the best candidate's, which is as telling in a small corpus.
+    pub sense_share: f32,
+    /// How much weaker those ties are than the phrase's own.
+    pub sense_lost: f32,
+    /// Relative: its tie to the phrase itself.
+    pub same_subject: f32,
 }
 
 impl Signals {
@@ -29,13 +44,22 @@ impl Signals {
         self.named().into_iter().zip(WEIGHTS.named()).map(signal)
     }
 
-    fn named(&self) -> [(&'static str, f32); 4] {
-        let &Self { in_sentence, fluency, left, commonness } = self;
+    pub fn relative(&mut self) -> [&mut f32; 5] {
+        let Self { fluency, commonness, sense, sense_share, same_subject, .. } = self;
+        [fluency, commonness, sense, sense_share, same_subject]
+    }
+
+    #[inline]
+    fn named(&self) -> [(&'static str, f32); 8] {
         [
-            ("in_sentence", in_sentence),
-            ("fluency", fluency),
-            ("left", left),
-            ("commonness", commonness),
+            ("fluency", self.fluency),
+            ("commonness", self.commonness),
+            ("in_sentence", self.in_sentence),
+            ("misfit", self.misfit),
+            ("sense", self.sense),
+            ("sense_share", self.sense_share),
+            ("sense_lost", self.sense_lost),
+            ("same_subject", self.same_subject),
         ]
     }
 }

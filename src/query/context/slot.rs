@@ -1,19 +1,29 @@
-//! How well a candidate fits a place in a sentence.
+//! How well each candidate fits a place in a sentence.
 
+use std::iter::zip;
 use std::ops::Range;
 
 use super::Sentence;
+use super::company::Company;
+use super::fluency::Fluency;
 use super::linking::Linking;
 use super::signals::Signals;
 use crate::index::Index;
-use crate::lm::{self, LanguageModel, State, Substitution};
 use crate::paraphrase::Ranked;
 use crate::store::Checked;
+
+/// The rows that relative signals are measured from, so that no score depends on `--top`.
+pub(crate) const LEADERS: usize = 8;
+
+/// Added to the best candidate's ties, so that one chance meeting doesn't decide the sense.
+const DOUBT: f32 = 0.3;
 
 /// A candidate in its place.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Fit {
-    /// The chance that people accept it there.
+    /// As it is out of context.
+    pub row: Ranked,
+    /// The chance that people accept it here.
     pub score: f32,
     /// How much the logarithm of the sentence's probability rises. 0 without a language model.
     pub gain: f32,
@@ -32,44 +42,56 @@ pub(crate) struct Slot<'a> {
     /// The rules for the word before, if its form depends on what follows.
     linking: Option<Linking>,
     fluency: Option<Fluency<'a>>,
-}
-
-/// The language model's view of a slot.
-struct Fluency<'a> {
-    model: &'a LanguageModel,
-    /// Of the slot, together with the word before if that may change.
-    substitution: Substitution<'a>,
-    linked_word: Option<lm::Word>,
-    /// The logarithm of the probability of the slot's own words, out of context.
-    alone: f32,
-    before: State,
-    left: f32,
+    company: Option<Company<'a>>,
 }
 
 impl<'a> Slot<'a> {
     pub fn new(index: &'a Index, sentence: &'a Sentence, span: Range<usize>) -> Checked<Self> {
         let before = span.start.checked_sub(1).filter(|_| !span.is_empty());
-        let linking = before
-            .and_then(|at| Linking::of(&index.manifest().language, sentence.tokens.get(at).text));
-        let fluency = |model: &'a LanguageModel| {
-            let (words, linked) = (&sentence.model_words, before.filter(|_| linking.is_some()));
-            let start = linked.unwrap_or(span.start);
-            let before = model.state_after(&words[..start])?;
-            Ok(Fluency {
-                model,
-                substitution: model.substitution(words, start..span.end)?,
-                linked_word: linked.map(|at| words[at]),
-                alone: log_probability(model, State::EMPTY, &words[span.clone()])?,
-                before,
-                left: log_probability(model, before, &words[start..span.end])?,
-            })
+        let language = &index.manifest().language;
+        let linking = before.and_then(|at| Linking::of(language, sentence.tokens.get(at).text));
+        let fluency = |model| {
+            Fluency::new(model, &index.vocabulary, sentence, span.clone(), linking.is_some())
         };
-        let fluency = index.language_model.as_ref().map(fluency).transpose()?;
-        Ok(Self { index, sentence, span, linking, fluency })
+        let company = |topics| Company::new(topics, sentence, span.clone());
+        Ok(Self {
+            fluency: index.language_model.as_ref().map(fluency).transpose()?,
+            company: index.topics.as_ref().map(company).transpose()?,
+            index,
+            sentence,
+            span,
+            linking,
+        })
     }
 
-    /// Judges a row of the list for the slot's phrase.
-    pub fn fit(&self, row: Ranked) -> Checked<Fit> {
+    /// Replaces the contents of `fits` with one for each of the first `rows` of the phrase's list.
+    pub fn judge(&mut self, rows: &[Ranked], fits: &mut Vec<Fit>) -> Checked<()> {
+        fits.clear();
+        for &row in rows {
+            fits.push(self.measure(row)?);
+        }
+        let leaders = ..fits.len().min(LEADERS);
+        let best_ties = fits[leaders].iter().map(|fit| fit.signals.sense_share).fold(0.0, f32::max);
+        for Fit { signals, .. } in fits.iter_mut() {
+            signals.sense_share = (signals.sense_share / (best_ties + DOUBT)).min(1.0);
+        }
+
+        let total = fits[leaders].iter().map(|fit| fit.score).sum::<f32>().max(f32::MIN_POSITIVE);
+        let mut means = Signals::default();
+        for Fit { signals, score, .. } in &mut fits[leaders] {
+            zip(means.relative(), signals.relative())
+                .for_each(|(mean, value)| *mean += *value * *score / total);
+        }
+        for Fit { signals, score, .. } in fits {
+            zip(signals.relative(), means.relative()).for_each(|(value, mean)| *value -= *mean);
+            let raised = *score * signals.effect().exp();
+            *score = raised / (raised + (1.0 - *score));
+        }
+        Ok(())
+    }
+
+    /// The fit with its signals as they are measured, and its score as it is out of context.
+    fn measure(&mut self, row: Ranked) -> Checked<Fit> {
         let Index { graph, vocabulary, .. } = self.index;
         let candidate = graph.phrase(row.phrase)?.words;
         let mut forms = Vec::new();
@@ -79,43 +101,21 @@ impl<'a> Slot<'a> {
             forms.extend(linking.forms(word, old, vocabulary.word(first)?));
         }
         let (mut signals, mut word_before) = (Signals::default(), forms.first().copied());
-        if let Some(fluency) = &self.fluency {
-            let model = fluency.model;
-            let words: Vec<_> =
-                candidate.map(|id| model.word(vocabulary, id)).collect::<Checked<_>>()?;
-            let mut whole: Vec<_> =
-                fluency.linked_word.into_iter().chain(words.iter().copied()).collect();
-            let mut gain = if forms.is_empty() {
-                fluency.substitution.gain(whole.iter().copied())?
-            } else {
-                f64::MIN
-            };
-            for &form in &forms {
-                let mut with = Vec::new();
-                for word in form.split(' ') {
-                    with.push(
-                        vocabulary
-                            .find_usual(word)?
-                            .map_or(Ok(lm::Word::UNKNOWN), |id| model.word(vocabulary, id))?,
-                    );
-                }
-                with.extend(&words);
-                let other = fluency.substitution.gain(with.iter().copied())?;
-                if other > gain {
-                    (gain, word_before, whole) = (other, Some(form), with);
+        if let Some(fluency) = &mut self.fluency {
+            signals.commonness = fluency.load(candidate)?;
+            signals.fluency = fluency.gain(word_before)?;
+            for &form in forms.iter().skip(1) {
+                let gain = fluency.gain(Some(form))?;
+                if gain > signals.fluency {
+                    (signals.fluency, word_before) = (gain, Some(form));
                 }
             }
-            signals.in_sentence = 1.0;
-            signals.fluency = gain as f32;
-            signals.left = log_probability(model, fluency.before, &whole)? - fluency.left;
-            signals.commonness = log_probability(model, State::EMPTY, &words)? - fluency.alone;
         }
-        let odds = signals.effect().exp();
-        let score = row.score * odds / (row.score * odds + (1.0 - row.score));
-        Ok(Fit { score, gain: signals.fluency, word_before, is_guess: forms.len() > 1, signals })
+        if let Some(company) = &self.company {
+            let linked = word_before.map_or(Ok(None), |form| vocabulary.find_usual(form))?;
+            company.measure(candidate, linked, &mut signals)?;
+        }
+        let (score, gain, is_guess) = (row.score, signals.fluency, forms.len() > 1);
+        Ok(Fit { row, score, gain, word_before, is_guess, signals })
     }
-}
-
-fn log_probability(model: &LanguageModel, mut state: State, words: &[lm::Word]) -> Checked<f32> {
-    words.iter().map(|&word| Ok(model.advance(&mut state, word)?.ln() as f32)).sum()
 }

@@ -6,18 +6,12 @@ use icu_casemap::CaseMapper;
 use icu_locale_core::LanguageIdentifier;
 
 use super::{Fit, Occurrence, Slot};
-use crate::graph::PhraseId;
 use crate::store::Checked;
 
 impl Slot<'_> {
     /// The bytes of the sentence to replace, and the text for them: the candidate in the sentence's
     /// case, after the word before if that has to change. `found` is the slot's own phrase.
-    pub fn splice(
-        &self,
-        found: &Occurrence,
-        candidate: PhraseId,
-        fit: &Fit,
-    ) -> Checked<(Range<usize>, String)> {
+    pub fn splice(&self, found: &Occurrence, fit: &Fit) -> Checked<(Range<usize>, String)> {
         let Self { index, sentence, span, .. } = self;
         let (mut bytes, mut first, mut text) = (found.bytes(), span.start, String::new());
         if let Some(form) = fit.word_before {
@@ -31,7 +25,7 @@ impl Slot<'_> {
             };
             text.extend([form, gap]);
         }
-        index.spell(candidate, &mut text)?;
+        index.spell(fit.row.phrase, &mut text)?;
 
         let has_capital = sentence.tokens.get(first).text.starts_with(char::is_uppercase);
         let capitals = match text.chars().next() {

@@ -1,0 +1,198 @@
+//! Which words share sentences more often than chance would have it.
+
+use std::cmp::Reverse;
+
+use hashbrown::HashMap;
+
+use super::{PRIOR_COUNT, STEP, Sample};
+use crate::Result;
+use crate::parallel::{chunks, map_in_order};
+use crate::paraphrase::{Word, Words};
+use crate::store::{Checked, RecordBatch, Records, RecordsSpool, Scratch, Section, Sections};
+use crate::text::{Vocabulary, WordId};
+
+/// A [`Topic`] for each of the commoner words.
+pub(super) const TOPICS: &str = "topics";
+
+/// For each topic, its [`Entry`]s for earlier topics, in order.
+const ASSOCIATES: &str = "topics.associates";
+
+/// The forms of one word, numbered from the most frequent.
+pub(crate) type Topic = u16;
+
+/// A topic in two bytes, high first, and the strength of the tie.
+type Entry = [u8; 3];
+
+/// For a word that says nothing of what a sentence is about. It also separates passages.
+const NO_TOPIC: Topic = Topic::MAX;
+
+const MOST_TOPICS: usize = 1 << 15;
+const MOST_WORDS: usize = 1 << 17;
+const MOST_ENTRIES: usize = 768;
+
+/// The weakest tie that is kept, in steps.
+const WEAKEST: u8 = 2;
+
+/// In a small corpus "river" is as frequent as a function word, so only this count proves one.
+const FUNCTION_WORD_COUNT: u64 = 2000;
+
+/// A longer sentence is cut into passages, as pairs grow with the square of its length.
+const PASSAGE_WORDS: usize = 128;
+
+/// With four bytes for the position of each, these take 200 MB.
+const MOST_OCCURRENCES: usize = 1 << 25;
+
+const TOPICS_PER_TASK: usize = 64;
+
+/// Discounted pointwise mutual information between words in a sentence, where it is positive.
+pub(crate) struct Associates {
+    topics: Section,
+    rows: Records,
+}
+
+impl Associates {
+    pub(super) fn write(
+        sample: Sample,
+        vocabulary: &Vocabulary,
+        words: &Words,
+        scratch: &Scratch,
+        sections: &mut Sections,
+    ) -> Result<()> {
+        let (topics, topic_count) = number_topics(vocabulary, words)?;
+        let passages = Passages::new(sample, &topics, topic_count)?;
+        let mut rows = RecordsSpool::new(scratch)?;
+        map_in_order(
+            chunks(topic_count, TOPICS_PER_TASK),
+            || vec![0; topic_count],
+            |counts, topics| {
+                let mut batch = RecordBatch::default();
+                for topic in topics {
+                    batch.bytes.extend(passages.row(topic, counts).as_flattened());
+                    batch.end_record();
+                }
+                Ok(batch)
+            },
+            |batch| rows.append(&batch),
+        )?;
+        sections.insert(TOPICS, topics);
+        rows.finish(sections, ASSOCIATES)
+    }
+
+    pub(super) fn open(sections: &Sections) -> Checked<Self> {
+        Ok(Self { topics: sections.get(TOPICS)?, rows: Records::open(sections, ASSOCIATES)? })
+    }
+
+    /// `None` for a function word, punctuation, a number or a very rare word.
+    #[inline]
+    pub fn topic(&self, word: WordId) -> Checked<Option<Topic>> {
+        let is_listed = (word as usize) < self.topics.count::<Topic>();
+        let topic = if is_listed { self.topics.item(word as usize)? } else { NO_TOPIC };
+        Ok((topic != NO_TOPIC).then_some(topic))
+    }
+
+    /// The logarithm of how much more often than by chance two topics meet, or 0.
+    #[inline]
+    pub fn strength(&self, one: Topic, other: Topic) -> Checked<f32> {
+        let (row, _) = self.rows.get(one.max(other).into())?.as_chunks();
+        let topic_of = |&[high, low, _]: &Entry| Topic::from_be_bytes([high, low]);
+        let found = row.binary_search_by_key(&one.min(other), topic_of);
+        Ok(found.map_or(0.0, |at| f32::from(row[at][2]) * STEP))
+    }
+}
+
+/// The topic of each of the commoner words, and how many topics there are.
+fn number_topics(vocabulary: &Vocabulary, words: &Words) -> Checked<(Vec<Topic>, usize)> {
+    let mut by_stem = HashMap::new();
+    let topic = |id: WordId| {
+        let (word, next) = (words.get(id)?, by_stem.len());
+        let is_empty = word.is(Word::PUNCTUATION | Word::NUMBER)
+            || word.is(Word::FUNCTION) && vocabulary.count(id)? >= FUNCTION_WORD_COUNT;
+        Ok(match by_stem.get(&{ word.stem }) {
+            _ if is_empty => NO_TOPIC,
+            Some(&topic) => topic,
+            None if next == MOST_TOPICS => NO_TOPIC,
+            None => *by_stem.entry(word.stem).or_insert(next as Topic),
+        })
+    };
+    let topics =
+        (0..vocabulary.len().min(MOST_WORDS) as WordId).map(topic).collect::<Checked<_>>()?;
+    Ok((topics, by_stem.len()))
+}
+
+/// The sample as sets of topics, with the places of each topic.
+struct Passages {
+    /// Each passage is [`NO_TOPIC`] and then its topics in ascending order.
+    text: Vec<Topic>,
+    places: Vec<Vec<u32>>,
+    /// For each topic, the pairs that it is in.
+    pairs: Vec<f32>,
+    all_pairs: f32,
+}
+
+impl Passages {
+    fn new(sample: Sample, topics: &[Topic], topic_count: usize) -> Result<Self> {
+        let mut text = Vec::new();
+        let to_passages = |passage: &mut Vec<Topic>, part| {
+            let mut text = Vec::new();
+            for words in sample.sentences(part).flat_map(|words| words.chunks(PASSAGE_WORDS)) {
+                passage.clear();
+                let known = words.iter().filter_map(|&word| topics.get(word as usize));
+                passage.extend(known.filter(|&&topic| topic != NO_TOPIC));
+                passage.sort_unstable();
+                passage.dedup();
+                text.push(NO_TOPIC);
+                text.extend_from_slice(passage);
+            }
+            Ok(text)
+        };
+        map_in_order(sample.parts(), Vec::new, to_passages, |more| {
+            text.extend_from_slice(&more[..more.len().min(MOST_OCCURRENCES - text.len())]);
+            Ok(())
+        })?;
+        text.shrink_to_fit();
+
+        let (mut counts, mut pairs) = (vec![0; topic_count], vec![0; topic_count]);
+        for passage in text.split(|&topic| topic == NO_TOPIC) {
+            for &topic in passage {
+                counts[usize::from(topic)] += 1;
+                pairs[usize::from(topic)] += passage.len() as u64 - 1;
+            }
+        }
+        let mut places: Vec<_> = counts.into_iter().map(Vec::with_capacity).collect();
+        for (at, &topic) in (0..).zip(&text).filter(|&(_, &topic)| topic != NO_TOPIC) {
+            places[usize::from(topic)].push(at);
+        }
+        let all_pairs = pairs.iter().sum::<u64>().max(1) as f32;
+        Ok(Self { text, places, pairs: pairs.iter().map(|&n| n as f32).collect(), all_pairs })
+    }
+
+    /// A topic's strongest ties to earlier ones. `counts` is all zeros before and after.
+    fn row(&self, topic: usize, counts: &mut [u32]) -> Vec<Entry> {
+        let mut met = Vec::new();
+        for &at in &self.places[topic] {
+            let before = self.text[..at as usize].iter().rev();
+            for &other in before.take_while(|&&other| other != NO_TOPIC) {
+                let count = &mut counts[usize::from(other)];
+                if *count == 0 {
+                    met.push(other);
+                }
+                *count += 1;
+            }
+        }
+        let share = self.pairs[topic] / self.all_pairs;
+        let entry = |other: Topic| {
+            let observed = std::mem::take(&mut counts[usize::from(other)]) as f32;
+            let expected = share * self.pairs[usize::from(other)];
+            let strength = ((observed + PRIOR_COUNT) / (expected + PRIOR_COUNT)).ln();
+            (other, (strength / STEP + 0.5) as u8)
+        };
+        let mut row: Vec<_> =
+            met.into_iter().map(entry).filter(|&(_, steps)| steps >= WEAKEST).collect();
+        if row.len() > MOST_ENTRIES {
+            row.select_nth_unstable_by_key(MOST_ENTRIES, |&(other, steps)| (Reverse(steps), other));
+            row.truncate(MOST_ENTRIES);
+        }
+        row.sort_unstable_by_key(|&(other, _)| other);
+        row.into_iter().map(|(other, steps)| [(other >> 8) as u8, other as u8, steps]).collect()
+    }
+}
