@@ -2,86 +2,119 @@
 
 use std::ops::Range;
 
-use fearless_simd::{Level, dispatch, prelude::*};
+use fearless_simd::Level;
 
+use super::inference::Inference;
+use super::lexicon::Lexicon;
+use super::matrix::Cell;
 use super::model::Model;
-use super::worker::Worker;
+use super::verdict::{Evidence, STRETCH, Verdict};
 use super::{Aligned, Corpus, MAX_SENTENCE_WORDS, Settings, Sides, is_alignable};
 use crate::corpus::Link;
 use crate::parallel::{chunks, map_in_order};
 use crate::store::{RaggedSpool, Scratch};
 use crate::{Progress, Result};
 
-const TASK: usize = 500;
-
-/// The posterior in one direction that lets a link grow.
+/// The posterior in one direction that lets a link grow. Only one origin of a word can exceed it.
 const GROWTH_FLOOR: f32 = 0.5;
 
-pub(super) fn decode(
-    model: &Model,
-    corpus: &Corpus,
-    settings: Settings,
-    scratch: &Scratch,
-    progress: &dyn Progress,
-) -> Result<Aligned> {
-    let work = |worker: &mut Worker, rows: Range<usize>| {
-        let (mut links, mut ends) = (Vec::new(), vec![0]);
-        dispatch!(Level::new(), simd => for pair in rows.map(|row| corpus.pair(row)) {
+/// A pair is taken for no translation if less than this share of its shorter sentence is linked,
+/// and no link is confirmed.
+const LEAST_LINKED: f32 = 0.33;
+
+/// A trained model, ready to link the corpora that it was trained on.
+pub(super) struct Decoder {
+    pub lexicons: Sides<Lexicon>,
+    pub model: Model,
+    /// The pairs that the model has counted.
+    pub pairs: usize,
+    pub settings: Settings,
+    pub level: Level,
+}
+
+/// The links of consecutive rows.
+struct Stretch {
+    links: Vec<Link>,
+    /// Where each row begins and, last, where they all end.
+    bounds: Vec<usize>,
+    is_unrelated: bool,
+}
+
+impl Decoder {
+    pub fn align(
+        &self,
+        corpus: &Corpus,
+        scratch: &Scratch,
+        progress: &dyn Progress,
+    ) -> Result<Aligned> {
+        let (mut spool, mut verdict) = (RaggedSpool::new(scratch), Verdict::default());
+        let inference = || Inference::new(&self.model, &self.lexicons, self.level);
+        let work = |inference: &mut Inference, rows| Ok(self.stretch(inference, corpus, rows));
+        map_in_order(chunks(corpus.len(), STRETCH), inference, work, |stretch| {
+            let Stretch { links, bounds, is_unrelated } = stretch;
+            verdict.add(bounds.len() - 1, is_unrelated);
+            progress.advance(bounds.len() as u64 - 1);
+            let row =
+                |&[start, end]: &[usize; 2]| if is_unrelated { &[] } else { &links[start..end] };
+            bounds.array_windows().map(row).try_for_each(|row| spool.push(row))
+        })?;
+        Ok(Aligned { links: spool.finish()?, verdict })
+    }
+
+    fn stretch(&self, inference: &mut Inference, corpus: &Corpus, rows: Range<usize>) -> Stretch {
+        let (mut links, mut bounds, mut evidence) = (Vec::new(), vec![0], Evidence::default());
+        let mut chooser = Chooser::default();
+        for pair @ [source, pivot] in rows.map(|row| corpus.pair(row)) {
             if is_alignable(pair) {
-                worker.infer(simd, pair);
-                choose_links(simd, worker, settings, &mut links);
+                inference.run(pair, self.settings.least_product());
+                let is_confirmed = evidence.add(inference, self.pairs);
+                let linked = inference.agreed.len() as f32 / source.len().min(pivot.len()) as f32;
+                if is_confirmed || linked >= LEAST_LINKED {
+                    links.extend(chooser.choose(inference, self.settings.grow));
+                }
             }
-            ends.push(links.len());
-        });
-        progress.advance(1);
-        Ok((links, ends))
-    };
-    let mut spool = RaggedSpool::new(scratch);
-    let sink = |(links, ends): (Vec<Link>, Vec<usize>)| {
-        ends.array_windows().try_for_each(|&[start, end]| spool.push(&links[start..end]))
-    };
-    map_in_order(chunks(corpus.len(), TASK), || Worker::new(model), work, sink)?;
-    Ok(Aligned { links: spool.finish()? })
-}
-
-/// Appends the links of the pair that `worker` has just seen, in order.
-#[inline(always)]
-fn choose_links<S: Simd>(simd: S, worker: &Worker, settings: Settings, links: &mut Vec<Link>) {
-    let start = links.len();
-    let floor = settings.threshold * settings.threshold;
-    worker.for_each_agreed(simd, floor, |positions, _| links.push(link(positions)));
-    if settings.grow {
-        grow(simd, worker, links, start);
-        links[start..].sort_unstable();
+            bounds.push(links.len());
+        }
+        Stretch { links, bounds, is_unrelated: evidence.is_unrelated() }
     }
 }
 
-/// Gives unlinked words the origin that they favour, if the word beside them is linked to it.
-#[inline(always)]
-fn grow<S: Simd>(simd: S, worker: &Worker, links: &mut Vec<Link>, start: usize) {
-    let agreed = start..links.len();
-    for side in 0..2 {
+/// Buffers for choosing the links of one pair.
+#[derive(Default)]
+struct Chooser {
+    /// In order.
+    links: Vec<Sides<usize>>,
+    favoured: Vec<Cell>,
+}
+
+impl Chooser {
+    fn choose(&mut self, inference: &Inference, grow: bool) -> impl Iterator<Item = Link> {
+        self.links.clear();
+        self.links.extend(inference.agreed.iter().map(|link| link.at));
+        if grow {
+            (0..2).for_each(|side| self.grow(inference, side));
+        }
+        self.links
+            .iter()
+            .map(|&[source, pivot]| Link { source: source as u16, pivot: pivot as u16 })
+    }
+
+    /// Links each unlinked word of `side` to the origin that it favours, if a neighbour has that.
+    fn grow(&mut self, inference: &Inference, side: usize) {
+        let Self { links, favoured } = self;
         let mut is_linked = [false; MAX_SENTENCE_WORDS];
-        for link in &links[agreed.clone()] {
-            is_linked[usize::from([link.source, link.pivot][side])] = true;
-        }
-        let between = |word, origin| link(if side == 0 { [word, origin] } else { [origin, word] });
-        let mut wishes = Vec::new();
-        worker.posteriors(side).for_each_above(simd, GROWTH_FLOOR, |word, origin, _| {
-            if !is_linked[word] {
-                wishes.push((word, origin));
-            }
-        });
+        inference.agreed.iter().for_each(|link| is_linked[link.at[side]] = true);
+        inference.find_favoured(side, GROWTH_FLOOR, favoured);
+        favoured.retain(|cell| !is_linked[cell.at[0]]);
         // Rightwards and then leftwards, so that a run of words can join one by one.
-        for &(word, origin) in wishes.iter().chain(wishes.iter().rev()) {
-            let has = |word| links[start..].contains(&between(word, origin));
-            if !has(word) && (has(word + 1) || word.checked_sub(1).is_some_and(has)) {
-                links.push(between(word, origin));
+        for &Cell { at: [word, origin], .. } in favoured.iter().chain(favoured.iter().rev()) {
+            let link = |word| if side == 0 { [word, origin] } else { [origin, word] };
+            let has = |word| links.binary_search(&link(word)).is_ok();
+            if (has(word + 1) || word.checked_sub(1).is_some_and(has))
+                && let Err(place) = links.binary_search(&link(word))
+            {
+                links.insert(place, link(word));
             }
         }
     }
-}
-
-fn link([source, pivot]: Sides<usize>) -> Link {
-    Link { source: source as u16, pivot: pivot as u16 }
 }

@@ -1,22 +1,39 @@
 //! The aligner on its own: two line-aligned files in, links out.
 
-use std::io::{BufWriter, Write};
+use std::io::Write;
+use std::ops::Range;
 use std::path::Path;
 
-use hashbrown::HashMap;
+use itertools::Itertools;
 
-use super::{Aligned, Corpus, Settings, align};
-use crate::corpus::{Encoding, LineReader};
+use super::{Aligned, Corpus, MAX_SENTENCE_WORDS, Settings, Sides, Verdict, align};
+use crate::corpus::{self, Encoding, PairBatch, ReadOptions, Reader, Skipped, Skips, fields};
+use crate::parallel::{chunks, map_in_order};
 use crate::store::{Ragged, RaggedSpool, Scratch};
-use crate::text::WordId;
+use crate::text::{Interner, WordId};
 use crate::{Error, Progress, Result};
+
+const EMPTY: &str = "an empty side";
+const TOO_LONG: &str = "a sentence of over 500 tokens";
+const _: () = assert!(MAX_SENTENCE_WORDS == 500);
+
+/// With this budget, text and links past 128 MB wait on the disk.
+const MEMORY: usize = 1 << 30;
+
+/// The lines that one task formats.
+const TASK: usize = 4096;
 
 /// The links between the space-separated tokens of two files.
 pub struct Alignment {
     pub(super) aligned: Aligned,
+    pub(super) sentences: Sides<Ragged<WordId>>,
+    skips: Skips,
 }
 
 /// Aligns two files whose lines translate each other.
+///
+/// The files may be compressed, and must have equally many lines. Tokens are what ASCII spaces and
+/// tabs separate, and their case does not matter.
 pub fn align_files(
     first: &Path,
     second: &Path,
@@ -24,50 +41,109 @@ pub fn align_files(
     settings: Settings,
     progress: &dyn Progress,
 ) -> Result<Alignment> {
-    let scratch = Scratch::unlimited();
-    let (a, b) =
-        rayon::join(|| read(first, encoding, &scratch), || read(second, encoding, &scratch));
-    let ((source, source_words), (pivot, pivot_words)) = (a?, b?);
-    if source.len() != pivot.len() {
-        let problem =
-            format!("it has {} lines, but {} has {}", source.len(), second.display(), pivot.len());
-        return Err(Error::input(first, None, problem));
-    }
-    let words = [&source_words, &pivot_words]
-        .map(|side| side.iter().map(String::as_str).collect::<Vec<_>>());
-    let corpus = Corpus { source: &source, pivot: &pivot, needs_links: true };
-    let mut aligned = align(&[corpus], [&words[0], &words[1]], settings, &scratch, progress)?;
-    Ok(Alignment { aligned: aligned.pop().flatten().expect("the corpus needs links") })
-}
+    let options = ReadOptions { encoding, ..ReadOptions::default() };
+    let Reader::Pairs(mut reader) = corpus::Corpus::line_aligned(first, second).open(&options)?
+    else {
+        unreachable!("line-aligned files hold sentence pairs");
+    };
+    progress.stage("Reading", None);
+    let scratch = Scratch::new(MEMORY, std::env::temp_dir());
+    let mut spools = [(); 2].map(|()| RaggedSpool::new(&scratch));
+    let (mut words, mut skips) = (Sides::<Interner>::default(), Skips::default());
+    let append = |(mut sides, skipped): (Sides<Lines>, Skips)| {
+        progress.advance(sides[0].ends.len() as u64);
+        skips.merge(&skipped);
+        (0..2).try_for_each(|side| sides[side].append_to(&mut words[side], &mut spools[side]))
+    };
+    map_in_order(&mut reader, || (), |(), batch| number_words(batch), append)?;
+    skips.merge(&reader.finish()?.skips);
 
-fn read(
-    path: &Path,
-    encoding: Option<Encoding>,
-    scratch: &Scratch,
-) -> Result<(Ragged<WordId>, Vec<String>)> {
-    let (mut ids, mut words) = (HashMap::<String, WordId>::new(), Vec::new());
-    let (mut sentences, mut sentence) = (RaggedSpool::new(scratch), Vec::new());
-    LineReader::open(path, encoding)?.for_each_line(|_, line| {
-        sentence.clear();
-        for token in line.split([' ', '\t']).filter(|token| !token.is_empty()) {
-            sentence.push(*ids.entry_ref(token).or_insert_with(|| {
-                words.push(token.to_owned());
-                words.len() as WordId - 1
-            }));
-        }
-        sentences.push(&sentence)
-    })?;
-    Ok((sentences.finish()?, words))
+    let [source, pivot] = spools.map(RaggedSpool::finish);
+    let sentences = [source?, pivot?];
+    let words = words.each_ref().map(|side| side.words().collect::<Vec<_>>());
+    let corpus = Corpus { source: &sentences[0], pivot: &sentences[1], needs_links: true };
+    let mut aligned = align(&[corpus], [&words[0], &words[1]], settings, &scratch, progress)?;
+    let aligned = aligned.pop().flatten().expect("the corpus needs links");
+    Ok(Alignment { aligned, sentences, skips })
 }
 
 impl Alignment {
-    /// Writes a line of `i-j` for each line pair.
-    pub fn write(&self, out: impl Write) -> Result<()> {
-        let mut out = BufWriter::new(out);
-        for links in self.aligned.links.iter() {
-            let links = links.iter().map(|link| format!("{}-{}", link.source, link.pivot));
-            writeln!(out, "{}", itertools::join(links, " ")).map_err(Error::Output)?;
-        }
+    /// Whether the files seem to be translations.
+    pub fn verdict(&self) -> Verdict {
+        self.aligned.verdict
+    }
+
+    /// The line pairs that could not be aligned, by reason.
+    pub fn skipped(&self) -> &[Skipped] {
+        self.skips.as_slice()
+    }
+
+    /// For each line pair, its links in order: a position in the first file, then in the second.
+    pub fn links(&self) -> impl ExactSizeIterator<Item = impl Iterator<Item = (usize, usize)>> {
+        let rows = self.aligned.links.iter();
+        rows.map(|row| row.iter().map(|link| (link.source.into(), link.pivot.into())))
+    }
+
+    /// Writes a line such as `0-0 1-2 2-1` for each line pair.
+    pub fn write(&self, mut out: impl Write + Send) -> Result<()> {
+        let links = &self.aligned.links;
+        let format = |(): &mut (), rows: Range<usize>| {
+            let mut text = Vec::new();
+            for row in rows {
+                let line = links[row].iter().format_with(" ", |link, write| {
+                    write(&format_args!("{}-{}", link.source, link.pivot))
+                });
+                writeln!(text, "{line}").map_err(Error::Output)?;
+            }
+            Ok(text)
+        };
+        let write = |text: Vec<u8>| out.write_all(&text).map_err(Error::Output);
+        map_in_order(chunks(links.len(), TASK), || (), format, write)?;
         out.flush().map_err(Error::Output)
     }
+}
+
+/// One side of a batch, with word numbers of its own.
+#[derive(Default)]
+struct Lines {
+    words: Interner,
+    ids: Vec<WordId>,
+    ends: Vec<usize>,
+}
+
+impl Lines {
+    fn push(&mut self, line: &str) {
+        self.ids.extend(fields(line).map(|token| self.words.intern(token)));
+        self.ends.push(self.ids.len());
+    }
+
+    fn append_to(&mut self, words: &mut Interner, spool: &mut RaggedSpool<WordId>) -> Result<()> {
+        let numbers: Vec<_> = self.words.words().map(|word| words.intern(word)).collect();
+        self.ids.iter_mut().for_each(|id| *id = numbers[*id as usize]);
+        let mut start = 0;
+        self.ends
+            .iter()
+            .try_for_each(|&end| spool.push(&self.ids[std::mem::replace(&mut start, end)..end]))
+    }
+
+    fn last_len(&self) -> usize {
+        self.ids.len() - self.ends.iter().nth_back(1).unwrap_or(&0)
+    }
+}
+
+/// A bad line becomes an empty pair, so that the output stays in step with the input.
+fn number_words(batch: PairBatch) -> Result<(Sides<Lines>, Skips)> {
+    let (mut sides, mut skips) = (Sides::<Lines>::default(), Skips::default());
+    batch.for_each(|line, pair| {
+        let texts = pair.map_or([""; 2], |pair| [pair.source, pair.pivot]);
+        sides.iter_mut().zip(texts).for_each(|(side, text)| side.push(text));
+        let lens = sides.each_ref().map(Lines::last_len);
+        if pair.is_ok() && lens.contains(&0) {
+            skips.note(line, EMPTY);
+        } else if lens.iter().any(|&len| len > MAX_SENTENCE_WORDS) {
+            skips.note(line, TOO_LONG);
+        }
+        Ok(())
+    })?;
+    Ok((sides, skips))
 }

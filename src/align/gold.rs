@@ -3,14 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use super::Alignment;
-use crate::corpus::{LineReader, Link};
+use crate::corpus::{LineReader, Link, WrittenLink, parse_links};
 use crate::{Error, Result};
 
 /// Reference links for the last lines of a corpus, or for all of them.
 pub struct Gold {
     path: PathBuf,
-    /// Each line's links in order, and whether they are sure.
-    lines: Vec<Vec<(Link, bool)>>,
+    lines: Vec<Vec<WrittenLink>>,
 }
 
 /// How well links match the gold, as Och and Ney (2003) measure it.
@@ -31,17 +30,20 @@ impl Gold {
     pub fn read(path: &Path) -> Result<Self> {
         let mut lines = Vec::new();
         LineReader::open(path, None)?.for_each_line(|number, line| {
-            let link = |text: &str| {
-                let problem = || format!("`{text}` is not a link such as 3-4, 3?4 or 3p4");
-                parse(text).ok_or_else(|| Error::input(path, Some(number), problem()))
-            };
-            let mut links = line.split_whitespace().map(link).collect::<Result<Vec<_>>>()?;
-            // A link that is listed as both is sure.
-            links.sort_unstable_by_key(|&(link, sure)| (link, !sure));
-            links.dedup_by_key(|(link, _)| *link);
+            let mut links = Vec::new();
+            parse_links(line, &mut links).map_err(|reason| {
+                let problem = format!("{reason}; links are written as 3-4, 3?4 or 3p4");
+                Error::input(path, Some(number), problem)
+            })?;
+            // A link that is listed both ways is sure.
+            links.sort_unstable_by_key(|link| (link.first, link.second, !link.sure));
+            links.dedup_by_key(|link| (link.first, link.second));
             lines.push(links);
             Ok(())
         })?;
+        if lines.iter().all(Vec::is_empty) {
+            return Err(Error::input(path, None, "it holds no links"));
+        }
         Ok(Self { path: path.to_owned(), lines })
     }
 
@@ -54,12 +56,26 @@ impl Gold {
             return Err(Error::input(&self.path, None, problem));
         };
         let [mut found, mut sure, mut found_sure, mut found_possible] = [0; 4];
-        for (row, gold) in (first..).zip(&self.lines) {
+        for ((row, gold), line) in (first..).zip(&self.lines).zip(1..) {
             found += links[row].len();
-            for (link, is_sure) in gold {
-                let is_found = links[row].binary_search(link).is_ok();
-                sure += usize::from(*is_sure);
-                found_sure += usize::from(is_found && *is_sure);
+            let lens = alignment.sentences.each_ref().map(|side| side[row].len());
+            for &WrittenLink { first, second, sure: is_sure } in gold {
+                if !lens.contains(&0) && (first as usize >= lens[0] || second as usize >= lens[1]) {
+                    let problem = format!(
+                        "the link {first}-{second} lies outside line {} of the corpus, which has {} \
+                         and {} tokens; gold links are for the corpus' last lines, count from 0, and \
+                         have the first file's position first",
+                        row + 1,
+                        lens[0],
+                        lens[1]
+                    );
+                    return Err(Error::input(&self.path, Some(line), problem));
+                }
+                let is_it =
+                    |link: &Link| (link.source.into(), link.pivot.into()) == (first, second);
+                let is_found = links[row].iter().any(is_it);
+                sure += usize::from(is_sure);
+                found_sure += usize::from(is_found && is_sure);
                 found_possible += usize::from(is_found);
             }
         }
@@ -71,9 +87,4 @@ impl Gold {
             error_rate: 1.0 - share(found_sure + found_possible, found + sure),
         })
     }
-}
-
-fn parse(text: &str) -> Option<(Link, bool)> {
-    let (source, pivot) = text.split_once(['-', '?', 'p'])?;
-    Some((Link { source: source.parse().ok()?, pivot: pivot.parse().ok()? }, text.contains('-')))
 }

@@ -1,13 +1,15 @@
 //! A number for each pair of positions in a sentence pair, laid out for vector arithmetic.
 //!
-//! Vectors have eight lanes on every machine and nothing is fused, so every SIMD level rounds alike.
+//! Vectors have eight lanes everywhere and nothing is fused, so every SIMD level rounds alike.
 
-use std::ops::{Index, IndexMut};
+use std::ops::Index;
 
 use bytemuck::{Pod, Zeroable};
-use fearless_simd::{f32x8, prelude::*};
+use fearless_simd::{Level, dispatch, f32x8, prelude::*};
 
 pub(super) const LANES: usize = 8;
+
+const TINY: f32 = 1e-9;
 
 /// One vector's worth of numbers, in memory.
 #[repr(C, align(32))]
@@ -33,6 +35,13 @@ impl Lanes {
         let cells: &mut [f32] = bytemuck::cast_slice_mut(row);
         cells.iter_mut().zip(values).for_each(|(cell, value)| *cell = value);
     }
+}
+
+/// A number, with its row and column.
+#[derive(Clone, Copy)]
+pub(super) struct Cell {
+    pub at: [usize; 2],
+    pub value: f32,
 }
 
 /// Rows and columns are both padded to whole vectors. Reuse it: resizing keeps the buffer.
@@ -81,56 +90,59 @@ impl Matrix {
         &mut self.vectors[row * width..][..width]
     }
 
-    #[inline(always)]
-    pub fn transpose_into<S: Simd>(&self, simd: S, out: &mut Self) {
+    pub fn transpose_into(&self, level: Level, out: &mut Self) {
         out.reshape(self.columns, self.rows);
         let (width, height) = (self.width(), out.width());
-        for down in 0..height {
+        dispatch!(level, simd => for down in 0..height {
             for across in 0..width {
                 let mut tile = [f32x8::splat(simd, 0.0); LANES];
                 for (row, vector) in tile.iter_mut().enumerate() {
                     *vector = self.vectors[(down * LANES + row) * width + across].load(simd);
                 }
-                for (row, vector) in riffle(riffle(riffle(tile))).into_iter().enumerate() {
-                    out.vectors[(across * LANES + row) * height + down].store(vector);
+                for (row, vector) in riffle(riffle(riffle(tile))).iter().enumerate() {
+                    out.vectors[(across * LANES + row) * height + down].store(*vector);
                 }
             }
-        }
+        });
     }
 
-    /// Visits the cells that exceed `floor`, row by row. The padding must not.
-    #[inline(always)]
-    pub fn for_each_above<S: Simd>(
-        &self,
-        simd: S,
-        floor: f32,
-        mut visit: impl FnMut(usize, usize, f32),
-    ) {
-        for row in 0..self.rows {
-            // Sixty-four cells to a mask: a loop for each vector would be mispredicted more.
-            for (group, vectors) in self.row(row).chunks(LANES).enumerate() {
-                let mut found = 0;
-                for (at, lanes) in vectors.iter().enumerate() {
-                    found |= lanes.load(simd).simd_gt(floor).to_bitmask() << (at * LANES);
-                }
-                while found != 0 {
-                    let at = found.trailing_zeros() as usize;
-                    visit(row, group * LANES * LANES + at, vectors[at / LANES].0[at % LANES]);
-                    found &= found - 1;
-                }
+    /// Multiplies probabilities cell by cell. Tiny ones are raised, or products could be denormal.
+    pub fn multiply(&mut self, level: Level, other: &Self) {
+        let used = self.rows * self.width();
+        dispatch!(level, simd => for (own, other) in self.vectors[..used].iter_mut().zip(&other.vectors) {
+            own.store(own.load(simd).max(TINY) * other.load(simd).max(TINY));
+        });
+    }
+
+    /// Replaces `found` with the cells that exceed `floor`, row by row. The padding must not.
+    pub fn find_above(&self, level: Level, floor: f32, found: &mut Vec<Cell>) {
+        found.clear();
+        let (width, used) = (self.width(), self.rows * self.width());
+        // Sixty-four cells to a mask, across rows: a loop for each would often be mispredicted.
+        dispatch!(level, simd => for (group, vectors) in self.vectors[..used].chunks(LANES).enumerate() {
+            let mut mask = 0;
+            for (at, lanes) in vectors.iter().enumerate() {
+                mask |= lanes.load(simd).simd_gt(floor).to_bitmask() << (at * LANES);
             }
-        }
+            while mask != 0 {
+                let bit = mask.trailing_zeros() as usize;
+                let (vector, lane) = (group * LANES + bit / LANES, bit % LANES);
+                let (row, across) = (vector as u32 / width as u32, vector as u32 % width as u32);
+                let at = [row as usize, across as usize * LANES + lane];
+                found.push(Cell { at, value: vectors[bit / LANES].0[lane] });
+                mask &= mask - 1;
+            }
+        });
     }
 }
 
 /// A perfect shuffle of a tile's 64 cells. Three of them transpose it.
 #[inline(always)]
 fn riffle<S: Simd>(tile: [f32x8<S>; LANES]) -> [f32x8<S>; LANES] {
-    let mut out = tile;
-    for row in 0..LANES / 2 {
-        (out[2 * row], out[2 * row + 1]) = tile[row].interleave(tile[row + LANES / 2]);
-    }
-    out
+    let [a, b, c, d, e, f, g, h] = tile;
+    let ((a, e), (b, f)) = (a.interleave(e), b.interleave(f));
+    let ((c, g), (d, h)) = (c.interleave(g), d.interleave(h));
+    [a, e, b, f, c, g, d, h]
 }
 
 impl Index<(usize, usize)> for Matrix {
@@ -139,13 +151,5 @@ impl Index<(usize, usize)> for Matrix {
     #[inline]
     fn index(&self, (row, column): (usize, usize)) -> &f32 {
         &self.vectors[row * self.width() + column / LANES].0[column % LANES]
-    }
-}
-
-impl IndexMut<(usize, usize)> for Matrix {
-    #[inline]
-    fn index_mut(&mut self, (row, column): (usize, usize)) -> &mut f32 {
-        let width = self.width();
-        &mut self.vectors[row * width + column / LANES].0[column % LANES]
     }
 }

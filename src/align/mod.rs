@@ -4,27 +4,38 @@
 //! describes the method. [`align_files`] runs it on its own; `build` calls it for a corpus that has
 //! no links.
 
-mod counts;
 mod decode;
+mod diagonal;
 mod files;
 mod gold;
 mod hmm;
+mod inference;
 mod lexicon;
 mod matrix;
+mod memory;
 mod model;
+mod order;
 mod sample;
 mod start;
 mod table;
+mod tally;
+#[cfg(test)]
+mod tests;
 mod train;
-mod worker;
+mod verdict;
+
+use fearless_simd::Level;
 
 use crate::corpus::Link;
 use crate::store::{Ragged, Scratch};
 use crate::text::WordId;
 use crate::{Progress, Result};
+use decode::Decoder;
 
 pub use files::{Alignment, align_files};
 pub use gold::{Gold, Score};
+pub(crate) use memory::memory_needed;
+pub use verdict::Verdict;
 
 /// A pair with a longer sentence gets no links, since its cost is the product of the lengths.
 pub const MAX_SENTENCE_WORDS: usize = 500;
@@ -36,6 +47,7 @@ pub(crate) type Sides<T> = [T; 2];
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Settings {
     /// What the geometric mean of a link's probabilities in the two directions must exceed.
+    /// Values below 0.01 count as that.
     pub threshold: f32,
     /// Whether a word that is left over joins its neighbour's link if one direction favours that,
     /// as "up" does in "give up" and "abandonner".
@@ -44,7 +56,15 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { threshold: 0.35, grow: false }
+        Self { threshold: 0.35, grow: true }
+    }
+}
+
+impl Settings {
+    /// A floor keeps the number of links in proportion to the number of words.
+    fn least_product(self) -> f32 {
+        let threshold = self.threshold.max(0.01);
+        threshold * threshold
     }
 }
 
@@ -61,6 +81,7 @@ pub(crate) struct Corpus<'a> {
 pub(crate) struct Aligned {
     /// A sorted row for each sentence pair.
     pub links: Ragged<Link>,
+    pub verdict: Verdict,
 }
 
 /// Learns from all `corpora` of one language pair, and aligns each that needs links.
@@ -73,12 +94,26 @@ pub(crate) fn align(
     scratch: &Scratch,
     progress: &dyn Progress,
 ) -> Result<Vec<Option<Aligned>>> {
-    let model = train::train(corpora, words, progress)?;
-    let decode = |corpus: &Corpus| {
-        let decode = || decode::decode(&model, corpus, settings, scratch, progress);
-        corpus.needs_links.then(decode).transpose()
+    align_with(Level::new(), corpora, words, settings, scratch, progress)
+}
+
+fn align_with(
+    level: Level,
+    corpora: &[Corpus],
+    words: Sides<&[&str]>,
+    settings: Settings,
+    scratch: &Scratch,
+    progress: &dyn Progress,
+) -> Result<Vec<Option<Aligned>>> {
+    let (lexicons, model) = train::train(corpora, words, level, progress)?;
+    let pairs = corpora.iter().map(Corpus::len).sum();
+    let decoder = Decoder { lexicons, model, pairs, settings, level };
+    let to_link: usize = corpora.iter().filter(|corpus| corpus.needs_links).map(Corpus::len).sum();
+    progress.stage("Linking words", Some(to_link as u64));
+    let align = |corpus: &Corpus| {
+        corpus.needs_links.then(|| decoder.align(corpus, scratch, progress)).transpose()
     };
-    corpora.iter().map(decode).collect()
+    corpora.iter().map(align).collect()
 }
 
 impl<'a> Corpus<'a> {

@@ -1,149 +1,101 @@
 //! What a pass has learnt, in the form that the next one reads.
 
 use super::Sides;
-use super::counts::{Batch, Counts, ONE, Tally};
-use super::hmm::{Jumps, REACH, TAPS};
-use super::lexicon::{Lexicon, look_alikes};
-use super::sample::Sample;
+use super::lexicon::UnitId;
+use super::order::{JumpCounts, WordOrder};
 use super::table::Table;
+use super::tally::{Batch, Tally};
 
-/// What a pass counts links between.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Grain {
-    Stems,
-    Forms,
-}
+const COOCCURRENCES: Priors =
+    Priors { smoothing: 0.005, most_added: 5.0, unlinked: 0.1, explained: 0.0 };
+const LINKS: Priors = Priors { smoothing: 0.04, most_added: 100.0, unlinked: 0.25, explained: 0.9 };
 
-/// Both directions share their counts, and differ in which total they divide by.
+/// Taken off every count of links, so that a chance link does not go on to confirm itself.
+const DISCOUNT: f32 = 0.03;
+
+/// The links that units are granted for being spelt alike.
+const LOOK_ALIKE_LINKS: f32 = 10.0;
+
+/// Both directions share their counts, and differ in whose total they divide by: an origin emits a
+/// word with probability `(count + smoothing) * origin.weight`.
 pub(super) struct Model {
-    pub stems: Table,
-    pub forms: Option<Table>,
-    /// By the caller's id.
-    pub words: Sides<Vec<Word>>,
-    pub jumps: Option<Jumps>,
+    pub counts: Table,
+    pub units: Sides<Vec<Unit>>,
     pub smoothing: f32,
+    /// By the side that is emitted. Without them, inference goes by position.
+    pub orders: Option<Sides<WordOrder>>,
 }
 
-/// All that inference needs to know of a word.
-///
-/// An origin `o` emits `w` with a probability proportional to
-/// `(stem count + SMOOTHING) * o.stem_weight + form count * o.form_weight * w.rarity`.
+/// What the model knows of a unit on its own.
 #[derive(Clone, Copy)]
-pub(super) struct Word {
-    pub stem: u32,
-    pub form: u32,
-    pub stem_weight: f32,
-    pub form_weight: f32,
-    /// The occurrences of its stem for each of its own.
-    pub rarity: f32,
-    /// The probability that it appears with no origin.
+pub(super) struct Unit {
+    /// Its occurrences in the text that was counted.
+    pub frequency: f32,
+    /// What turns its counts into probabilities.
+    pub weight: f32,
+    /// The probability of a word being this one, with no origin.
     pub unlinked: f32,
 }
 
 impl Model {
-    pub fn from_cooccurrences(counts: Counts, lexicons: &Sides<Lexicon>, sample: &Sample) -> Self {
-        let mut model = Self::new(counts, None, lexicons, sample, false);
-        model.jumps = None;
-        model
+    /// The model before any links, from counts that add up to `frequencies`.
+    pub fn from_cooccurrences(counts: Table, frequencies: &Sides<Vec<f32>>) -> Self {
+        let units = [0, 1].map(|side| COOCCURRENCES.units(side, frequencies, frequencies));
+        Self { counts, units, smoothing: COOCCURRENCES.smoothing, orders: None }
     }
 
+    /// The model of a pass over text with these `frequencies`.
     pub fn from_links(
-        tally: Tally,
-        grain: Grain,
-        lexicons: &Sides<Lexicon>,
-        sample: &Sample,
+        links: Tally,
+        jumps: Sides<JumpCounts>,
+        look_alikes: &[Sides<UnitId>],
+        frequencies: &Sides<Vec<f32>>,
     ) -> Self {
-        let (stems, forms) = match grain {
-            Grain::Stems => (tally, None),
-            Grain::Forms => {
-                let stems = tally.regroup(lexicons.each_ref().map(|side| &side.stems[..]));
-                let totals = tally.totals(lexicons.each_ref().map(Lexicon::form_count));
-                let table = tally.into_table(totals[0].len(), 0.02);
-                (stems, Some(Counts { table, totals }))
-            }
-        };
-        let shape = lexicons.each_ref().map(Lexicon::stem_count);
-        let totals = stems.totals(shape);
-        let mut batch = Batch::new();
-        let bonus = (5.0 * ONE) as u64;
-        look_alikes(lexicons).into_iter().for_each(|pair| batch.add(pair, bonus));
-        stems.absorb(&mut batch);
-        let table = stems.into_table(shape[0], 0.0);
-        Self::new(Counts { table, totals }, forms, lexicons, sample, true)
-    }
-
-    fn new(
-        stems: Counts,
-        forms: Option<Counts>,
-        lexicons: &Sides<Lexicon>,
-        sample: &Sample,
-        linked: bool,
-    ) -> Self {
-        let backoff = 20.0;
-        let beta = 5.0;
-        let p0 = if linked { 0.15 } else { 0.1 };
-        let nullmix = if linked { 0.9 } else { 0.0 };
-        let words = [0, 1].map(|side| {
-            let lexicon = &lexicons[side];
-            let form_frequencies = lexicon.sum_by_form(&sample.frequencies[side]);
-            let stem_frequencies = lexicon.sum_by_stem(&form_frequencies);
-            let unlinked =
-                |frequency: u64, links: f32| (frequency as f32 - nullmix * links).max(0.0) + 0.1;
-            let all_unlinked: f64 = stem_frequencies
-                .iter()
-                .zip(&stems.totals[side])
-                .map(|(&f, &l)| f64::from(unlinked(f, l)))
-                .sum();
-            let word = |&form: &u32| {
-                let stem = lexicon.stems[form as usize];
-                let (stem_frequency, stem_links) =
-                    (stem_frequencies[stem as usize], stems.totals[side][stem as usize]);
-                let form_frequency = form_frequencies[form as usize];
-                let mut word = Word {
-                    stem,
-                    form,
-                    stem_weight: 1.0 / (stem_links + beta),
-                    form_weight: 0.0,
-                    rarity: stem_frequency.max(1) as f32 / form_frequency.max(1) as f32,
-                    unlinked: unlinked(stem_frequency, stem_links),
-                };
-                if let Some(forms) = &forms {
-                    let links = forms.totals[side][form as usize];
-                    word.form_weight = 1.0 / (links + backoff);
-                    word.stem_weight *= backoff * word.form_weight;
-                    let own = form_frequency as f32 / (form_frequency as f32 + backoff);
-                    word.unlinked = own * unlinked(form_frequency, links) * word.rarity
-                        + (1.0 - own) * word.unlinked;
-                }
-                word.unlinked *= p0 / (1.0 - p0) / all_unlinked as f32;
-                word
-            };
-            lexicon.forms.iter().map(word).collect()
-        });
-        let mut near = [0.0; TAPS];
-        let (stay, fwd, back, decay) = (0.15, 0.25, 0.1, 1.5);
-        for (tap, weight) in near.iter_mut().enumerate() {
-            let d = tap as f32 - REACH as f32;
-            *weight = if d == 1.0 {
-                1.0
-            } else if d == 0.0 {
-                stay
-            } else if d > 1.0 {
-                fwd / (d - 1.0).powf(decay)
-            } else {
-                back / (-d).powf(decay)
-            };
-        }
-        let far = 0.05;
-        let sum: f32 = near.iter().sum();
-        let jumps = Jumps { near: near.map(|weight| weight / sum * (1.0 - far)), far };
-        let smoothing = 0.002;
+        let shape = frequencies.each_ref().map(Vec::len);
+        // Totals come first, so that a false friend takes nothing from the true translation.
+        let (totals, mut granted) = (links.totals(shape), Batch::new());
+        look_alikes.iter().for_each(|&units| granted.add(units, LOOK_ALIKE_LINKS));
+        links.absorb(&mut granted);
         Self {
-            stems: stems.table,
-            forms: forms.map(|forms| forms.table),
-            words,
-            jumps: Some(jumps),
-            smoothing,
+            counts: links.into_table(shape, DISCOUNT),
+            units: [0, 1].map(|side| LINKS.units(side, frequencies, &totals)),
+            smoothing: LINKS.smoothing,
+            orders: Some(jumps.map(WordOrder::new)),
         }
+    }
+}
+
+/// How a table of counts is read.
+struct Priors {
+    /// Added to every count.
+    smoothing: f32,
+    /// The most that smoothing adds to a unit's total. That addition keeps rare units from
+    /// explaining whatever stands near them.
+    most_added: f32,
+    /// The share of words that have no origin.
+    unlinked: f32,
+    /// How far a unit's counts speak against its being one of those.
+    explained: f32,
+}
+
+impl Priors {
+    fn units(
+        &self,
+        side: usize,
+        frequencies: &Sides<Vec<f32>>,
+        totals: &Sides<Vec<f32>>,
+    ) -> Vec<Unit> {
+        let added = self.most_added.min(self.smoothing * frequencies[1 - side].len() as f32);
+        let unit = |(&frequency, &total): (&f32, &f32)| Unit {
+            frequency,
+            weight: 1.0 / (total + added),
+            // Never zero, since a sample may have missed the unit.
+            unlinked: (frequency - self.explained * total).max(0.0) + 0.1,
+        };
+        let mut units: Vec<_> = frequencies[side].iter().zip(&totals[side]).map(unit).collect();
+        let all_unlinked: f64 = units.iter().map(|unit| f64::from(unit.unlinked)).sum();
+        let scale = self.unlinked / (1.0 - self.unlinked) / all_unlinked as f32;
+        units.iter_mut().for_each(|unit| unit.unlinked *= scale);
+        units
     }
 }

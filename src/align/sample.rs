@@ -9,7 +9,10 @@ use crate::text::WordId;
 /// The sentence pairs of one task.
 const TASK: usize = 500;
 
-/// Every `stride`th pair of the corpora, if it can be aligned.
+/// Some consecutive rows of a corpus.
+pub(super) type Task<'a> = (Corpus<'a>, Range<usize>);
+
+/// One pair in every `stride` of the corpora, if it can be aligned.
 pub(super) struct Sample<'a> {
     corpora: &'a [Corpus<'a>],
     stride: usize,
@@ -18,10 +21,10 @@ pub(super) struct Sample<'a> {
 }
 
 impl<'a> Sample<'a> {
-    pub fn new(corpora: &'a [Corpus<'a>], stride: usize, words: Sides<usize>) -> Self {
+    pub fn new(corpora: &'a [Corpus<'a>], stride: usize, vocabulary: Sides<usize>) -> Self {
         let mut sample = Self { corpora, stride, frequencies: Sides::default() };
         let count = |side: usize| {
-            let mut frequencies = vec![0; words[side]];
+            let mut frequencies = vec![0; vocabulary[side]];
             for pair in sample.all_pairs() {
                 pair[side].iter().for_each(|&word| frequencies[word as usize] += 1);
             }
@@ -31,27 +34,19 @@ impl<'a> Sample<'a> {
         sample
     }
 
-    /// Runs of rows, each of about the same number of sampled pairs.
-    pub fn tasks(&self) -> impl Iterator<Item = (&'a Corpus<'a>, Range<usize>)> + Send + use<'a> {
+    pub fn tasks(&self) -> impl Iterator<Item = Task<'a>> + Send {
         let size = TASK * self.stride;
-        self.corpora
-            .iter()
-            .flat_map(move |corpus| chunks(corpus.len(), size).map(move |rows| (corpus, rows)))
+        let tasks =
+            move |&corpus: &Corpus<'a>| chunks(corpus.len(), size).map(move |rows| (corpus, rows));
+        self.corpora.iter().flat_map(tasks)
     }
 
-    pub fn pairs(
-        &self,
-        (corpus, rows): (&'a Corpus<'a>, Range<usize>),
-    ) -> impl Iterator<Item = Sides<&'a [WordId]>> + use<'a> {
-        rows.step_by(self.stride).map(|row| corpus.pair(row)).filter(|&pair| is_alignable(pair))
+    pub fn pairs(&self, (corpus, rows): Task<'a>) -> impl Iterator<Item = Sides<&'a [WordId]>> {
+        let pairs = rows.step_by(self.stride).map(move |row| corpus.pair(row));
+        pairs.filter(|&pair| is_alignable(pair))
     }
 
     pub fn all_pairs(&self) -> impl Iterator<Item = Sides<&'a [WordId]>> {
         self.tasks().flat_map(|task| self.pairs(task))
-    }
-
-    /// The rows that the tasks span, sampled or not.
-    pub fn rows(&self) -> u64 {
-        self.corpora.iter().map(|corpus| corpus.len() as u64).sum()
     }
 }

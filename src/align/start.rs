@@ -1,81 +1,79 @@
-//! The first guess: stems that often stand at similar places in paired sentences.
+//! The first guess: units that often stand at similar places in paired sentences.
 
 use fearless_simd::{Level, dispatch, prelude::*};
 use rayon::prelude::*;
 
 use super::Sides;
-use super::counts::Counts;
-use super::hmm::{closeness, relative_position, relative_positions};
-use super::lexicon::Lexicon;
+use super::diagonal::{MEAN_CLOSENESS, closeness};
+use super::lexicon::{Lexicon, UnitId};
 use super::matrix::LANES;
 use super::sample::Sample;
 use super::table::{SHARDS, Shard, Table};
 
-/// A pair is dropped below this share of its rarer stem's weight.
-const LEAST_SHARE: f32 = 0.005;
+/// A pair is dropped if its weight is less than this share of its rarer unit's frequency.
+const LEAST_SHARE: f32 = 0.002;
 
-/// Where a source stem occurs.
-#[derive(Clone, Copy, Default)]
+/// Where a source unit occurs.
 struct Occurrence {
-    /// The paired sentence, within all pivot stems of the sample.
+    /// Where the paired sentence begins, among the pivot units of the whole sample.
     start: usize,
-    len: u32,
-    position: f32,
+    position: u16,
+    lens: Sides<u16>,
 }
 
-/// Counts row by row, from an inverted index, so that the pairs that are dropped take no memory.
-pub(super) fn cooccurrences(sample: &Sample, lexicons: &Sides<Lexicon>) -> Counts {
-    let frequencies = [0, 1].map(|side| {
-        lexicons[side].sum_by_stem(&lexicons[side].sum_by_form(&sample.frequencies[side]))
-    });
-    let stem =
-        |side: usize, word: u32| lexicons[side].stems[lexicons[side].forms[word as usize] as usize];
-    let mut occurrences: Vec<Vec<Occurrence>> =
-        frequencies[0].iter().map(|&frequency| Vec::with_capacity(frequency as usize)).collect();
-    let mut pivot_stems = Vec::with_capacity(frequencies[1].iter().sum::<u64>() as usize);
-    for [source, pivot] in sample.all_pairs() {
-        let (start, len) = (pivot_stems.len(), pivot.len() as u32);
-        pivot_stems.extend(pivot.iter().map(|&word| stem(1, word)));
-        for (at, &word) in source.iter().enumerate() {
-            let position = relative_position(at, source.len());
-            occurrences[stem(0, word) as usize].push(Occurrence { start, len, position });
+/// Weighs all pairs of units that meet. Each occurrence hands out a weight of about 1.
+///
+/// It works row by row from an inverted index, so the many pairs that are dropped take no memory.
+pub(super) fn cooccurrences(
+    sample: &Sample,
+    lexicons: &Sides<Lexicon>,
+    frequencies: &Sides<Vec<f32>>,
+    level: Level,
+) -> Table {
+    let room = |&frequency: &f32| Vec::with_capacity(frequency as usize);
+    let mut occurrences: Vec<Vec<Occurrence>> = frequencies[0].iter().map(room).collect();
+    let mut pivot_units = Vec::with_capacity(sample.frequencies[1].iter().sum::<u64>() as usize);
+    for pair @ [source, pivot] in sample.all_pairs() {
+        let (start, lens) = (pivot_units.len(), pair.map(|sentence| sentence.len() as u16));
+        pivot_units.extend(lexicons[1].units(pivot));
+        for (position, unit) in (0..).zip(lexicons[0].units(source)) {
+            occurrences[unit as usize].push(Occurrence { start, position, lens });
         }
     }
 
-    let totals = frequencies.map(|side| side.into_iter().map(|n| n as f32).collect::<Vec<_>>());
-    let least = LEAST_SHARE;
-    let shard = |row: &mut Row, number: usize| {
-        let mut shard = Shard::new();
-        for stem in (number..occurrences.len()).step_by(SHARDS) {
-            dispatch!(Level::new(), simd => row.add(simd, &occurrences[stem], &pivot_stems));
-            let floor = |other: u32| least * totals[0][stem].min(totals[1][other as usize]);
-            shard.push_row(&mut row.take(floor));
+    let shard = |number: usize| {
+        let mut row = Row { weights: vec![0.0; lexicons[1].len()], touched: Vec::new() };
+        let mut shard = Shard::new(lexicons[1].len());
+        for unit in (number..occurrences.len()).step_by(SHARDS) {
+            dispatch!(level, simd => row.add(simd, &occurrences[unit], &pivot_units));
+            let rarer = |other: UnitId| frequencies[0][unit].min(frequencies[1][other as usize]);
+            let kept = row.drain().filter(|&(other, weight)| weight >= LEAST_SHARE * rarer(other));
+            shard.push_row(&mut kept.collect::<Vec<_>>());
         }
         shard
     };
-    let row = || Row { weights: vec![0.0; totals[1].len()], touched: Vec::new() };
-    Counts { table: Table::new((0..SHARDS).into_par_iter().map_init(row, shard)), totals }
+    Table::new((0..SHARDS).into_par_iter().map(shard))
 }
 
-/// The weights of one source stem, by pivot stem.
+/// The weights of one source unit, by pivot unit.
 struct Row {
     weights: Vec<f32>,
-    touched: Vec<u32>,
+    touched: Vec<UnitId>,
 }
 
 impl Row {
-    /// Each occurrence hands out a weight of about 1.
     #[inline(always)]
-    fn add<S: Simd>(&mut self, simd: S, occurrences: &[Occurrence], pivot_stems: &[u32]) {
-        for &Occurrence { start, len, position } in occurrences {
-            let sentence = &pivot_stems[start..][..len as usize];
-            let scale = 1.0 / (0.3 * len as f32);
-            for (at, stems) in sentence.chunks(LANES).enumerate() {
-                let weights = closeness(position, relative_positions(simd, at, sentence.len()));
-                for (&stem, weight) in stems.iter().zip((weights * scale).to_array()) {
-                    let sum = &mut self.weights[stem as usize];
+    fn add<S: Simd>(&mut self, simd: S, occurrences: &[Occurrence], pivot_units: &[UnitId]) {
+        for occurrence in occurrences {
+            let [words, others] = occurrence.lens.map(usize::from);
+            let word = (occurrence.position.into(), words);
+            let scale = 1.0 / (MEAN_CLOSENESS * others as f32);
+            for (at, units) in pivot_units[occurrence.start..][..others].chunks(LANES).enumerate() {
+                let weights = closeness(simd, word, (at, others)) * scale;
+                for (&unit, weight) in units.iter().zip(weights.as_array()) {
+                    let sum = &mut self.weights[unit as usize];
                     if *sum == 0.0 {
-                        self.touched.push(stem);
+                        self.touched.push(unit);
                     }
                     *sum += weight;
                 }
@@ -83,8 +81,7 @@ impl Row {
         }
     }
 
-    fn take(&mut self, floor: impl Fn(u32) -> f32) -> Vec<(u32, f32)> {
-        let entry = |stem: u32| (stem, std::mem::take(&mut self.weights[stem as usize]));
-        self.touched.drain(..).map(entry).filter(|&(stem, weight)| weight >= floor(stem)).collect()
+    fn drain(&mut self) -> impl Iterator<Item = (UnitId, f32)> {
+        self.touched.drain(..).map(|unit| (unit, std::mem::take(&mut self.weights[unit as usize])))
     }
 }

@@ -1,66 +1,112 @@
 //! Expectation maximisation, in which a link counts as far as both directions agree on it
 //! (Liang, Taskar and Klein 2006).
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::Level;
 
-use super::counts::{Batch, ONE, Tally};
-use super::lexicon::Lexicon;
-use super::model::{Grain, Model};
+use super::inference::Inference;
+use super::lexicon::{Lexicon, look_alikes};
+use super::model::Model;
+use super::order::{Jump, JumpCounts};
 use super::sample::Sample;
 use super::start::cooccurrences;
-use super::worker::Worker;
+use super::tally::{Batch, Tally};
 use super::{Corpus, Sides};
 use crate::parallel::map_in_order;
 use crate::{Progress, Result};
 
-/// The early passes see about this many words at most, both sides together.
-const SAMPLE_WORDS: usize = 10_000_000;
+/// The start and the first pass see about this many words at most, both sides together.
+pub(super) const SAMPLE_WORDS: usize = 10_000_000;
 
+/// The least agreement with which a link is counted. Position alone gives little, and the pass
+/// that knows word order sees the most text, so it must keep its table small.
+const COUNTED_BY_POSITION: f32 = 0.01;
+const COUNTED_BY_ORDER: f32 = 0.03;
+
+/// The least agreement with which a link shows word order.
+const FOLLOWED: f32 = 0.1;
+
+/// Learns the units of both languages, and how they translate.
 pub(super) fn train(
     corpora: &[Corpus],
     words: Sides<&[&str]>,
+    level: Level,
     progress: &dyn Progress,
-) -> Result<Model> {
+) -> Result<(Sides<Lexicon>, Model)> {
     let sample = |stride| Sample::new(corpora, stride, words.map(<[_]>::len));
     let all = sample(1);
     let stride = corpora.iter().map(Corpus::words).sum::<usize>().div_ceil(SAMPLE_WORDS);
     let thinned = (stride > 1).then(|| sample(stride));
     let some = thinned.as_ref().unwrap_or(&all);
-    let lexicon = |side: usize| Lexicon::new(words[side], &all.frequencies[side]);
-    let lexicons = rayon::join(|| lexicon(0), || lexicon(1)).into();
+    let passes = [some, &all];
+    let steps: usize = passes.iter().map(|sample| sample.tasks().count()).sum();
+    progress.stage("Learning word translations", Some(steps as u64));
 
-    let mut passes = vec![(some, Grain::Stems); 2];
-    passes.push((&all, Grain::Forms));
-    let mut model = Model::from_cooccurrences(cooccurrences(some, &lexicons), &lexicons, some);
-    for (sample, grain) in passes {
-        let tally = count_links(&model, sample, grain, progress)?;
-        drop(model);
-        model = Model::from_links(tally, grain, &lexicons, sample);
+    let lexicon = |side: usize| Lexicon::new(words[side], &all.frequencies[side]);
+    let lexicons: Sides<Lexicon> = rayon::join(|| lexicon(0), || lexicon(1)).into();
+    let look_alikes = look_alikes(&lexicons);
+    let frequencies =
+        |sample: &Sample| [0, 1].map(|side| lexicons[side].sum_by_unit(&sample.frequencies[side]));
+
+    let counts = cooccurrences(some, &lexicons, &frequencies(some), level);
+    let mut model = Model::from_cooccurrences(counts, &frequencies(some));
+    for sample in passes {
+        let (links, jumps) = pass(model, &lexicons, sample, level, progress)?;
+        model = Model::from_links(links, jumps, &look_alikes, &frequencies(sample));
     }
-    Ok(model)
+    Ok((lexicons, model))
 }
 
-fn count_links(
-    model: &Model,
+/// Counts the links and jumps that `model` expects in `sample`.
+fn pass(
+    model: Model,
+    lexicons: &Sides<Lexicon>,
     sample: &Sample,
-    grain: Grain,
+    level: Level,
     progress: &dyn Progress,
-) -> Result<Tally> {
-    let tally = Tally::new();
-    let floor = 0.003;
-    let count = |(worker, batch): &mut (Worker, Batch), task| {
-        dispatch!(Level::new(), simd => for pair in sample.pairs(task) {
-            worker.infer(simd, pair);
-            worker.for_each_agreed(simd, floor, |[source, pivot], product| {
-                let words = [&worker.words[0][source], &worker.words[1][pivot]];
-                let keys = words.map(|word| if grain == Grain::Stems { word.stem } else { word.form });
-                batch.add(keys, u64::from((product * ONE) as u32));
-            });
-        });
-        tally.absorb(batch);
+) -> Result<(Tally, Sides<JumpCounts>)> {
+    let links = Tally::new();
+    let mut jumps = lexicons.each_ref().map(|lexicon| JumpCounts::new(lexicon.len()));
+    let floor = if model.orders.is_some() { COUNTED_BY_ORDER } else { COUNTED_BY_POSITION };
+    let buffers = || (Inference::new(&model, lexicons, level), Batch::new());
+    let work = |(inference, batch): &mut (Inference, Batch), task| {
+        let mut seen = Sides::default();
+        for pair in sample.pairs(task) {
+            inference.run(pair, floor);
+            count_links(inference, batch);
+            // A model that goes by position would only teach the diagonal.
+            if model.orders.is_some() {
+                follow_links(inference, &mut seen);
+            }
+        }
+        links.absorb(batch);
         progress.advance(1);
-        Ok(())
+        Ok(seen)
     };
-    map_in_order(sample.tasks(), || (Worker::new(model), Batch::new()), count, Ok)?;
-    Ok(tally)
+    map_in_order(sample.tasks(), buffers, work, |seen| {
+        for (counts, seen) in jumps.iter_mut().zip(seen) {
+            seen.into_iter().for_each(|jump| counts.add(jump));
+        }
+        Ok(())
+    })?;
+    Ok((links, jumps))
+}
+
+fn count_links(Inference { units, agreed, .. }: &Inference, batch: &mut Batch) {
+    for link in agreed {
+        batch.add([units[0][link.at[0]], units[1][link.at[1]]], link.value);
+    }
+}
+
+/// Notes the jumps from each word's best origin to the next one's.
+fn follow_links(Inference { units, agreed, .. }: &Inference, seen: &mut Sides<Vec<Jump>>) {
+    for (side, seen) in seen.iter_mut().enumerate() {
+        let mut best = vec![(FOLLOWED, None); units[side].len()];
+        for link in agreed {
+            if link.value > best[link.at[side]].0 {
+                best[link.at[side]] = (link.value, Some(link.at[1 - side]));
+            }
+        }
+        let words = units[side].iter().zip(best).map(|(&unit, (_, origin))| (unit, origin));
+        seen.extend(Jump::all_in(words, units[1 - side].len()));
+    }
 }

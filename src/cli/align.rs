@@ -1,10 +1,10 @@
 //! `pivot align`
 
-use std::io::{Write, stdout};
+use std::io::stdout;
 use std::path::PathBuf;
 
-use pivot::align::{Gold, Settings, align_files};
-use pivot::corpus::Encoding;
+use pivot::align::{Gold, Score, Settings, align_files};
+use pivot::corpus::{Encoding, Skipped};
 
 use super::common::ThreadsFlag;
 use super::note;
@@ -12,7 +12,7 @@ use super::progress::Reporter;
 
 const EXAMPLES: &str = "\
 Examples:
-  pivot align corpus.fr corpus.en > corpus.align
+  pivot align corpus.fr-en.fr corpus.fr-en.en > corpus.fr-en.align
   pivot align corpus.fr.gz corpus.en.gz --gold last-lines.links > /dev/null";
 
 /// Link the words of two files whose lines translate each other
@@ -28,17 +28,18 @@ pub struct Args {
     /// Its translation, line for line
     second: PathBuf,
 
-    /// Score against these links for the last lines (i-j sure; i?j or ipj possible)
+    /// Also score the last lines against these links (i-j sure, i?j or ipj possible), on stderr
     #[arg(long, value_name = "FILE")]
     gold: Option<PathBuf>,
 
-    /// Keep links that are more probable than this
-    #[arg(long, value_name = "P", default_value_t = Settings::default().threshold)]
+    /// Keep the links that are more probable than this
+    #[arg(long, value_name = "P", value_parser = threshold)]
+    #[arg(default_value_t = Settings::default().threshold)]
     threshold: f32,
 
-    /// Also attach left-over words to their neighbours' links, as phrase extraction likes
+    /// Do not attach left-over words to their neighbours' links
     #[arg(long)]
-    grow: bool,
+    no_grow: bool,
 
     /// The files' encoding, such as latin1 [default: UTF-8]
     #[arg(long, value_name = "LABEL")]
@@ -52,20 +53,29 @@ impl Args {
     pub fn run(self) -> anyhow::Result<()> {
         self.threads.apply()?;
         let gold = self.gold.as_deref().map(Gold::read).transpose()?;
-        let settings = Settings { threshold: self.threshold, grow: self.grow };
+        let settings = Settings { threshold: self.threshold, grow: !self.no_grow };
         let alignment =
             align_files(&self.first, &self.second, self.encoding, settings, &Reporter::default())?;
         let score = gold.map(|gold| gold.score(&alignment)).transpose()?;
-        alignment.write(stdout().lock())?;
-        if let Some(score) = score {
+        alignment.write(stdout())?;
+
+        for Skipped { reason, count, first_line } in alignment.skipped() {
+            note!("skipped {count} for {reason} (first on line {first_line})");
+        }
+        if let Some(warning) = alignment.verdict().warning() {
+            note!("warning: {warning}");
+        }
+        if let Some(Score { error_rate, precision, recall, lines }) = score {
             note!(
-                "AER {:.4}, precision {:.4}, recall {:.4} on the last {} lines",
-                score.error_rate,
-                score.precision,
-                score.recall,
-                score.lines
+                "AER {error_rate:.4}, precision {precision:.4}, recall {recall:.4} \
+                 on the last {lines} lines"
             );
         }
         Ok(())
     }
+}
+
+fn threshold(text: &str) -> Result<f32, &'static str> {
+    let is_usable = |threshold: &f32| (0.01..1.0).contains(threshold);
+    text.parse().ok().filter(is_usable).ok_or("give a number from 0.01 to below 1")
 }

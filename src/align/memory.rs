@@ -1,0 +1,30 @@
+//! How much memory alignment will take, known before it starts.
+
+use super::table::DENSE_BYTES;
+use super::train::SAMPLE_WORDS;
+use super::{Corpus, Sides};
+
+/// The inverted index of the start, and the table of cooccurrences.
+const BYTES_PER_SAMPLED_WORD: usize = 22;
+
+/// A hash map's entry, when the map has just grown.
+const BYTES_PER_LINKED_PAIR: usize = 40;
+
+/// Frequencies and spellings, and a share of what is kept for each unit.
+const BYTES_PER_DISTINCT_WORD: usize = 160;
+
+const BYTES_PER_THREAD: usize = 2 << 20;
+
+/// An estimate of the heap that [`super::align`] needs for `corpora`, whose languages have so many
+/// distinct words. It errs on the high side for natural text, and leaves out the spooled links.
+pub(crate) fn memory_needed(corpora: &[Corpus], vocabulary: Sides<usize>) -> usize {
+    let words: usize = corpora.iter().map(Corpus::words).sum();
+    // Heaps' law, with the constants that French and English show.
+    let linked_pairs = (4.0 * (words as f64).powf(0.75)) as usize;
+    let start = words.min(SAMPLE_WORDS) * BYTES_PER_SAMPLED_WORD;
+    let last_pass = linked_pairs * BYTES_PER_LINKED_PAIR;
+    start.max(last_pass)
+        + DENSE_BYTES.min(vocabulary[0].saturating_mul(vocabulary[1]).saturating_mul(4))
+        + (vocabulary[0] + vocabulary[1]) * BYTES_PER_DISTINCT_WORD
+        + rayon::current_num_threads() * BYTES_PER_THREAD
+}

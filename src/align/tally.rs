@@ -1,0 +1,75 @@
+//! Expected numbers of links. They are summed as integers, so their order does not matter.
+
+use std::sync::Mutex;
+
+use hashbrown::HashMap;
+use rayon::prelude::*;
+
+use super::Sides;
+use super::lexicon::UnitId;
+use super::table::{SHARDS, Shard, Table};
+use crate::parallel::lock;
+
+/// The weight of one certain link.
+const ONE: f32 = 4096.0;
+
+/// Counts by pair of units, which any thread can add to.
+pub(super) struct Tally(Vec<Mutex<HashMap<Sides<UnitId>, u64>>>);
+
+/// One thread's additions to a [`Tally`], by shard.
+pub(super) struct Batch(Vec<Vec<(Sides<UnitId>, u32)>>);
+
+impl Batch {
+    pub fn new() -> Self {
+        Self(vec![Vec::new(); SHARDS])
+    }
+
+    #[inline]
+    pub fn add(&mut self, units: Sides<UnitId>, count: f32) {
+        self.0[units[0] as usize % SHARDS].push((units, (count * ONE) as u32));
+    }
+}
+
+impl Tally {
+    pub fn new() -> Self {
+        Self((0..SHARDS).map(|_| Mutex::default()).collect())
+    }
+
+    /// Leaves `batch` empty.
+    pub fn absorb(&self, batch: &mut Batch) {
+        for (shard, additions) in self.0.iter().zip(&mut batch.0) {
+            let mut shard = lock(shard);
+            for (units, weight) in additions.drain(..) {
+                *shard.entry(units).or_default() += u64::from(weight);
+            }
+        }
+    }
+
+    /// The links of each unit, where the sides have so many units.
+    pub fn totals(&self, units: Sides<usize>) -> Sides<Vec<f32>> {
+        let mut totals = units.map(|len| vec![0; len]);
+        for shard in &self.0 {
+            for (&[source, pivot], &weight) in lock(shard).iter() {
+                totals[0][source as usize] += weight;
+                totals[1][pivot as usize] += weight;
+            }
+        }
+        totals.map(|side| side.into_iter().map(|total| total as f32 / ONE).collect())
+    }
+
+    /// A table of that shape, with what is left of each count after `discount`.
+    pub fn into_table(self, [rows, columns]: Sides<usize>, discount: f32) -> Table {
+        Table::new(self.0.into_par_iter().enumerate().map(|(number, counts)| {
+            let mut entries = vec![Vec::new(); rows.saturating_sub(number).div_ceil(SHARDS)];
+            for ([source, pivot], weight) in lock(&counts).drain() {
+                let count = weight as f32 / ONE - discount;
+                if count > 0.0 {
+                    entries[source as usize / SHARDS].push((pivot, count));
+                }
+            }
+            let mut shard = Shard::new(columns);
+            entries.iter_mut().for_each(|row| shard.push_row(row));
+            shard
+        }))
+    }
+}
