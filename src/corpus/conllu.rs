@@ -3,6 +3,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use super::{BadLines, LineBlock, LineReader, Skips};
 use crate::parallel::map_in_order;
 use crate::{Error, Result};
@@ -276,7 +278,8 @@ fn columns(line: &str) -> Option<[&str; 10]> {
     let mut columns = [""; 10];
     let mut start = 0;
     let mut found = 0;
-    let ends = memchr::memchr_iter(b'\t', line.as_bytes()).chain([line.len()]);
+    // Columns are too short for `memchr` to pay.
+    let ends = line.bytes().positions(|byte| byte == b'\t').chain([line.len()]);
     for (column, end) in columns.iter_mut().zip(ends) {
         *column = line[start..end].trim_ascii_end();
         (start, found) = (end + 1, found + 1);

@@ -1,0 +1,175 @@
+//! Finds the paths of sentences.
+
+use std::ops::Range;
+
+use super::inflect::{FormCounts, Inflection};
+use super::lexicon::{Lexicon, Word};
+use super::path::{Article, Chain, Kind, MAX_STEPS, Path, Place, Relation, Step, Wording};
+use super::syntax::{Class, Edge, Graph};
+use crate::corpus::conllu::Token;
+
+/// A path in a sentence.
+pub struct Occurrence {
+    pub path: Path,
+    pub fillers: [Word; 2],
+    pub wording: Wording,
+}
+
+/// What some sentences hold, in words of its own lexicon.
+#[derive(Default)]
+pub struct Extract {
+    pub lexicon: Lexicon,
+    pub occurrences: Vec<Occurrence>,
+    /// Each with its filler, and with its verb's part of `cues`.
+    pub places: Vec<(Place, Word, Range<usize>)>,
+    pub cues: Vec<Word>,
+    pub forms: FormCounts,
+    graph: Graph,
+    /// The current sentence's words as steps, and the arguments of each.
+    steps: Vec<Step>,
+    arguments: Vec<Argument>,
+    argument_bounds: Vec<usize>,
+}
+
+#[derive(Clone, Copy)]
+struct Argument {
+    relation: Relation,
+    filler: Word,
+    word: usize,
+}
+
+/// A chain as it is followed down from its first word.
+#[derive(Clone, Copy)]
+struct Walk {
+    chain: Chain,
+    words: [usize; MAX_STEPS],
+    /// Where the first word's cues begin.
+    cues: usize,
+}
+
+impl Extract {
+    pub fn add_sentence(&mut self, tokens: &[Token]) {
+        self.graph.analyse(tokens);
+        self.number_words(tokens);
+        self.number_arguments(tokens);
+        for word in 0..tokens.len() {
+            let walk =
+                Walk { chain: Chain::default(), words: [0; MAX_STEPS], cues: self.cues.len() };
+            match self.graph.nodes()[word].class {
+                Class::Verb => self.graph.cues(tokens, word, |words| {
+                    self.cues.push(self.lexicon.phrase(words.iter().copied()));
+                }),
+                Class::Noun => {}
+                _ => continue,
+            }
+            self.follow(walk, word, None);
+        }
+    }
+
+    fn number_words(&mut self, tokens: &[Token]) {
+        self.steps.clear();
+        for (token, node) in tokens.iter().zip(self.graph.nodes()) {
+            let mut step = Step { kind: Kind::Noun, ..Step::default() };
+            if node.class == Class::Verb || node.class.fills_slots() {
+                step.lemma = self.lexicon.word(token.lemma);
+            }
+            if node.class == Class::Verb {
+                let mut form =
+                    |word: Option<usize>| self.lexicon.phrase(word.map(|at| tokens[at].form));
+                (step.particle, step.adjective) = (form(node.particle), form(node.adjective));
+                (step.kind, step.negated) = (Kind::Verb, node.negated);
+            }
+            if let Some(inflection) = node.inflection {
+                let form = self.lexicon.word(token.form);
+                *self.forms.entry((step.lemma, inflection, form)).or_default() += 1;
+            }
+            self.steps.push(step);
+        }
+    }
+
+    fn number_arguments(&mut self, tokens: &[Token]) {
+        self.arguments.clear();
+        self.argument_bounds.clear();
+        self.argument_bounds.push(0);
+        for head in 0..tokens.len() {
+            for dependent in self.graph.dependents(head) {
+                let Edge::Argument(relation) = dependent.edge.clone() else { continue };
+                let forms = |span| <[Token]>::iter(&tokens[span]).map(|token| token.form);
+                let relation = relation.map(|span| self.lexicon.phrase(forms(span)));
+                let filler = self.steps[self.graph.filler(dependent.word)].lemma;
+                if filler != Word::default() {
+                    self.arguments.push(Argument { relation, filler, word: dependent.word });
+                }
+            }
+            self.argument_bounds.push(self.arguments.len());
+        }
+    }
+
+    /// Extends `walk` by `word`, and notes what ends there or further down.
+    fn follow(&mut self, mut walk: Walk, word: usize, kind: Option<Kind>) {
+        let step = Step { kind: kind.unwrap_or(self.steps[word].kind), ..self.steps[word] };
+        let Some(chain) = walk.chain.followed_by(step) else { return };
+        walk.words[chain.steps().len() - 1] = word;
+        walk.chain = chain;
+        self.note(walk);
+        if step.kind == Kind::Noun {
+            return;
+        }
+        for at in 0..self.graph.dependents(word).len() {
+            let dependent = &self.graph.dependents(word)[at];
+            match dependent.edge {
+                Edge::Complement(kind) => self.follow(walk, dependent.word, Some(kind)),
+                Edge::Argument(Relation::Object)
+                    if self.graph.nodes()[dependent.word].class == Class::Noun =>
+                {
+                    self.follow(walk, dependent.word, None);
+                }
+                Edge::Argument(_) | Edge::Adverb => {}
+            }
+        }
+    }
+
+    /// Notes the paths and places whose chain is exactly that of `walk`.
+    fn note(&mut self, Walk { chain, words, cues }: Walk) {
+        let steps = chain.steps();
+        let words = &words[..steps.len()];
+        let [firsts, seconds] = [words[0], words[words.len() - 1]].map(|word| {
+            &self.arguments[self.argument_bounds[word]..self.argument_bounds[word + 1]]
+        });
+        let has_complement = steps.get(1).is_some_and(|step| step.kind != Kind::Noun);
+        for second in seconds {
+            let place = Place::new(steps, second.relation);
+            self.places.push((place, second.filler, cues..self.cues.len()));
+            for first in firsts.iter().filter(|first| first.word != second.word) {
+                let is_path = match steps.len() {
+                    1 => self.reading_order(first.relation) < self.reading_order(second.relation),
+                    _ if has_complement => second.relation != Relation::Subject,
+                    _ => first.relation != Relation::Object,
+                };
+                if is_path {
+                    self.occurrences.push(Occurrence {
+                        path: Path { chain, slots: [first.relation, second.relation] },
+                        fillers: [first.filler, second.filler],
+                        wording: self.wording(words, [first.relation, second.relation]),
+                    });
+                }
+            }
+        }
+    }
+
+    fn reading_order(&self, relation: Relation) -> Relation<(bool, bool, &str)> {
+        relation.map(|word| self.lexicon.text(word)).map(|text| (text == "by", text != "of", text))
+    }
+
+    fn wording(&self, words: &[usize], slots: [Relation; 2]) -> Wording {
+        let last = &self.graph.nodes()[words[words.len() - 1]];
+        let is_transitive = |at| words.get(at).is_some_and(|&word| self.graph.is_transitive(word));
+        // The published form is "X rents Y bike", whatever the sentence has.
+        let is_dressed = last.class == Class::Noun && !slots.contains(&Relation::Compound);
+        Wording {
+            transitive: std::array::from_fn(is_transitive),
+            plural: is_dressed && last.inflection == Some(Inflection::Plural),
+            article: if is_dressed { last.article } else { Article::None },
+        }
+    }
+}

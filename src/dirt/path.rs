@@ -1,0 +1,147 @@
+//! A dependency path: a chain of content words, with a slot at either end.
+
+use super::lexicon::Word;
+
+/// The most words between two slots: "X tries to find a solution to Y".
+pub const MAX_STEPS: usize = 3;
+
+/// How a slot hangs on a word. Two slots of one word are read in this order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Relation<P = Word> {
+    Subject,
+    Recipient,
+    /// Also the subject of a passive, and the noun after a copula.
+    Object,
+    Possessor,
+    Compound,
+    Preposition(P),
+}
+
+impl<P> Relation<P> {
+    pub fn map<Q>(self, convert: impl FnOnce(P) -> Q) -> Relation<Q> {
+        match self {
+            Self::Subject => Relation::Subject,
+            Self::Recipient => Relation::Recipient,
+            Self::Object => Relation::Object,
+            Self::Possessor => Relation::Possessor,
+            Self::Compound => Relation::Compound,
+            Self::Preposition(word) => Relation::Preposition(convert(word)),
+        }
+    }
+}
+
+/// What a word of a chain is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Kind {
+    /// The verb that starts a chain.
+    #[default]
+    Verb,
+    Infinitive,
+    PassiveInfinitive,
+    Gerund,
+    /// The object of the verb before it, or the only word.
+    Noun,
+}
+
+/// A word of a chain, with the words that change its meaning.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Step {
+    pub kind: Kind,
+    pub negated: bool,
+    pub lemma: Word,
+    pub particle: Word,
+    pub adjective: Word,
+}
+
+/// Words that each govern the next.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Chain {
+    steps: [Step; MAX_STEPS],
+    len: u8,
+}
+
+impl Chain {
+    pub fn steps(&self) -> &[Step] {
+        &self.steps[..self.len.into()]
+    }
+
+    /// The chain with one more word, if it has room.
+    pub fn followed_by(mut self, step: Step) -> Option<Self> {
+        *self.steps.get_mut(usize::from(self.len))? = step;
+        self.len += 1;
+        Some(self)
+    }
+
+    pub fn noun(&self) -> Option<&Step> {
+        self.steps().last().filter(|step| step.kind == Kind::Noun)
+    }
+
+    pub fn verbs(&self) -> usize {
+        self.steps().len() - usize::from(self.noun().is_some())
+    }
+
+    pub fn map_words(mut self, convert: impl Fn(Word) -> Word) -> Self {
+        for Step { lemma, particle, adjective, .. } in &mut self.steps {
+            (*lemma, *particle, *adjective) =
+                (convert(*lemma), convert(*particle), convert(*adjective));
+        }
+        self
+    }
+}
+
+/// The first slot hangs on the chain's first word, and the second on its last.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Path {
+    pub chain: Chain,
+    pub slots: [Relation; 2],
+}
+
+impl Path {
+    pub fn places(&self) -> [Place; 2] {
+        let steps = self.chain.steps();
+        [Place::new(&steps[..1], self.slots[0]), Place::new(steps, self.slots[1])]
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Article {
+    Indefinite,
+    Definite,
+    None,
+    Possessive,
+    /// What "no" becomes when its negation moves to the verb.
+    Any,
+}
+
+/// What a sentence has around a path that makes it English, but no other path.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Wording {
+    /// Whether each word has an object.
+    pub transitive: [bool; MAX_STEPS],
+    /// Of the chain's noun.
+    pub plural: bool,
+    pub article: Article,
+}
+
+/// A place that a noun can take at the end of a chain: "solve _", "find solution to _".
+///
+/// A path needs two nouns. This needs one, so the corpus has far more to say about it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Place {
+    pub chain: Chain,
+    pub relation: Relation,
+}
+
+impl Place {
+    /// The place at `relation` to the last of `steps`, whatever the first's form and polarity.
+    pub fn new(steps: &[Step], relation: Relation) -> Self {
+        let mut chain = Chain { len: steps.len() as u8, ..Chain::default() };
+        chain.steps[..steps.len()].copy_from_slice(steps);
+        let first = &mut chain.steps[0];
+        first.negated = false;
+        if first.kind != Kind::Noun {
+            first.kind = Kind::Verb;
+        }
+        Self { chain, relation }
+    }
+}

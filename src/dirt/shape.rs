@@ -1,0 +1,50 @@
+//! What the grammar of two paths says about one standing in for the other.
+
+use super::english;
+use super::lexicon::Word;
+use super::path::{Kind, Path, Relation};
+use super::templates::Template;
+
+/// The path in the active voice, and whether that swaps its slots.
+/// `by` is the preposition of a passive's agent.
+pub fn active(path: Path, by: Word) -> (Path, bool) {
+    let agent = Relation::Preposition(by);
+    let with = |far| Path { slots: [Relation::Subject, far], ..path };
+    match (path.chain.steps(), path.slots) {
+        ([_], [Relation::Object, far]) if far == agent => (with(Relation::Object), true),
+        ([_, noun], [near, far]) if near == agent && noun.kind == Kind::Noun => (with(far), false),
+        _ => (path, false),
+    }
+}
+
+/// What two paths must have in common.
+#[derive(PartialEq, Eq, Hash)]
+pub struct Shape {
+    /// How the first slot hangs on the verb. `None` for "X's solution to Y".
+    near: Option<Relation<()>>,
+    negated: bool,
+    /// As in "X solves Y's problems".
+    ends_inside_noun: bool,
+    /// As in "X rents something from Y".
+    leaves_noun_open: bool,
+}
+
+impl Shape {
+    pub fn of(template: &Template, by: Word) -> Self {
+        let (Path { chain, slots: [near, far] }, _) = active(template.path, by);
+        Self {
+            near: (chain.steps()[0].kind != Kind::Noun).then(|| near.map(drop)),
+            negated: chain.steps().iter().any(|step| step.negated),
+            ends_inside_noun: matches!(far, Relation::Possessor | Relation::Compound),
+            leaves_noun_open: english::leaves_a_noun_open(&template.phrases[0]),
+        }
+    }
+}
+
+/// Whether one path has a verb more than the other ("tries to solve"), or is the other's verb with
+/// a noun more ("solves the problem of").
+pub fn one_adds_a_word(paths: [&Path; 2]) -> bool {
+    let [one, other] = paths.map(|path| path.chain.steps());
+    let [ours, theirs] = paths.map(|path| path.chain.verbs());
+    ours != theirs || (one.len() != other.len() && one[0] == other[0])
+}

@@ -1,0 +1,159 @@
+//! Lin and Pantel's similarity, and the search for similar paths.
+
+use super::profile::{Postings, Profile};
+
+/// Path `n` read as it is (`2n`) or reversed (`2n + 1`). Its X slot has the same number.
+pub type Reading = usize;
+
+pub fn reversed(reading: Reading) -> Reading {
+    reading ^ 1
+}
+
+/// The share of two slots' mutual information that their common fillers have.
+pub fn slot_similarity(one: &Profile, other: &Profile) -> f32 {
+    share(one.shared(other).map(|(_, ours, theirs)| ours + theirs).sum(), one.sum(), other.sum())
+}
+
+fn share(shared: f32, ours: f32, theirs: f32) -> f32 {
+    if shared > 0.0 { shared / (ours + theirs) } else { 0.0 }
+}
+
+/// The slots of some paths, two each, with the slots that each word fills.
+pub struct SlotIndex<'a> {
+    slots: Vec<&'a Profile>,
+    /// Of each slot, side by side for the search.
+    sums: Vec<f32>,
+    postings: Postings,
+}
+
+/// A thread's working space for [`SlotIndex::similar`]: the information that each slot shares
+/// with the query's X slot, and with its Y slot.
+pub type Search = [Vec<f32>; 2];
+
+impl<'a> SlotIndex<'a> {
+    pub fn new(paths: impl Iterator<Item = &'a [Profile; 2]>) -> Self {
+        let slots: Vec<_> = paths.flatten().collect();
+        let sums = slots.iter().map(|slot| slot.sum()).collect();
+        Self { postings: Postings::new(slots.iter().copied()), sums, slots }
+    }
+
+    /// The readings of other paths that are at all similar to `path`, with the geometric mean of
+    /// the two slot similarities.
+    pub fn similar(&self, path: usize, search: &mut Search) -> Vec<(Reading, f32)> {
+        let [x, y] = [self.slots[2 * path], self.slots[2 * path + 1]];
+        let [with_x, with_y] = search;
+        self.postings.overlap(x, |ours, theirs| ours + theirs, with_x);
+        self.postings.overlap(y, |ours, theirs| ours + theirs, with_y);
+        let mut found = Vec::new();
+        let by_path = with_x.as_chunks().0.iter().zip(with_y.as_chunks().0).enumerate();
+        for (other, (&[first_x, second_x], &[first_y, second_y])) in by_path {
+            if first_x * second_y + second_x * first_y == 0.0 || other == path {
+                continue;
+            }
+            for (reading, shared_x, shared_y) in
+                [(2 * other, first_x, second_y), (2 * other + 1, second_x, first_y)]
+            {
+                if shared_x * shared_y > 0.0 {
+                    let of_x = share(shared_x, x.sum(), self.sums[reading]);
+                    let of_y = share(shared_y, y.sum(), self.sums[reversed(reading)]);
+                    found.push((reading, (of_x * of_y).sqrt()));
+                }
+            }
+        }
+        found
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeMap;
+
+    use itertools::Itertools;
+
+    use super::*;
+    use crate::dirt::lexicon::{Lexicon, Word};
+    use crate::dirt::profile::Totals;
+
+    #[test]
+    fn the_published_slots_have_the_published_similarity() {
+        let mut lexicon = Lexicon::default();
+        let mut slot = |fillers: &[(&str, f32)]| {
+            let fillers = fillers.iter().map(|&(word, weight)| (lexicon.word(word), weight));
+            Profile::new(fillers.sorted_by_key(|filler| filler.0))
+        };
+        let one = slot(&[
+            ("driver", 2.45),
+            ("equipment", 1.65),
+            ("police", 2.24),
+            ("rescuer", 4.84),
+            ("resident", 1.60),
+            ("who", 1.32),
+            ("worker", 1.37),
+        ]);
+        let other = slot(&[("driver", 3.45), ("police", 2.65), ("dog", 2.15)]);
+        assert!((slot_similarity(&one, &other) - 0.4549).abs() < 5e-5);
+    }
+
+    /// The paper's formulas as they stand, over triples in which every path also counts reversed.
+    fn by_definition(triples: &[(Reading, usize, Word)], one: Reading, other: Reading) -> f64 {
+        let slot = |path, slot| -> BTreeMap<Word, f64> {
+            let count = |of_path: Option<Reading>, of_word: Option<Word>| {
+                let counts = |&&(p, s, w): &&_| {
+                    s == slot
+                        && of_path.is_none_or(|of| of == p)
+                        && of_word.is_none_or(|of| of == w)
+                };
+                triples.iter().filter(counts).count() as f64
+            };
+            let information = |word| {
+                let above = count(Some(path), Some(word)) * count(None, None);
+                (above / (count(Some(path), None) * count(None, Some(word)))).ln()
+            };
+            let fillers = triples.iter().filter(|triple| (triple.0, triple.1) == (path, slot));
+            let weights = fillers.map(|triple| (triple.2, information(triple.2)));
+            weights.filter(|filler| filler.1 > 0.0).collect()
+        };
+        let similarity = |s| {
+            let (ours, theirs) = (slot(one, s), slot(other, s));
+            let shared: f64 = ours.iter().filter_map(|(w, mi)| Some(mi + theirs.get(w)?)).sum();
+            shared / ours.values().chain(theirs.values()).sum::<f64>().max(f64::MIN_POSITIVE)
+        };
+        (similarity(0) * similarity(1)).sqrt()
+    }
+
+    #[test]
+    fn the_index_finds_what_comparing_all_pairs_finds() {
+        const PATHS: usize = 9;
+        let mut lexicon = Lexicon::default();
+        let words = (0..25).map(|word| lexicon.word(&word.to_string())).collect_vec();
+        let (mut similar_pairs, mut other_pairs) = (0, 0);
+        for seed in 0..8 {
+            let mut random = fastrand::Rng::with_seed(seed);
+            let mut word = || words[random.usize(..25).min(random.usize(..25))];
+            let seen = (0..61).map(|at| (at * at / 7 % PATHS, [word(), word()])).collect_vec();
+            let triples = seen.iter().flat_map(|&(path, [x, y])| {
+                [(2 * path, 0, x), (2 * path, 1, y), (2 * path + 1, 0, y), (2 * path + 1, 1, x)]
+            });
+            let triples = triples.collect_vec();
+
+            let totals: Totals = seen.iter().flat_map(|sighting| sighting.1).collect();
+            let slot = |path, slot: usize| {
+                let own = seen.iter().filter(|sighting| sighting.0 == path);
+                Profile::of_information(own.map(|sighting| sighting.1[slot]), &totals)
+            };
+            let paths = (0..PATHS).map(|path| [slot(path, 0), slot(path, 1)]).collect_vec();
+            let (index, mut search) = (SlotIndex::new(paths.iter()), Search::default());
+            for path in 0..PATHS {
+                let found: BTreeMap<_, _> = index.similar(path, &mut search).into_iter().collect();
+                for other in (0..2 * PATHS).filter(|other| other / 2 != path) {
+                    let expected = by_definition(&triples, 2 * path, other);
+                    assert_eq!(found.contains_key(&other), expected > 0.0);
+                    let score = found.get(&other).map_or(0.0, |&score| f64::from(score));
+                    assert!((score - expected).abs() < 1e-5, "{score} is not {expected}");
+                    *if expected > 0.0 { &mut similar_pairs } else { &mut other_pairs } += 1;
+                }
+            }
+        }
+        assert!(similar_pairs > 100 && other_pairs > 100, "{similar_pairs}, {other_pairs}");
+    }
+}

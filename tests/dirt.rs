@@ -1,0 +1,228 @@
+//! `pivot dirt`, and queries of its index.
+
+mod common;
+
+use std::fmt::Write;
+
+use common::{Workspace, fixture};
+
+/// CoNLL-U for a sentence whose words are written `form/lemma/tag/head/relation`.
+fn conllu(sentence: &str) -> String {
+    let mut lines = String::new();
+    for (id, word) in (1..).zip(sentence.split(' ')) {
+        let [form, lemma, tag, head, relation] = word.split('/').collect::<Vec<_>>()[..] else {
+            panic!("{word} has not five parts");
+        };
+        writeln!(lines, "{id}\t{form}\t{lemma}\t_\t{tag}\t_\t{head}\t{relation}\t_\t_").unwrap();
+    }
+    lines + "\n"
+}
+
+/// Sentences about solving, and as many about eating, which shares no object with it.
+fn corpus() -> String {
+    const SOLVING: [&str; 6] = [
+        "X/X/NN/2/nsubj solves/solve/VBZ/0/root Y/Y/NN/2/obj",
+        "X/X/NN/2/nsubj resolved/resolve/VBD/0/root Y/Y/NN/2/obj",
+        "Y/Y/NN/3/nsubj:pass is/be/VBZ/3/aux:pass solved/solve/VBN/0/root by/by/IN/5/case X/X/NN/3/obl",
+        "X/X/NN/2/nsubj found/find/VBD/0/root a/a/DT/4/det solution/solution/NN/2/obj to/to/IN/6/case Y/Y/NN/4/nmod",
+        "X/X/NN/2/nsubj tries/try/VBZ/0/root to/to/TO/4/mark solve/solve/VB/2/xcomp Y/Y/NN/4/obj",
+        "X/X/NN/4/nsubj does/do/VBZ/4/aux not/not/RB/4/advmod solve/solve/VB/0/root Y/Y/NN/4/obj",
+    ];
+    const EATING: [&str; 2] = [
+        "X/X/NN/2/nsubj eats/eat/VBZ/0/root Y/Y/NN/2/obj",
+        "X/X/NN/2/nsubj devours/devour/VBZ/0/root Y/Y/NN/2/obj",
+    ];
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut sentences = |patterns: &[&str], subjects: [&str; 4], objects: [&str; 4], count| {
+        let sentence = |pattern: &&str| {
+            let (x, y) = (subjects[random.usize(..4)], objects[random.usize(..4)]);
+            conllu(&pattern.replace('X', x).replace('Y', y))
+        };
+        patterns.iter().cycle().take(count).map(sentence).collect::<String>()
+    };
+    let problems = ["crisis", "dispute", "problem", "puzzle"];
+    sentences(&SOLVING, ["council", "court", "engineer", "mayor"], problems, 90)
+        + &sentences(&EATING, ["cat", "dog", "fox", "mayor"], ["egg", "fish", "pie", "soup"], 90)
+}
+
+fn built(options: &[&str]) -> Workspace {
+    let workspace = Workspace::new();
+    workspace.write("a.conllu", corpus());
+    workspace.succeed(&[&["dirt", "a.conllu"], options].concat());
+    workspace
+}
+
+fn paraphrases(workspace: &Workspace, query: &str) -> Vec<String> {
+    let mut texts: Vec<_> =
+        workspace.succeed(&["query", query]).column(1).into_iter().map(String::from).collect();
+    texts.sort();
+    texts
+}
+
+fn paths(file: &str) -> String {
+    Workspace::new().succeed(&["dirt", "--paths", &fixture(file)]).stdout.replace('\t', " | ")
+}
+
+#[test]
+fn the_published_sentence_has_its_five_paths() {
+    let paths = paths("dirt/ud.conllu");
+    let of_renting: Vec<_> = paths.lines().filter(|path| path.contains("rent")).collect();
+    let expected = [
+        "X rents Y | we | bike",
+        "X rents something from Y | we | student",
+        "X is rented from Y | bike | student",
+        "X rents Y bike | we | mountain",
+        "X bike is rented from Y | mountain | student",
+    ];
+    assert_eq!(of_renting, expected);
+    assert_eq!(paths.lines().nth(5), Some("X finds Y | council | solution"));
+}
+
+#[test]
+fn ud_and_spacy_give_the_same_english_templates() {
+    let paths_of_ud = paths("dirt/ud.conllu");
+    assert_eq!(paths_of_ud, paths("dirt/spacy.conllu"));
+    for path in [
+        "X finds a solution to Y | council | crisis",
+        "X is solved by Y | dispute | judge",
+        "X tries to solve Y | engineer | problem",
+        "X is the author of Y | she | report",
+        "X is not responsible for Y | mayor | delay",
+        "X is in Y | key | drawer",
+        "X carries out Y | marsh | test",
+        "X does not have any effect on Y | tax | price",
+        "X sells Y | baker | cake",
+        "X sells Y | farmer | apple",
+        "X damages Y | storm | roof",
+        "X is written by Y | letter | child",
+        "X is allowed to keep Y | tenant | pet",
+        "X gives Y something | teacher | we",
+        "X ends because of Y | match | rain",
+        "X makes Y possible | bridge | trade",
+        "X's answer to Y | bank | question",
+    ] {
+        assert!(paths_of_ud.lines().any(|line| line == path), "no {path} in {paths_of_ud}");
+    }
+}
+
+#[test]
+fn a_template_is_found_in_any_form_and_either_way_round() {
+    let workspace = built(&[]);
+    let expected =
+        ["X finds a solution to Y", "X resolves Y", "X tries to solve Y", "Y is solved by X"];
+    for query in ["X solves Y", "X solve Y", "X solved Y", "x  solves y"] {
+        assert_eq!(paraphrases(&workspace, query), expected, "{query}");
+    }
+    for (query, paraphrase) in [
+        ("X find solution to Y", "X solves Y"),
+        ("X found the solution to Y", "X solves Y"),
+        ("Y was solved by X", "X solves Y"),
+        ("X is solved by Y", "Y solves X"),
+        ("Y solves X", "X is solved by Y"),
+        ("X ate Y", "X devours Y"),
+    ] {
+        assert!(paraphrases(&workspace, query).contains(&paraphrase.into()), "{query}");
+    }
+}
+
+#[test]
+fn the_filter_drops_a_negation_and_changes_no_score() {
+    let [filtered, all] = [&[][..], &["--unfiltered"]]
+        .map(|options| built(options).succeed(&["query", "X solves Y", "--top", "100"]));
+    assert!(all.column(1).contains(&"X does not solve Y"));
+    let published: Vec<_> = all.column(1).into_iter().zip(all.column(2)).collect();
+    for row in filtered.column(1).into_iter().zip(filtered.column(2)) {
+        assert!(published.contains(&row) && !row.0.contains("not"), "{row:?}");
+    }
+}
+
+#[test]
+fn the_score_is_the_published_similarity_and_explain_shows_its_fillers() {
+    let workspace = Workspace::new();
+    let sentences = ["dog bite bone", "cat bite bone", "dog chew bone", "cow lick salt"];
+    let parse = |sentence: &str| {
+        let [x, verb, y] = sentence.split(' ').collect::<Vec<_>>()[..] else { unreachable!() };
+        conllu(&format!("{x}/{x}/NN/2/nsubj {verb}s/{verb}/VBZ/0/root {y}/{y}/NN/2/obj"))
+    };
+    workspace.write("a.conllu", sentences.map(parse).concat());
+    workspace.succeed(&["dirt", "a.conllu"]);
+    // Of 8 fillers: mi is ln 2 for dog and ln 4 for cat under "bites", and ln 4 for dog under "chews".
+    let (x_slots, y_slots) = (3.0_f64 / 5.0, 1.0);
+    let answer = workspace.succeed(&["query", "X bites Y", "--explain"]);
+    assert_eq!(answer.column(1), ["X chews Y"]);
+    assert!(
+        (answer.column(2)[0].parse::<f64>().unwrap() - (x_slots * y_slots).sqrt()).abs() < 1e-4
+    );
+    assert!(answer.stdout.contains("X 0.6000: dog\tY 1.0000: bone"), "{}", answer.stdout);
+}
+
+#[test]
+fn the_index_depends_on_the_sentences_alone() {
+    let workspace = Workspace::new();
+    let text = corpus().repeat(30) + &std::fs::read_to_string(fixture("dirt/ud.conllu")).unwrap();
+    let (first, second) = text.split_at(corpus().len());
+    workspace.write("whole.conllu", &text);
+    workspace.write("first.conllu", first);
+    workspace.write("second.conllu", second.replace('\n', "\r\n"));
+    workspace.succeed(&["dirt", "whole.conllu", "-i", "one", "--threads", "1"]);
+    workspace.succeed(&["dirt", "first.conllu", "second.conllu", "-i", "two", "--threads", "4"]);
+    assert!(workspace.read("one") == workspace.read("two"));
+}
+
+#[test]
+fn a_stray_cycle_is_skipped_and_counted() {
+    let workspace = Workspace::new();
+    workspace.write("a.conllu", conllu("a/a/NN/2/conj b/b/NN/1/conj") + &corpus());
+    let summary = workspace.succeed(&["dirt", "a.conllu"]).stderr;
+    assert!(
+        summary.contains("skipped 1 for heads that form no tree (first on line 1)"),
+        "{summary}"
+    );
+}
+
+#[test]
+fn any_tree_with_any_labels_is_harmless() {
+    let words = ["of", "to", "no", "be", "that", "some", "there", "or", "not", "a", "by"];
+    let tags = ["NN", "NNS", "NNP", "PRP", "JJ", "IN", "VB", "VBN", "VBG", "VBZ"];
+    let relations: Vec<_> =
+        "nsubj nsubjpass obj iobj obl nmod poss compound flat xcomp ccomp relcl \
+         acl conj case fixed prep pobj cop aux auxpass prt advmod det expl"
+            .split(' ')
+            .collect();
+    let mut random = fastrand::Rng::with_seed(2);
+    let mut text = String::new();
+    for _ in 0..3000 {
+        let mut order: Vec<_> = (1..=random.usize(1..10)).collect();
+        random.shuffle(&mut order);
+        let mut tokens = vec![String::new(); order.len()];
+        for (at, &id) in order.iter().enumerate() {
+            let head = random.choice(&order[..at]).unwrap_or(&0);
+            let [word, tag, relation] =
+                [&words[..], &tags, &relations].map(|choices| random.choice(choices).unwrap());
+            tokens[id - 1] = format!("{word}/{word}/{tag}/{head}/{relation}");
+        }
+        text += &conllu(&tokens.join(" "));
+    }
+    let workspace = Workspace::new();
+    workspace.write("a.conllu", text);
+    let summary = workspace.succeed(&["dirt", "a.conllu"]).stderr;
+    assert!(summary.contains("3,000 sentences"), "{summary}");
+    workspace.succeed(&["info", "--verify"]);
+}
+
+#[test]
+fn input_that_cannot_serve_is_explained_and_leaves_no_index() {
+    let workspace = Workspace::new();
+    for (text, cause) in [
+        ("Dogs chase cats.\n".to_owned(), "to_conllu.py"),
+        (conllu("Dogs/_/NNS/2/nsubj chase/_/VBP/0/root cats/_/NNS/2/obj"), "LEMMA"),
+        (conllu("Dogs/dog/NNS/_/_ chase/chase/VBP/_/_ cats/cat/NNS/_/_"), "HEAD"),
+        (conllu("Dogs/dog/NNS/2/SBJ chase/chase/VBP/0/ROOT cats/cat/NNS/2/OBJ"), "labels"),
+    ] {
+        workspace.write("a.conllu", text);
+        workspace.fail(&["dirt", "a.conllu"], &[cause]);
+    }
+    workspace.write("a.conllu", corpus());
+    workspace.fail(&["dirt", "a.conllu", "-i", "a.conllu"], &["not a pivot index"]);
+    assert_eq!(workspace.files(), ["a.conllu"]);
+}
