@@ -9,7 +9,7 @@ use super::matrix::LANES;
 pub(super) const MEAN_CLOSENESS: f32 = 0.3;
 
 /// In a pair of fewer words, moving by one word would count as moving far, so the slope is eased.
-const SHORT_PAIR: f32 = 32.0;
+const SHORT_PAIR: f32 = 40.0;
 
 /// 1 / (1 + 4d)² for a word and each word in one vector of the other sentence, where d is the
 /// difference of their relative positions. Both come with the length of their sentence.

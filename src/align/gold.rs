@@ -62,9 +62,9 @@ impl Gold {
             for &WrittenLink { first, second, sure: is_sure } in gold {
                 if !lens.contains(&0) && (first as usize >= lens[0] || second as usize >= lens[1]) {
                     let problem = format!(
-                        "the link {first}-{second} lies outside line {} of the corpus, which has {} \
-                         and {} tokens; gold links are for the corpus' last lines, count from 0, and \
-                         have the first file's position first",
+                        "the link {first}-{second} lies outside line {} of the corpus, which has \
+                         {} and {} tokens; gold links are for the corpus' last lines, count from \
+                         0, and have the first file's position first",
                         row + 1,
                         lens[0],
                         lens[1]

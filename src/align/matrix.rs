@@ -109,7 +109,8 @@ impl Matrix {
     /// Multiplies probabilities cell by cell. Tiny ones are raised, or products could be denormal.
     pub fn multiply(&mut self, level: Level, other: &Self) {
         let used = self.rows * self.width();
-        dispatch!(level, simd => for (own, other) in self.vectors[..used].iter_mut().zip(&other.vectors) {
+        let vectors = self.vectors[..used].iter_mut().zip(&other.vectors);
+        dispatch!(level, simd => for (own, other) in vectors {
             own.store(own.load(simd).max(TINY) * other.load(simd).max(TINY));
         });
     }
@@ -119,7 +120,8 @@ impl Matrix {
         found.clear();
         let (width, used) = (self.width(), self.rows * self.width());
         // Sixty-four cells to a mask, across rows: a loop for each would often be mispredicted.
-        dispatch!(level, simd => for (group, vectors) in self.vectors[..used].chunks(LANES).enumerate() {
+        let groups = self.vectors[..used].chunks(LANES).enumerate();
+        dispatch!(level, simd => for (group, vectors) in groups {
             let mut mask = 0;
             for (at, lanes) in vectors.iter().enumerate() {
                 mask |= lanes.load(simd).simd_gt(floor).to_bitmask() << (at * LANES);
