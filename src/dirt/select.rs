@@ -18,8 +18,9 @@ use crate::{Progress, Result};
 
 /// The length of a list that nothing but the published similarity has chosen.
 const UNFILTERED_LENGTH: usize = 100;
-/// With one more frame in both voices, a list is then about ten long.
-const FULL_LIST: usize = 9;
+/// In how many voices the closest frame is listed, and the second, and so on. Past the fourth,
+/// most are wrong.
+const VOICES_BY_RANK: [usize; 4] = [2, 2, 1, 1];
 /// The paths whose closeness is worked out in full.
 const SHORTLIST: usize = 48;
 /// The neighbours that say how close a path is to others in general.
@@ -28,9 +29,9 @@ const NEIGHBOURHOOD: usize = 5;
 const SMOOTHING: f32 = 0.02;
 /// What is left of closeness if one path adds a word to the other, or has its slots the other way.
 const UNEVEN: f32 = 0.6;
-/// The closeness that earns a place in a list that has room.
+/// The closeness that earns a place for one of those.
 const PLAUSIBLE: f32 = 0.1;
-/// The closeness that earns a place in a full list.
+/// The closeness that earns a place at any rank, in both voices.
 const COMPELLING: f32 = 0.45;
 
 /// Similar readings with their published similarity.
@@ -208,19 +209,21 @@ impl<'a> Group<'a> {
         best(shortlist, SHORTLIST, |other| other.closeness)
     }
 
-    /// Takes the frames that stand out, in both voices. Some paths are close to everything, so
+    /// Takes the frames that stand out. Some paths are close to everything, so
     /// a frame's closeness counts against what is `usual` for it.
     fn choose(&self, path: usize, mut shortlist: Vec<Candidate>, usual: &[f32]) -> List {
         for Candidate { frame, closeness, .. } in &mut shortlist {
             *closeness *= self.trust[self.frame(path) / 2] * self.trust[*frame / 2];
         }
         let margin = |other: &Candidate| other.closeness / usual[other.frame / 2].sqrt();
+        let mut ranks = VOICES_BY_RANK.into_iter();
         let mut list = List::new();
         for Candidate { frame, similarities, closeness } in best(shortlist, SHORTLIST, margin) {
-            if closeness >= if list.len() < FULL_LIST { PLAUSIBLE } else { COMPELLING } {
-                let voices = self.readings[frame].into_iter().zip(similarities);
-                list.extend(voices.filter(|&(_, similarity)| similarity > 0.0));
-            }
+            let is_ranked = closeness >= PLAUSIBLE && frame != self.frame(path);
+            let by_rank = if is_ranked { ranks.next().unwrap_or(0) } else { 0 };
+            let wanted = if closeness >= COMPELLING { 2 } else { by_rank };
+            let voices = self.readings[frame].into_iter().zip(similarities);
+            list.extend(voices.filter(|&(_, similarity)| similarity > 0.0).take(wanted));
         }
         list
     }
