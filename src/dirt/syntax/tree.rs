@@ -118,15 +118,15 @@ fn raise_copulas(nodes: &mut [Node]) {
         let Node { role: Role::Copula, head: Some(predicate), .. } = nodes[copula] else {
             continue;
         };
-        for word in 0..nodes.len() {
-            let belongs_to_clause = match nodes[word].role {
+        for node in nodes.iter_mut() {
+            let belongs_to_clause = match node.role {
                 Role::Subject | Role::Oblique | Role::Expletive | Role::Complement => true,
                 Role::Helper | Role::Adverb => true,
-                Role::Conjunct => nodes[word].class == Class::Verb,
+                Role::Conjunct => node.class == Class::Verb,
                 _ => false,
             };
-            if belongs_to_clause && nodes[word].head == Some(predicate) {
-                nodes[word].head = Some(copula);
+            if belongs_to_clause && node.head == Some(predicate) {
+                node.head = Some(copula);
             }
         }
         (nodes[copula].head, nodes[copula].role) = (nodes[predicate].head, nodes[predicate].role);
