@@ -1,0 +1,110 @@
+//! `pivot build`: what it writes, and what it leaves alone.
+
+mod common;
+
+use common::{Workspace, fixture};
+
+fn build<'a>(flags: &[&'a str]) -> Vec<&'a str> {
+    [&["build", "--src", "en"], flags].concat()
+}
+
+#[test]
+fn the_bytes_depend_on_the_corpus_and_the_settings_alone() {
+    let workspace = Workspace::new();
+    let sample = fixture("sample");
+    for name in ["sample.en", "sample.de", "sample.fr"] {
+        workspace.write(&format!("elsewhere/{name}"), std::fs::read(format!("{sample}/{name}")).unwrap());
+    }
+    workspace.succeed(&build(&[&sample, "--pivot", "de,fr", "--threads", "1", "-i", "one.index"]));
+    workspace.succeed(&build(&["elsewhere", "--pivot", "fr,de", "--threads", "7", "--memory", "500M"]));
+    assert!(workspace.read("one.index") == workspace.read("pivot.index"));
+    assert_eq!(workspace.files(), ["elsewhere", "one.index", "pivot.index"]);
+}
+
+#[test]
+fn saved_links_rebuild_the_same_paraphrases() {
+    let workspace = Workspace::new();
+    workspace.succeed(&build(&[&fixture("sample"), "--save-links", "linked"]));
+    let rebuilt = workspace.succeed(&build(&["linked", "-i", "again.index"]));
+    assert!(!rebuilt.stderr.to_lowercase().contains("aligning"));
+    assert_eq!(workspace.succeed(&["dump"]).stdout, workspace.succeed(&["dump", "-i", "again.index"]).stdout);
+}
+
+#[test]
+fn only_an_index_is_ever_replaced() {
+    let workspace = Workspace::new();
+    workspace.write("notes.txt", "precious");
+    workspace.fail(&build(&[&fixture("sample"), "-i", "notes.txt"]), &["notes.txt", "not a pivot index"]);
+    assert_eq!(workspace.read("notes.txt"), b"precious");
+    workspace.fail(&build(&[&fixture("sample"), "-i", "absent/pivot.index"]), &["absent/pivot.index"]);
+}
+
+#[test]
+fn the_sample_never_replaces_real_data() {
+    let workspace = Workspace::with_sample();
+    assert!(workspace.succeed(&build(&["--pivot", "de"])).stderr.contains("sample"));
+    workspace.succeed(&build(&[&fixture("sample")]));
+    let real = workspace.read("pivot.index");
+    workspace.fail(&build(&[]), &["sample", "real data"]);
+    assert!(workspace.read("pivot.index") == real);
+}
+
+#[test]
+fn the_sample_stands_in_only_where_nothing_could_be_a_corpus() {
+    let workspace = Workspace::new();
+    workspace.fail(&build(&["--pivot", "es"]), &["no corpus", "pivot fetch"]);
+    workspace.write("english.txt", "The house is small.\nThe dog is old.\n");
+    workspace.write("german.txt", "Das Haus ist klein.\nDer Hund ist alt.\n");
+    workspace.fail(&build(&["--pivot", "de"]), &["--pair"]);
+    let outcome = workspace.succeed(&build(&["--pair", "en:english.txt", "de:german.txt"]));
+    assert!(outcome.stderr.contains("2 pairs read"));
+}
+
+#[test]
+fn a_failed_build_leaves_the_old_index() {
+    let workspace = Workspace::with_sample();
+    let old = workspace.read("pivot.index");
+    workspace.write("data/t.en", "one\ntwo\n");
+    workspace.write("data/t.de", "eins\n");
+    workspace.fail(&build(&["data"]), &["t.en", "t.de"]);
+    workspace.fail(&build(&["--max-phrase-len", "0"]), &["--max-phrase-len"]);
+    workspace.fail(&build(&["--temp-dir", "absent"]), &["--temp-dir", "absent"]);
+    assert!(workspace.read("pivot.index") == old);
+    assert_eq!(workspace.files(), ["data", "pivot.index"]);
+}
+
+#[test]
+fn a_budget_that_cannot_work_names_one_that_does() {
+    let workspace = Workspace::new();
+    let refusal = workspace.run(&build(&["--memory", "1M"]));
+    assert_eq!(refusal.status, Some(2));
+    let figure = refusal.stderr.split("--memory ").nth(1).unwrap().split(' ').next().unwrap();
+    workspace.succeed(&build(&["--memory", figure]));
+}
+
+#[test]
+fn a_reader_outlives_a_rebuild() {
+    let workspace = Workspace::with_sample();
+    let index = pivot::Index::open(workspace.path("pivot.index")).unwrap();
+    let builds = ["de", "fr"].map(|source| workspace.command(&["build", "--src", source]).spawn().unwrap());
+    builds.into_iter().for_each(|build| assert!(build.wait_with_output().unwrap().status.success()));
+    assert_eq!(index.query("under control").unwrap()[0].text, "in check");
+    workspace.succeed(&["info", "--verify"]);
+    assert_eq!(workspace.files(), ["pivot.index"]);
+}
+
+#[test]
+fn a_phrase_table_is_taken_at_its_word() {
+    let workspace = Workspace::new();
+    let probability = |table: &str| {
+        workspace.write("phrase-table", table);
+        workspace.succeed(&build(&["--pivot", "de", "--verbatim"]));
+        let outcome = workspace.succeed(&["query", "big", "--rank", "probability"]);
+        outcome.column(3)[0].parse::<f64>().unwrap()
+    };
+    let pruned = "groß ||| big ||| 0.5 1 0.4 1 ||| 0-0 ||| 8 10 4\ngroß ||| large ||| 1 1 0.2 1 ||| 0-0 ||| 2 10 2\n";
+    assert!((probability(pruned) - 0.5 * 0.2).abs() < 1e-6);
+    let without_counts = "groß ||| big ||| 0.3 1 0.4 1 2.718\ngroß ||| large ||| 0.9 1 0.15 1 2.718\n";
+    assert!((probability(without_counts) - 0.3 * 0.15).abs() < 1e-6);
+    workspace.fail(&["query", "big", "--combine", "pooled"], &["without counts"]);
+}
