@@ -24,7 +24,7 @@ pub struct BuildOptions {
     pub read: ReadOptions,
     /// The most words in a phrase, in either language. The default is 5.
     pub max_phrase_len: usize,
-    /// What may stand at a phrase's edges. The default is [`Edges::Tight`].
+    /// What may stand at a phrase's edges. The default is [`Edges::Mixed`].
     pub edges: Edges,
     /// Keep tokens as they are written and filter nothing, as Moses does.
     pub verbatim: bool,
@@ -62,7 +62,7 @@ impl Default for BuildOptions {
             inputs: Vec::new(),
             read: ReadOptions::default(),
             max_phrase_len: 5,
-            edges: Edges::Tight,
+            edges: Edges::Mixed,
             verbatim: false,
             language_model: LanguageModelSource::Train { order: 3, extra_text: Vec::new() },
             save_links: None,

@@ -68,7 +68,7 @@ pub struct Args {
     max_phrase_len: usize,
 
     /// What may stand at the edges of a phrase pair
-    #[arg(long, help_heading = "Model", default_value = "tight")]
+    #[arg(long, help_heading = "Model", default_value = "mixed")]
     edges: EdgeRule,
 
     /// Keep tokens as they are written and filter nothing, as Moses does
@@ -109,6 +109,8 @@ enum EdgeRule {
     Loose,
     /// Only linked words
     Tight,
+    /// The loose pairs that are worth their room
+    Mixed,
 }
 
 /// The words of each `--pair`. The derive macro would merge them into one list.
@@ -173,6 +175,7 @@ impl Args {
             edges: match self.edges {
                 EdgeRule::Loose => Edges::Loose,
                 EdgeRule::Tight => Edges::Tight,
+                EdgeRule::Mixed => Edges::Mixed,
             },
             verbatim: self.verbatim,
             language_model: match self.lm {

@@ -7,7 +7,7 @@ use std::time::Instant;
 use bytesize::ByteSize;
 use indicatif::HumanCount;
 use itertools::Itertools;
-use pivot::{CorpusReport, Edges, Manifest};
+use pivot::{CorpusReport, Manifest};
 
 pub const SAMPLE_NOTE: &str = "the built-in sample, a few hundred model-written sentences; for real use, build from a corpus (see `pivot fetch`)";
 
@@ -31,7 +31,7 @@ impl Facts {
         let Some(pivoting) = &manifest.pivoting else { return };
         self.add("Pivot languages", pivoting.languages.join(", "));
         self.add("Max phrase length", pivoting.max_phrase_len);
-        self.add("Edges", if pivoting.edges == Edges::Loose { "loose" } else { "tight" });
+        self.add("Edges", format!("{:?}", pivoting.edges).to_lowercase());
         self.add("Tokens", if pivoting.verbatim { "verbatim" } else { "normalised" });
         self.add(
             "Language model",
@@ -65,7 +65,7 @@ impl Facts {
             "Corpus",
             format!("{name} ({language}, {format}): {read} pairs read, {used} used"),
         );
-        links.iter().for_each(|links| self.add("", format!("  links: {links}")));
+        links.iter().for_each(|links| self.add("", format!("  {links}")));
         for skip in skipped {
             self.add(
                 "",

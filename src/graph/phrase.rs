@@ -10,14 +10,22 @@ pub(crate) struct Phrase<'a> {
     pub words: Code<'a>,
     /// The next phrase has the same key: it differs in case or spacing alone, and is rarer.
     pub has_variant: bool,
+    /// Its distinct translations, shared or not.
+    pub translations: u32,
     details: Reader<'a>,
 }
 
 impl<'a> Phrase<'a> {
     /// Writes a record up to its neighbours, which may follow.
-    pub fn write(out: &mut Vec<u8>, words: Code, totals: impl Iterator<Item = (LanguageId, f32)>) {
+    pub fn write(
+        out: &mut Vec<u8>,
+        words: Code,
+        translations: usize,
+        totals: impl Iterator<Item = (LanguageId, f32)>,
+    ) {
         varint::put(out, (words.0.len() as u64) << 1);
         out.extend_from_slice(words.0);
+        varint::put(out, translations as u64);
         let mut totals = totals.peekable();
         while let Some((language, total)) = totals.next() {
             let more = u64::from(totals.peek().is_some());
@@ -36,7 +44,8 @@ impl<'a> Phrase<'a> {
         let mut details = Reader(record);
         let head = details.number()?;
         let words = Code(details.take((head >> 1) as usize)?);
-        Ok(Self { words, has_variant: head & 1 == 1, details })
+        let translations = details.number()? as u32;
+        Ok(Self { words, has_variant: head & 1 == 1, translations, details })
     }
 
     /// Visits c(e) for each language that has the phrase, and returns the phrase's neighbours.

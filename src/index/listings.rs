@@ -118,7 +118,7 @@ fn phrase_record(vocabulary: &Vocabulary, listing: &Listing) -> Result<Vec<u8>> 
     for word in fields(&listing.phrase) {
         Code::push(&mut code, vocabulary.find(word)?.as_slice());
     }
-    Phrase::write(&mut record, Code(&code), [(0, listing.count as f32)].into_iter());
+    Phrase::write(&mut record, Code(&code), 0, [(0, listing.count as f32)].into_iter());
     Ok(record)
 }
 

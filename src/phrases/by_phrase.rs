@@ -1,11 +1,12 @@
 //! The second step: counts each source phrase and its pairs, and sends the pairs to their pivots.
 
 use hashbrown::HashSet;
+use itertools::Itertools;
 
-use super::Job;
 use super::grouping::{Groups, Numbering};
 use super::occurrences::{Claim, Kind, Stated};
 use super::shards::SHARD_BITS;
+use super::{Edges, Job};
 use crate::graph::{
     BEST_QUALITY, Code, KeyPrefix, LanguageId, NeighbourClass, NeighbourCounter, Phrase, Tally,
 };
@@ -16,6 +17,9 @@ use crate::{Error, Result};
 
 /// More occurrences than this tell nothing new about a phrase's neighbours.
 const NEIGHBOUR_SAMPLE: u32 = 1 << 16;
+
+/// With mixed edges, the occurrences that a phrase needs if its edges are never linked.
+const LEAST_IF_LOOSE: u32 = 3;
 
 /// Every source phrase in order of key, whether it has a paraphrase or not.
 pub(super) struct AllPhrases {
@@ -116,8 +120,8 @@ struct Counter {
     seen: Vec<Seen>,
     stated: Vec<(usize, Stated)>,
     totals: Groups<(LanguageId, f32)>,
-    /// Where each phrase stands in order of key.
-    places: Vec<u32>,
+    /// Where each phrase stands in order of key, unless it is dropped.
+    places: Vec<Option<u32>>,
     pair: Vec<u8>,
     neighbour_counter: NeighbourCounter,
 }
@@ -177,6 +181,16 @@ impl Counter {
         (bytemuck::pod_read_unaligned::<u32>(phrase) as usize, pivot)
     }
 
+    fn worth_keeping(&self, edges: Edges) -> Vec<bool> {
+        let least = if edges == Edges::Mixed { LEAST_IF_LOOSE } else { 0 };
+        let mut worth: Vec<_> = self.occurrences.iter().map(|&count| count >= least).collect();
+        let linked = self.seen.iter().positions(|seen| seen.quality > 0);
+        for pair in linked.chain(self.stated.iter().map(|&(pair, _)| pair)) {
+            worth[self.pair(pair).0] = true;
+        }
+        worth
+    }
+
     /// Groups by phrase the terms of its c(e).
     fn gather_totals(&mut self) {
         for number in 0..self.seen.len() {
@@ -196,15 +210,18 @@ impl Counter {
 
     /// Returns the phrases' records in order of key, the most frequent variant of a key first.
     fn write_phrases(&mut self, job: &Job) -> Checked<RecordBatch> {
+        let worth_keeping = self.worth_keeping(job.rules.edges);
         let mut keys = RecordBatch::default();
-        let mut key = String::new();
-        for phrase in self.phrases.strings.iter() {
-            key.clear();
-            job.corpora.source.key(Code(phrase), &mut key)?;
-            keys.bytes.extend_from_slice(key.as_bytes());
+        let (mut key, mut order) = (String::new(), Vec::new());
+        for (phrase, words) in self.phrases.strings.iter().enumerate() {
+            if worth_keeping[phrase] {
+                key.clear();
+                job.corpora.source.key(Code(words), &mut key)?;
+                keys.bytes.extend_from_slice(key.as_bytes());
+                order.push((KeyPrefix::of(key.as_bytes()), phrase as u32));
+            }
             keys.end_record();
         }
-        let mut order: Vec<_> = keys.iter().map(KeyPrefix::of).zip(0_u32..).collect();
         order.sort_unstable_by_key(|&(prefix, _)| prefix);
         for tied in order.chunk_by_mut(|a, b| a.0 == b.0) {
             tied.sort_unstable_by_key(|&(_, phrase)| {
@@ -217,18 +234,25 @@ impl Counter {
         }
 
         self.gather_totals();
-        self.neighbours.sort(order.len());
-        self.places.resize(order.len(), 0);
+        self.neighbours.sort(worth_keeping.len());
+        self.places.clear();
+        self.places.resize(worth_keeping.len(), None);
         let mut records = RecordBatch::default();
         for (_, phrase) in order {
             let phrase = phrase as usize;
-            self.places[phrase] = records.len() as u32;
+            self.places[phrase] = Some(records.len() as u32);
             let terms = self.totals.group(phrase);
+            let translations = terms.len();
             terms.sort_by_key(|&(language, _)| language);
             let totals = terms.chunk_by(|a, b| a.0 == b.0).map(|terms| {
                 (terms[0].0, terms.iter().map(|&(_, term)| f64::from(term)).sum::<f64>() as f32)
             });
-            Phrase::write(&mut records.bytes, Code(self.phrases.strings.get(phrase)), totals);
+            Phrase::write(
+                &mut records.bytes,
+                Code(self.phrases.strings.get(phrase)),
+                translations,
+                totals,
+            );
             self.neighbour_counter.write(&mut records.bytes, self.neighbours.group(phrase));
             records.end_record();
         }
@@ -238,7 +262,8 @@ impl Counter {
     fn send_pairs(&self, job: &Job, shard: usize, buckets: &mut Buckets) {
         let mut send = |number, tally, claim| {
             let (phrase, pivot) = self.pair(number);
-            let pair = Pair { pivot, phrase: (shard, self.places[phrase]), tally, claim };
+            let Some(place) = self.places[phrase] else { return };
+            let pair = Pair { pivot, phrase: (shard, place), tally, claim };
             pair.write(buckets.shard(job.shards.of_pivot(pivot)));
         };
         for (number, seen) in self.seen.iter().enumerate().filter(|(_, seen)| seen.count > 0) {

@@ -14,6 +14,9 @@ pub enum Edges {
     Loose,
     /// Only linked words, as in Thrax.
     Tight,
+    /// The loose pairs that are worth their room. A pivot's edge must be linked or a content word,
+    /// and a phrase whose own edges are never linked must occur three times.
+    Mixed,
 }
 
 /// The lowest and highest position that a word links to.
@@ -127,7 +130,7 @@ impl Extractor {
         Ok(())
     }
 
-    /// Visits `core` and, with loose edges, each way to widen it over unlinked words.
+    /// Visits `core` and, unless edges are tight, each way to widen it over unlinked words.
     #[inline]
     pub fn widenings(&self, core: Range<usize>, mut visit: impl FnMut(Range<usize>)) {
         if self.edges == Edges::Tight {
@@ -145,11 +148,20 @@ impl Extractor {
         }
     }
 
-    /// How far to trust a pair. Unlinked words in or near it are the mark of a loose translation.
+    /// How far to trust a pair. Unlinked words in or near it are the mark of a loose translation,
+    /// and one at the edge of the phrase gives 0.
     #[inline]
     pub fn quality(&self, source: &Range<usize>, pivot: &Range<usize>) -> u8 {
-        (self.linked_share(source, pivot) * self.sentence_quality * f32::from(BEST_QUALITY) + 0.5)
-            as u8
+        if ![source.start, source.end - 1].iter().all(|&at| self.source.reach[at].is_linked()) {
+            return 0;
+        }
+        let trust = self.linked_share(source, pivot) * self.sentence_quality;
+        1 + (trust * f32::from(BEST_QUALITY - 1) + 0.5) as u8
+    }
+
+    #[inline]
+    pub fn is_pivot_linked(&self, at: usize) -> bool {
+        self.pivot.reach[at].is_linked()
     }
 
     #[inline]

@@ -4,9 +4,9 @@
 
 use std::ops::Range;
 
-use super::Job;
 use super::extract::Extractor;
 use super::shards::key_prefix;
+use super::{Edges, Job};
 use crate::Result;
 use crate::graph::{Code, KeyPrefix, LanguageId, NeighbourClass};
 use crate::ingest::{Bitext, PhraseTable, TableRow};
@@ -16,6 +16,9 @@ use crate::text::{self, Vocabulary, WordId};
 
 /// The occurrences in one task's run, roughly.
 const OCCURRENCES_PER_TASK: usize = 1 << 20;
+
+/// The most frequent words of a language, which are taken to have no content of their own.
+const FUNCTION_WORDS: WordId = 100;
 
 /// A table without counts is read as if each phrase had been seen this often.
 const ASSUMED_TOTAL: f32 = 64.0;
@@ -100,6 +103,8 @@ struct WordTables {
 struct Role {
     first: bool,
     last: bool,
+    /// Whether it may be an edge of a pivot without a link.
+    unlinked: bool,
 }
 
 impl WordTables {
@@ -112,6 +117,7 @@ impl WordTables {
                 Ok(Role {
                     first: anywhere || is_word && !(is_source && kind == text::Kind::Enclitic),
                     last: anywhere || is_word,
+                    unlinked: job.rules.edges != Edges::Mixed || word >= FUNCTION_WORDS,
                 })
             };
             (0..vocabulary.len() as WordId).map(role).collect()
@@ -218,7 +224,12 @@ impl<'a> Scatterer<'a> {
 
                 let pairs_start = out.len();
                 extractor.widenings(core, |translation| {
-                    if let Some(code) = pivot.phrase(&translation) {
+                    let may_be_edge =
+                        |at: usize| extractor.is_pivot_linked(at) || pivot.roles[at].unlinked;
+                    if may_be_edge(translation.start)
+                        && may_be_edge(translation.end - 1)
+                        && let Some(code) = pivot.phrase(&translation)
+                    {
                         varint::put_bytes(out, code);
                         out.push(extractor.quality(&span, &translation));
                     }

@@ -35,10 +35,9 @@ impl Shards {
             })
         };
         let words: usize = texts().map(|text| text.items().len()).sum();
-        let per_word = if rules.edges == Edges::Loose {
-            rules.max_len.div_ceil(2)
-        } else {
-            rules.max_len.div_ceil(4)
+        let per_word = match rules.edges {
+            Edges::Tight => rules.max_len.div_ceil(4),
+            Edges::Mixed | Edges::Loose => rules.max_len.div_ceil(2),
         };
         let shards = (words * per_word / OCCURRENCES_PER_SHARD).clamp(4, 1 << SHARD_BITS);
 
