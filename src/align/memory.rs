@@ -1,8 +1,8 @@
 //! How much memory alignment will take, known before it starts.
 
+use super::Sides;
 use super::table::DENSE_BYTES;
 use super::train::SAMPLE_WORDS;
-use super::{Corpus, Sides};
 
 /// The inverted index of the start, and the table of cooccurrences.
 const BYTES_PER_SAMPLED_WORD: usize = 22;
@@ -15,10 +15,9 @@ const BYTES_PER_DISTINCT_WORD: usize = 160;
 
 const BYTES_PER_THREAD: usize = 2 << 20;
 
-/// An estimate of the heap that [`super::align`] needs for `corpora`, whose languages have so many
-/// distinct words. It errs on the high side for natural text, and leaves out the spooled links.
-pub(crate) fn memory_needed(corpora: &[Corpus], vocabulary: Sides<usize>) -> usize {
-    let words: usize = corpora.iter().map(Corpus::words).sum();
+/// An estimate of the heap that [`super::align`] needs for so many `words` on both sides
+/// together, and so many distinct ones on each. It errs on the high side for natural text, and leaves out the spooled links.
+pub(crate) fn memory_needed(words: usize, vocabulary: Sides<usize>) -> usize {
     // Heaps' law, with the constants that French and English show.
     let linked_pairs = (4.0 * (words as f64).powf(0.75)) as usize;
     let start = words.min(SAMPLE_WORDS) * BYTES_PER_SAMPLED_WORD;

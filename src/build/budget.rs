@@ -6,8 +6,9 @@ use bytesize::ByteSize;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 
+use crate::corpus::{Corpus, Found};
 use crate::store::Scratch;
-use crate::{Error, Result};
+use crate::{Error, Result, align};
 
 const MIB: usize = 1 << 20;
 
@@ -31,6 +32,11 @@ impl Budget {
         Ok(budget)
     }
 
+    /// Refuses at once a budget that no corpus fits. The remedy is judged from the files' sizes.
+    pub fn require_minimum(&self, found: &Found) -> Result<()> {
+        self.require(0).or_else(|_| self.require(guess_need(found)))
+    }
+
     /// Refuses to go on if the dearest stage needs more than the budget has.
     pub fn require(&self, stage_need: usize) -> Result<()> {
         let need = FIXED_NEED + stage_need.max(NEED_PER_THREAD);
@@ -51,6 +57,20 @@ impl Budget {
         let pool = ThreadPoolBuilder::new().num_threads(threads).build();
         pool.map_err(|cause| Error::Request(format!("cannot start {threads} threads: {cause}")))
     }
+}
+
+/// What aligning needs, erring on the high side, before a word has been read.
+fn guess_need(found: &Found) -> usize {
+    const SAMPLE_WORDS: u64 = 20_000;
+    let words_in = |file: &Path| {
+        let is_packed = file.extension().is_some_and(|it| {
+            ["gz", "tgz", "xz", "zst", "bz2", "zip"].iter().any(|packed| it == *packed)
+        });
+        file.metadata().map_or(0, |about| about.len()) / if is_packed { 1 } else { 5 }
+    };
+    let words =
+        SAMPLE_WORDS + found.corpora.iter().flat_map(Corpus::files).map(words_in).sum::<u64>();
+    align::memory_needed(words as usize, [50 * words.isqrt() as usize; 2])
 }
 
 /// Half of what the machine or the container has. The rest is for the page cache and for others.

@@ -1,13 +1,25 @@
 //! Gives links to the corpora that came without.
 
 use crate::align::{self, Settings};
-use crate::ingest::Corpora;
+use crate::ingest::{Corpora, PivotLanguage};
 use crate::store::{Checked, Scratch};
 use crate::text::{Vocabulary, WordId};
 use crate::{Progress, Result};
 
 /// Chosen by paraphrase scores. It differs from what is best for alignment error.
-const SETTINGS: Settings = Settings { threshold: 0.35, grow: true };
+const SETTINGS: Settings = Settings { threshold: 0.2, grow: true };
+
+/// The memory that [`complete`] needs.
+pub(super) fn memory_needed(corpora: &Corpora) -> usize {
+    let need = |language: &PivotLanguage| {
+        let words = language
+            .bitexts
+            .iter()
+            .map(|bitext| bitext.source.items().len() + bitext.pivot.items().len());
+        align::memory_needed(words.sum(), [corpora.source.len(), language.vocabulary.len()])
+    };
+    corpora.pivots.iter().filter(|language| lacks_links(language)).map(need).max().unwrap_or(0)
+}
 
 /// Aligns each language's corpora together, and returns warnings about them.
 pub(super) fn complete(
@@ -15,11 +27,8 @@ pub(super) fn complete(
     scratch: &Scratch,
     progress: &dyn Progress,
 ) -> Result<Vec<String>> {
-    let warnings = Vec::new();
-    for language in &mut corpora.pivots {
-        if language.bitexts.iter().all(|bitext| bitext.links.is_some()) {
-            continue;
-        }
+    let mut warnings = Vec::new();
+    for language in corpora.pivots.iter_mut().filter(|language| lacks_links(language)) {
         let texts = language.bitexts.iter().map(|bitext| align::Corpus {
             source: &bitext.source,
             pivot: &bitext.pivot,
@@ -34,12 +43,18 @@ pub(super) fn complete(
             progress,
         )?;
         for (bitext, aligned) in language.bitexts.iter_mut().zip(results) {
-            if let Some(aligned) = aligned {
-                bitext.links = Some(aligned.links);
-            }
+            let Some(aligned) = aligned else { continue };
+            warnings.extend(
+                aligned.verdict.warning().map(|warning| format!("{}: {warning}", bitext.name)),
+            );
+            bitext.links = Some(aligned.links);
         }
     }
     Ok(warnings)
+}
+
+fn lacks_links(language: &PivotLanguage) -> bool {
+    language.bitexts.iter().any(|bitext| bitext.links.is_none())
 }
 
 fn words(vocabulary: &Vocabulary) -> Checked<Vec<&str>> {

@@ -17,12 +17,12 @@ use crate::lm::{self, LanguageModel};
 use crate::paraphrase::lists::Lists;
 use crate::paraphrase::{RANKING_VERSION, Words};
 use crate::phrases::{self, Edges, Rules};
-use crate::store::{Scratch, Sections};
+use crate::store::Sections;
 use crate::topics::Topics;
 use crate::{Error, Progress, Result};
 
 /// With loose edges most phrases are rare and many times dearer, so only those this frequent get
-/// finished lists. With tight edges all do.
+/// finished lists. Otherwise all do.
 const LEAST_COUNT_IF_LOOSE: f32 = 40.0;
 
 /// What a build has written.
@@ -66,10 +66,13 @@ pub fn build(
         .filter(|folder| *folder != Path::new(""))
         .unwrap_or(Path::new("."));
     let budget = Budget::new(options.memory, options.temp_dir.as_deref().unwrap_or(beside_index))?;
-    budget.require(0)?;
+    budget.require_minimum(&found)?;
 
-    let stages = Stages { options, scratch: &budget.scratch, progress };
+    let stages = Stages { options, budget: &budget, progress };
     let (mut manifest, sections, warnings) = budget.threads()?.install(|| stages.run(&found))?;
+    if manifest.phrases == 0 && !warnings.is_empty() {
+        return Err(Error::Request(format!("nothing was learned. {}", warnings.join("; "))));
+    }
     manifest.is_sample = is_sample;
     progress.stage("Writing the index", None);
     let size = destination.write(&manifest, sections)?;
@@ -96,15 +99,17 @@ fn find_corpora(options: &BuildOptions) -> Result<(Found, bool)> {
 
 struct Stages<'a> {
     options: &'a BuildOptions,
-    scratch: &'a Scratch,
+    budget: &'a Budget,
     progress: &'a dyn Progress,
 }
 
 impl Stages<'_> {
     fn run(&self, found: &Found) -> Result<(Manifest, Sections, Vec<String>)> {
-        let &Self { options, scratch, progress } = self;
+        let &Self { options, budget, progress } = self;
+        let scratch = &budget.scratch;
         let mut sections = Sections::default();
         let mut corpora = self.read(found)?;
+        budget.require(links::memory_needed(&corpora))?;
         let lm_order = self.model_language(&corpora, &mut sections)?;
         let warnings = links::complete(&mut corpora, scratch, progress)?;
         if let Some(folder) = &options.save_links {
@@ -162,7 +167,7 @@ impl Stages<'_> {
             monolingual,
             options: read,
         };
-        let corpora = ingest::ingest(request, self.scratch, self.progress)?;
+        let corpora = ingest::ingest(request, &self.budget.scratch, self.progress)?;
         if corpora.pivots.len() > LanguageId::MAX.into() {
             return Err(Error::Request(format!(
                 "an index holds {} pivot languages at most; choose some with --pivot",
@@ -174,7 +179,7 @@ impl Stages<'_> {
 
     /// Adds the language model, and returns its order.
     fn model_language(&self, corpora: &Corpora, sections: &mut Sections) -> Result<Option<usize>> {
-        let &Self { options, scratch, progress } = self;
+        let &Self { options, budget: Budget { scratch, .. }, progress } = self;
         let Corpora { source, source_text, .. } = corpora;
         match &options.language_model {
             // Phrase tables come without sentences.
@@ -206,7 +211,7 @@ impl Stages<'_> {
         index::write_spelling(&corpora.source, sections)?;
         Words::write(&self.options.source, &corpora.source, sections)?;
         if self.options.language_model != LanguageModelSource::None {
-            Topics::write(corpora, self.scratch, self.progress, sections)?;
+            Topics::write(corpora, &self.budget.scratch, self.progress, sections)?;
         }
         Ok(())
     }
