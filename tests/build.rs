@@ -13,10 +13,21 @@ fn the_bytes_depend_on_the_corpus_and_the_settings_alone() {
     let workspace = Workspace::new();
     let sample = fixture("sample");
     for name in ["sample.en", "sample.de", "sample.fr"] {
-        workspace.write(&format!("elsewhere/{name}"), std::fs::read(format!("{sample}/{name}")).unwrap());
+        workspace.write(
+            &format!("elsewhere/{name}"),
+            std::fs::read(format!("{sample}/{name}")).unwrap(),
+        );
     }
     workspace.succeed(&build(&[&sample, "--pivot", "de,fr", "--threads", "1", "-i", "one.index"]));
-    workspace.succeed(&build(&["elsewhere", "--pivot", "fr,de", "--threads", "7", "--memory", "500M"]));
+    workspace.succeed(&build(&[
+        "elsewhere",
+        "--pivot",
+        "fr,de",
+        "--threads",
+        "7",
+        "--memory",
+        "500M",
+    ]));
     assert!(workspace.read("one.index") == workspace.read("pivot.index"));
     assert_eq!(workspace.files(), ["elsewhere", "one.index", "pivot.index"]);
 }
@@ -27,16 +38,23 @@ fn saved_links_rebuild_the_same_paraphrases() {
     workspace.succeed(&build(&[&fixture("sample"), "--save-links", "linked"]));
     let rebuilt = workspace.succeed(&build(&["linked", "-i", "again.index"]));
     assert!(!rebuilt.stderr.to_lowercase().contains("aligning"));
-    assert_eq!(workspace.succeed(&["dump"]).stdout, workspace.succeed(&["dump", "-i", "again.index"]).stdout);
+    assert_eq!(
+        workspace.succeed(&["dump"]).stdout,
+        workspace.succeed(&["dump", "-i", "again.index"]).stdout
+    );
 }
 
 #[test]
 fn only_an_index_is_ever_replaced() {
     let workspace = Workspace::new();
     workspace.write("notes.txt", "precious");
-    workspace.fail(&build(&[&fixture("sample"), "-i", "notes.txt"]), &["notes.txt", "not a pivot index"]);
+    workspace.fail(
+        &build(&[&fixture("sample"), "-i", "notes.txt"]),
+        &["notes.txt", "not a pivot index"],
+    );
     assert_eq!(workspace.read("notes.txt"), b"precious");
-    workspace.fail(&build(&[&fixture("sample"), "-i", "absent/pivot.index"]), &["absent/pivot.index"]);
+    workspace
+        .fail(&build(&[&fixture("sample"), "-i", "absent/pivot.index"]), &["absent/pivot.index"]);
 }
 
 #[test]
@@ -86,8 +104,11 @@ fn a_budget_that_cannot_work_names_one_that_does() {
 fn a_reader_outlives_a_rebuild() {
     let workspace = Workspace::with_sample();
     let index = pivot::Index::open(workspace.path("pivot.index")).unwrap();
-    let builds = ["de", "fr"].map(|source| workspace.command(&["build", "--src", source]).spawn().unwrap());
-    builds.into_iter().for_each(|build| assert!(build.wait_with_output().unwrap().status.success()));
+    let builds =
+        ["de", "fr"].map(|source| workspace.command(&["build", "--src", source]).spawn().unwrap());
+    builds
+        .into_iter()
+        .for_each(|build| assert!(build.wait_with_output().unwrap().status.success()));
     assert_eq!(index.query("under control").unwrap()[0].text, "in check");
     workspace.succeed(&["info", "--verify"]);
     assert_eq!(workspace.files(), ["pivot.index"]);
@@ -104,7 +125,8 @@ fn a_phrase_table_is_taken_at_its_word() {
     };
     let pruned = "groß ||| big ||| 0.5 1 0.4 1 ||| 0-0 ||| 8 10 4\ngroß ||| large ||| 1 1 0.2 1 ||| 0-0 ||| 2 10 2\n";
     assert!((probability(pruned) - 0.5 * 0.2).abs() < 1e-6);
-    let without_counts = "groß ||| big ||| 0.3 1 0.4 1 2.718\ngroß ||| large ||| 0.9 1 0.15 1 2.718\n";
+    let without_counts =
+        "groß ||| big ||| 0.3 1 0.4 1 2.718\ngroß ||| large ||| 0.9 1 0.15 1 2.718\n";
     assert!((probability(without_counts) - 0.3 * 0.15).abs() < 1e-6);
     workspace.fail(&["query", "big", "--combine", "pooled"], &["without counts"]);
 }

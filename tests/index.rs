@@ -43,9 +43,15 @@ fn damage_gives_an_error_or_the_right_answer() {
     let good = workspace.read("pivot.index");
     let ask = |name: &str| {
         let index = Index::open(workspace.path(name))?;
-        let mut searcher = index.searcher(&QueryOptions { explain: true, all: true, ..Default::default() })?;
-        let in_context = searcher.query_in_context("buy", "They want to buy a new house.")?.to_vec();
-        Ok::<_, pivot::Error>((in_context, index.query("under control")?, searcher.why_missing("under contrl")?))
+        let mut searcher =
+            index.searcher(&QueryOptions { explain: true, all: true, ..Default::default() })?;
+        let in_context =
+            searcher.query_in_context("buy", "They want to buy a new house.")?.to_vec();
+        Ok::<_, pivot::Error>((
+            in_context,
+            index.query("under control")?,
+            searcher.why_missing("under contrl")?,
+        ))
     };
     let expected = ask("pivot.index").unwrap();
     let mut random = fastrand::Rng::with_seed(4);

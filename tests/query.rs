@@ -40,7 +40,8 @@ fn probabilities_follow_the_formula() {
         (&["--translation", "de:Das Haus ist groß ."], &[("large", 0.1875)]),
     ];
     for (flags, expected) in cases {
-        let expected: Vec<_> = expected.iter().map(|&(text, value)| (text.to_owned(), value)).collect();
+        let expected: Vec<_> =
+            expected.iter().map(|&(text, value)| (text.to_owned(), value)).collect();
         assert_eq!(probabilities(&workspace, flags), expected, "{flags:?}");
     }
     workspace.fail(&["query", "big", "--pivot", "es"], &["`es`", "de, fr"]);
@@ -51,12 +52,14 @@ fn probabilities_follow_the_formula() {
 fn an_explanation_adds_up() {
     let outcome = counted().succeed(&["query", "big", "--all", "--explain", "--format", "json"]);
     let object = &outcome.objects()[0];
-    let large = object["paraphrases"].as_array().unwrap().iter().find(|it| it["text"] == "large").unwrap();
+    let large =
+        object["paraphrases"].as_array().unwrap().iter().find(|it| it["text"] == "large").unwrap();
     let expected = serde_json::json!({
         "language": "de", "text": "groß", "phrase_count": 3.0, "paraphrase_count": 1.0, "total": 4.0, "share": 0.75,
     });
     assert_eq!(large["pivots"][0], expected);
-    let log_odds: f64 = large["signals"].as_array().unwrap().iter().map(|it| it["effect"].as_f64().unwrap()).sum();
+    let log_odds: f64 =
+        large["signals"].as_array().unwrap().iter().map(|it| it["effect"].as_f64().unwrap()).sum();
     assert!((1.0 / (1.0 + (-log_odds).exp()) - large["score"].as_f64().unwrap()).abs() < 1e-4);
 }
 
@@ -93,7 +96,11 @@ fn a_miss_says_why_and_what_is_near() {
     ] {
         let outcome = workspace.run(&["query", phrase]);
         assert_eq!((outcome.status, outcome.stdout.as_str()), (Some(1), ""));
-        assert!(outcome.stderr.contains(reason) && outcome.stderr.contains(near), "{}", outcome.stderr);
+        assert!(
+            outcome.stderr.contains(reason) && outcome.stderr.contains(near),
+            "{}",
+            outcome.stderr
+        );
     }
     let outcome = workspace.run(&["query", "Xyzzy", "--format", "json"]);
     assert_eq!(outcome.stdout, "{\"phrase\":\"Xyzzy\",\"paraphrases\":[]}\n");
@@ -117,14 +124,17 @@ fn a_batch_has_one_object_for_each_line() {
 fn a_batch_is_the_same_on_any_threads() {
     let workspace = Workspace::with_sample();
     workspace.write("queries.txt", "buy\nbig\nunder control\nxyzzy\n".repeat(700));
-    let answers = |threads| workspace.succeed(&["query", "--batch", "queries.txt", "--threads", threads]).stdout;
+    let answers = |threads| {
+        workspace.succeed(&["query", "--batch", "queries.txt", "--threads", threads]).stdout
+    };
     assert!(answers("1") == answers("5"));
 }
 
 #[test]
 fn a_pipe_is_answered_line_by_line_and_may_close() {
     let workspace = Workspace::with_sample();
-    let mut child = workspace.command(&["query", "--batch", "-", "--format", "json"]).spawn().unwrap();
+    let mut child =
+        workspace.command(&["query", "--batch", "-", "--format", "json"]).spawn().unwrap();
     let mut queries = child.stdin.take().unwrap();
     let mut answers = BufReader::new(child.stdout.take().unwrap()).lines();
     for phrase in ["a", "buy", "under control"] {

@@ -50,7 +50,7 @@ pub struct EncodingFlag {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Ranking")]
 pub struct RankingFlags {
-    /// The most paraphrases for one phrase [default: 10]
+    /// The most paraphrases for one phrase [default: 10; 3 for solr]
     #[arg(long, value_name = "N")]
     pub top: Option<usize>,
 

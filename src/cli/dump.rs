@@ -56,7 +56,7 @@ pub struct Args {
     #[arg(long, value_name = "P", allow_negative_numbers = true)]
     min_prob: Option<f32>,
 
-    /// Leave out rows with a lower score [default: 0.2 for solr, 0.1 for meteor and nlpaug]
+    /// Leave out rows with a lower score [default: 0.6 for solr, 0.5 for meteor and nlpaug]
     #[arg(long, value_name = "SCORE", allow_negative_numbers = true)]
     min_score: Option<f32>,
 }

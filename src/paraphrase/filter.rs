@@ -25,7 +25,7 @@ impl Keep {
         }
         let (short, long) =
             if phrase.len() <= candidate.len() { (phrase, candidate) } else { (candidate, phrase) };
-        if !lies_within(short, long, |word| word.stem) {
+        if !lies_within(short, long, |word| word.skeleton) {
             return true;
         }
         let (inflected, overlaps) =

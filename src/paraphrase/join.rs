@@ -59,13 +59,24 @@ pub(crate) struct Support {
     pub probability: f64,
     /// The same, with rare pairs discounted.
     pub discounted: f32,
-    /// The part of `discounted` that is left when each pair is weighed by its link quality.
+    /// The part of `discounted` that is left when the candidate's pairs are weighed by link quality.
     pub well_linked: f32,
     /// Σ √(c(e1,f) c(e2,f))
     pub overlap: f32,
+    /// The greatest min(c(e1,f), c(e2,f)).
+    pub strongest: f32,
     pub pivots: u32,
     /// A bit for each language, modulo 64.
     pub languages: u64,
+}
+
+impl Support {
+    /// The support if the phrase had only this part of its pivots.
+    #[inline]
+    pub fn within(self, part: f32) -> Self {
+        let (discounted, well_linked) = (self.discounted / part, self.well_linked / part);
+        Self { probability: self.probability / f64::from(part), discounted, well_linked, ..self }
+    }
 }
 
 /// Joins one phrase at a time, reusing its memory.
@@ -215,8 +226,9 @@ impl<'a> Join<'a> {
                 let support = &mut self.support[place];
                 support.probability += f64::from(share);
                 support.discounted += discounted;
-                support.well_linked += discounted * quality(term.tally) * quality(tally);
+                support.well_linked += discounted * quality(tally);
                 support.overlap += (term.tally.count * tally.count).sqrt();
+                support.strongest = support.strongest.max(term.tally.count.min(tally.count));
                 support.pivots += 1;
                 support.languages |= 1 << (term.pivot.language % 64);
             });

@@ -3,9 +3,8 @@
 use hashbrown::HashMap;
 use itertools::Itertools;
 use rayon::prelude::*;
-use rust_stemmers::{Algorithm, Stemmer};
 
-use crate::text::Interner;
+use crate::text::{Interner, WordId, stemmer};
 
 /// The longest ending, in characters.
 const LONGEST_ENDING: usize = 4;
@@ -21,6 +20,12 @@ const LEAST_PRODUCTIVITY: f32 = 0.2;
 pub(crate) struct Form {
     /// Equal for forms of one word.
     pub stem: u32,
+    /// Equal for forms whose vowels differ too, and for some unrelated words.
+    pub skeleton: u32,
+    /// The stem without its prefix, if it has one.
+    pub unprefixed: u32,
+    /// Equal for words that begin alike, as derivations do.
+    pub start: u32,
     /// Equal for words with the same inflection, and 0 for those with none.
     pub ending: u8,
 }
@@ -32,7 +37,7 @@ pub(crate) struct Form {
 pub(crate) fn analyse(language: &str, words: &Interner) -> Vec<Form> {
     let endings = productive_endings(words);
     let ending_of = |word: &str| endings.iter().position(|ending| has_ending(word, ending));
-    let stemmer = algorithm(language).map(Stemmer::create);
+    let stemmer = stemmer(language);
     let all: Vec<&str> = words.words().collect();
     let stems: Vec<_> = all
         .par_iter()
@@ -46,11 +51,15 @@ pub(crate) fn analyse(language: &str, words: &Interner) -> Vec<Form> {
         .collect();
 
     let mut numbers = Interner::default();
+    let mut skeleton_numbers = Interner::default();
+    let skeletons: Vec<_> =
+        stems.iter().map(|stem| skeleton_numbers.intern(&skeleton(stem))).collect();
     let stems: Vec<_> = stems.iter().map(|stem| numbers.intern(stem)).collect();
     // "news" and "need" only look inflected: no shorter word of theirs lacks the ending.
     let mut families = vec![Vec::new(); numbers.len()];
     stems.iter().zip(&all).for_each(|(&stem, &word)| families[stem as usize].push(word));
-    let form = |(&stem, word): (&u32, &&str)| {
+    let form = |(id, word): (usize, &&str)| {
+        let stem = stems[id];
         let is_inflected = |&ending: &usize| {
             let lacks_it =
                 |other: &&str| other.len() <= word.len() && !other.ends_with(&endings[ending]);
@@ -58,10 +67,15 @@ pub(crate) fn analyse(language: &str, words: &Interner) -> Vec<Form> {
         };
         Form {
             stem,
+            start: xxhash_rust::xxh3::xxh3_64(
+                word.chars().take(SHORTEST_STEM + 1).collect::<String>().as_bytes(),
+            ) as u32,
+            skeleton: skeletons[id],
+            unprefixed: unprefixed(words, id as WordId).map_or(stem, |rest| stems[rest as usize]),
             ending: ending_of(word).filter(is_inflected).map_or(0, |ending| ending as u8 + 1),
         }
     };
-    stems.iter().zip(&all).map(form).collect()
+    all.par_iter().enumerate().map(form).collect()
 }
 
 fn has_ending(word: &str, ending: &str) -> bool {
@@ -98,27 +112,19 @@ fn productive_endings(words: &Interner) -> Vec<String> {
     endings.take(u8::MAX.into()).collect()
 }
 
-/// The Snowball stemmer for a language code.
-pub(crate) fn algorithm(language: &str) -> Option<Algorithm> {
-    Some(match language.split(['-', '_']).next()?.to_ascii_lowercase().as_str() {
-        "ar" => Algorithm::Arabic,
-        "da" => Algorithm::Danish,
-        "de" => Algorithm::German,
-        "el" => Algorithm::Greek,
-        "en" => Algorithm::English,
-        "es" => Algorithm::Spanish,
-        "fi" => Algorithm::Finnish,
-        "fr" => Algorithm::French,
-        "hu" => Algorithm::Hungarian,
-        "it" => Algorithm::Italian,
-        "nb" | "nn" | "no" => Algorithm::Norwegian,
-        "nl" => Algorithm::Dutch,
-        "pt" => Algorithm::Portuguese,
-        "ro" => Algorithm::Romanian,
-        "ru" => Algorithm::Russian,
-        "sv" => Algorithm::Swedish,
-        "ta" => Algorithm::Tamil,
-        "tr" => Algorithm::Turkish,
-        _ => return None,
-    })
+/// A stem without its inner vowels, which is what ablaut leaves alone: "give" and "gave".
+fn skeleton(stem: &str) -> String {
+    const VOWELS: &str = "aeiouàáâãäåæèéêëìíîïòóôõöøùúûüаеёиоуыэюя";
+    let is_inner = |at: usize, letter: char| at > 0 && at + letter.len_utf8() < stem.len();
+    let marked = stem.char_indices().map(|(at, letter)| {
+        if is_inner(at, letter) && VOWELS.contains(letter) { '_' } else { letter }
+    });
+    marked.dedup_by(|a, b| (*a, *b) == ('_', '_')).collect()
+}
+
+/// The word that is left without a short prefix: "fair" of "unfair".
+fn unprefixed(words: &Interner, id: WordId) -> Option<WordId> {
+    let word = words.word(id);
+    let rests = word.char_indices().skip(2).take(4).map(|(at, _)| &word[at..]);
+    rests.filter(|rest| rest.chars().count() > SHORTEST_STEM).find_map(|rest| words.find(rest))
 }

@@ -33,16 +33,20 @@ pub(crate) fn sort(list: &mut [Ranked]) {
 
 /// How many rows of an ordered list come before it turns to noise.
 pub(crate) fn before_noise(list: &[Ranked]) -> usize {
-    const LEAST_FIRST: f32 = 0.01;
-    const LEAST: f32 = 0.04;
-    const LEAST_BESIDE_FIRST: f32 = 0.2;
-    match list {
-        [first, rest @ ..] if first.score >= LEAST_FIRST => {
-            let least = LEAST.max(first.score * LEAST_BESIDE_FIRST);
-            1 + rest.iter().take_while(|row| row.score >= least).count()
-        }
-        _ => 0,
-    }
+    const LEAST_FIRST: f32 = 0.2;
+    const LEAST: f32 = 0.38;
+    const MOST_BEHIND_FIRST: f32 = 0.2;
+    /// Rows after these must be good in their own right.
+    const SHORT_LIST: usize = 5;
+    const LEAST_IN_LONG_LIST: f32 = 0.6;
+
+    let Some(first) = list.first().filter(|first| first.score >= LEAST_FIRST) else { return 0 };
+    let least = LEAST.max(first.score - MOST_BEHIND_FIRST);
+    let is_shown = |(at, row): &(usize, &Ranked)| {
+        *at == 0
+            || row.score >= if *at < SHORT_LIST { least } else { least.max(LEAST_IN_LONG_LIST) }
+    };
+    list.iter().enumerate().take_while(is_shown).count()
 }
 
 /// Ranks one phrase at a time, reusing its memory. Each thread has its own.
@@ -143,9 +147,10 @@ impl<'a> Ranker<'a> {
             }
         })?;
         Ok(Signals::measure(
-            &Side { words: &self.phrase_words, count: self.join.total },
+            &Side { words: &self.phrase_words, count: self.join.total * self.join.retained },
             &Side { words: &self.candidate_words, count },
-            &self.join.support[place],
+            candidate.translations,
+            &self.join.support[place].within(self.join.retained),
             self.neighbours.cosines(neighbours).unwrap_or([TYPICAL_COSINE; 2]),
         ))
     }

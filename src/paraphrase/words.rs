@@ -23,23 +23,31 @@ pub(crate) struct Word {
     pub folded: u32,
     /// Equal for forms of one word.
     pub stem: u32,
+    /// Equal for irregular forms too, and for some unrelated words.
+    pub skeleton: u32,
+    /// The stem without its prefix, if it has one.
+    pub unprefixed: u32,
+    /// Equal for words that begin alike, as derivations do.
+    pub start: u32,
     pub id: WordId,
     /// Equal for words with the same inflection, and 0 for those with none.
     pub ending: u8,
     /// The word's surprise, in quarters of a bit.
     pub rarity: u8,
-    flags: u16,
+    pub letters: u8,
+    flags: u8,
 }
 
 impl Word {
-    pub const PUNCTUATION: u16 = 1;
-    pub const NUMBER: u16 = 2;
-    pub const CAPITALISED: u16 = 4;
-    pub const NEGATION: u16 = 8;
-    pub const FUNCTION: u16 = 16;
+    pub const PUNCTUATION: u8 = 1;
+    pub const NUMBER: u8 = 2;
+    pub const CAPITALISED: u8 = 4;
+    pub const NEGATION: u8 = 8;
+    pub const FUNCTION: u8 = 16;
+    pub const HYPHENATED: u8 = 32;
 
     #[inline]
-    pub fn is(&self, flag: u16) -> bool {
+    pub fn is(&self, flag: u8) -> bool {
         self.flags & flag != 0
     }
 }
@@ -71,6 +79,7 @@ impl Words {
                 (Word::PUNCTUATION, kind == Kind::Punctuation),
                 (Word::NUMBER, kind == Kind::Number),
                 (Word::CAPITALISED, text.starts_with(char::is_uppercase)),
+                (Word::HYPHENATED, kind == Kind::Word && text.contains('-')),
                 (Word::NEGATION, negation::negates(language, distinct.word(folded))),
                 (
                     Word::FUNCTION,
@@ -78,8 +87,20 @@ impl Words {
                 ),
             ];
             let flags = flags.iter().filter(|(_, is_set)| *is_set).map(|(flag, _)| flag).sum();
-            let morphology::Form { stem, ending } = forms[folded as usize];
-            Ok(Word { folded, stem, id, ending, rarity: (-4.0 * share.log2()) as u8, flags })
+            let morphology::Form { stem, skeleton, unprefixed, start, ending } =
+                forms[folded as usize];
+            Ok(Word {
+                folded,
+                stem,
+                skeleton,
+                unprefixed,
+                start,
+                id,
+                ending,
+                letters: u8::try_from(text.chars().count()).unwrap_or(u8::MAX),
+                rarity: (-4.0 * share.log2()) as u8,
+                flags,
+            })
         };
         sections.insert(SECTION, ids.zip(folded).map(word).collect::<Checked<Vec<_>>>()?);
         Ok(())

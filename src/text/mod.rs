@@ -9,6 +9,7 @@ mod interner;
 mod joining;
 mod language;
 mod spacing;
+mod stemmer;
 #[cfg(test)]
 mod tests;
 mod tokenizer;
@@ -17,6 +18,7 @@ mod vocabulary;
 
 pub(crate) use interner::Interner;
 pub(crate) use spacing::Kind;
+pub(crate) use stemmer::stemmer;
 pub(crate) use tokenizer::{Tokenizer, fields};
 pub(crate) use tokens::{Token, Tokens};
 pub(crate) use vocabulary::Vocabulary;

@@ -32,8 +32,8 @@ impl DumpFormat {
     fn floor(self) -> Floor {
         match self {
             Self::Tsv | Self::Json | Self::Ppdb => Floor::default(),
-            Self::Nlpaug | Self::Meteor => Floor { score: 0.1, probability: 0.01 },
-            Self::Solr => Floor { score: 0.2, probability: 0.01 },
+            Self::Nlpaug | Self::Meteor => Floor { score: 0.5, probability: 0.01 },
+            Self::Solr => Floor { score: 0.6, probability: 0.01 },
         }
     }
 
