@@ -10,13 +10,17 @@ use super::propose::Proposal;
 /// Each edit was judged beside the original words, so this many of those stay between two edits.
 const GAP: usize = 2;
 
-/// The draws that may come out as repeats, for each rewrite that is wanted.
-const RETRIES: usize = 8;
+/// The draws of each kind for each rewrite that is wanted, as some come out as repeats.
+const RETRIES: usize = 4;
 
 /// An edit is drawn in proportion to this power of its score.
-const GREED: i32 = 3;
+const GREED: i32 = 12;
 
-/// Up to `count` distinct rewrites, with as many edits as fit in `max_edits` while those last.
+/// The first draws are among the edits with this share of the best one's score.
+const STRONG_SHARE: f32 = 0.88;
+
+/// Up to `count` distinct rewrites. They begin with the strong edits, as many at once as
+/// `max_edits` allows, and go on to fewer and weaker ones when those run out.
 pub(super) fn rewrites(
     sentence: &str,
     proposals: &[Proposal],
@@ -24,27 +28,31 @@ pub(super) fn rewrites(
     max_edits: usize,
     mut random: Rng,
 ) -> Vec<Rewrite> {
-    let draws = if proposals.is_empty() { 0 } else { count * RETRIES };
-    let drawn = (0..draws).map(|draw| {
-        let is_late = draw >= draws / 2;
-        let edits =
-            if is_late { random.usize(1..=max_edits.min(proposals.len())) } else { max_edits };
-        draw_edits(proposals, edits, &mut random)
+    let all =
+        proposals.iter().sorted_by(|a, b| b.edit.score.total_cmp(&a.edit.score)).collect_vec();
+    let Some(best) = all.first() else { return Vec::new() };
+    let strong =
+        &all[..all.partition_point(|one| one.edit.score >= best.edit.score * STRONG_SHARE)];
+    let tries = count * RETRIES;
+    let drawn = (0..3 * tries).map(|draw| {
+        let some = random.usize(1..=max_edits.min(all.len()));
+        let (pool, edits) = [(strong, max_edits), (strong, some), (&all, some)][draw / tries];
+        draw_edits(pool, edits, &mut random)
     });
     // Whatever chance has missed.
-    let single = proposals.iter().map(|proposal| vec![proposal]);
+    let single = all.iter().map(|&proposal| vec![proposal]);
 
     let mut seen = HashSet::new();
-    let all = drawn.chain(single).map(|edits| apply(sentence, &edits));
+    let made = drawn.chain(single).map(|edits| apply(sentence, &edits));
     let is_new = |rewrite: &Rewrite| rewrite.text != sentence && seen.insert(rewrite.text.clone());
-    all.filter(is_new).take(count).collect()
+    made.filter(is_new).take(count).collect()
 }
 
 /// Draws up to `most` edits that keep their distance, and orders them from left to right.
-fn draw_edits<'p>(proposals: &'p [Proposal], most: usize, random: &mut Rng) -> Vec<&'p Proposal> {
+fn draw_edits<'p>(proposals: &[&'p Proposal], most: usize, random: &mut Rng) -> Vec<&'p Proposal> {
     // Weighted sampling without replacement (Efraimidis and Spirakis 2006).
     let mut delay = |proposal: &Proposal| -random.f32().ln() / proposal.edit.score.powi(GREED);
-    let timed = proposals.iter().map(|proposal| (delay(proposal), proposal));
+    let timed = proposals.iter().map(|&proposal| (delay(proposal), proposal));
     let in_order = timed.sorted_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, proposal)| proposal);
 
     let mut taken = HashSet::new();

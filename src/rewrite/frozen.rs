@@ -2,11 +2,15 @@
 
 use std::ops::Range;
 
+use super::roles::{Role, Roles};
 use crate::index::Index;
-use crate::paraphrase::Word;
-use crate::query::Lookup;
 use crate::query::context::{Finder, Sentence};
-use crate::store::{Checked, Damaged};
+use crate::store::Checked;
+use crate::text::WordId;
+
+/// A word at a sentence's start may be a name if the corpus has it as one this often, for each
+/// time that it has the ordinary word.
+const NAME_SHARE: f64 = 0.1;
 
 /// What opens and closes markup or a placeholder.
 const ENCLOSURES: [(char, char); 4] = [('{', '}'), ('<', '>'), ('[', ']'), ('`', '`')];
@@ -18,7 +22,6 @@ const CODE_MARKS: [char; 10] = ['/', '\\', '@', '_', '#', '$', '%', '=', '&', '|
 pub(super) struct Frozen<'a> {
     index: &'a Index,
     protected: Finder,
-    lookup: Lookup<'a>,
     /// Whether each byte of the sentence is protected or code.
     bytes: Vec<bool>,
 }
@@ -26,91 +29,54 @@ pub(super) struct Frozen<'a> {
 impl<'a> Frozen<'a> {
     pub fn new(index: &'a Index, protected: &[String]) -> Self {
         let protected = Finder::new(&index.manifest().language, protected);
-        Self { index, protected, lookup: Lookup::new(index), bytes: Vec::new() }
+        Self { index, protected, bytes: Vec::new() }
     }
 
-    /// Replaces the contents of `words` with those of `sentence`: `None` for each that must stay.
+    /// The words of `sentence`, with `None` for each that must stay.
     pub fn free_words(
         &mut self,
         text: &str,
         sentence: &Sentence,
-        words: &mut Vec<Option<Word>>,
-    ) -> Checked<()> {
+        roles: &mut Roles,
+    ) -> Checked<Vec<Option<WordId>>> {
         self.bytes.clear();
         self.bytes.resize(text.len(), false);
         self.protected.find_all(text, |_, found| self.bytes[found.bytes()].fill(true));
         code_in(text).for_each(|span| self.bytes[span].fill(true));
 
-        words.clear();
-        for (at, id) in sentence.ids.iter().enumerate() {
-            let is_covered = self.bytes[sentence.tokens.get(at).span].contains(&true);
-            let word = id.filter(|_| !is_covered).map(|id| self.index.words.get(id)).transpose()?;
-            words.push(match word {
-                Some(word)
-                    if !self.stays(word)? && !self.is_written_as_name(sentence, at, word)? =>
-                {
-                    Some(word)
-                }
-                _ => None,
-            });
+        let mut words = sentence.ids.clone();
+        for (at, word) in words.iter_mut().enumerate() {
+            if let Some(id) = *word
+                && (self.bytes[sentence.tokens.get(at).span].contains(&true)
+                    || roles.of(id)? == Role::Fixed
+                    || self.is_written_as_name(sentence, at, id, roles)?)
+            {
+                *word = None;
+            }
         }
-        Ok(())
-    }
-
-    /// Whether an edit may bring these words in.
-    pub fn admits(&mut self, words: &[Word]) -> Checked<bool> {
-        words.iter().try_fold(true, |so_far, &word| Ok(so_far && !self.stays(word)?))
-    }
-
-    /// Whether a word is of a kind that no edit may take away or bring in.
-    fn stays(&mut self, word: Word) -> Checked<bool> {
-        let text = self.index.vocabulary.word(word.id)?;
-        Ok(word.is(Word::PUNCTUATION | Word::NUMBER | Word::NEGATION)
-            || text.contains(char::is_numeric)
-            || text.contains(char::is_uppercase) && !self.is_common_noun(text)?)
+        Ok(words)
     }
 
     /// Whether the sentence gives a capital to a word that has none of its own: "Mr Brown".
-    fn is_written_as_name(&self, sentence: &Sentence, at: usize, word: Word) -> Checked<bool> {
-        let Sentence { tokens, is_shouted, .. } = sentence;
+    fn is_written_as_name(
+        &self,
+        sentence: &Sentence,
+        at: usize,
+        id: WordId,
+        roles: &Roles,
+    ) -> Checked<bool> {
+        let (Sentence { tokens, is_shouted, .. }, vocabulary) = (sentence, &self.index.vocabulary);
         let written = tokens.get(at).text;
-        if *is_shouted
-            || !written.contains(char::is_uppercase)
-            || written == self.index.vocabulary.word(word.id)?
-        {
+        if *is_shouted || !written.contains(char::is_uppercase) || written == vocabulary.word(id)? {
             return Ok(false);
         }
-        let begins_name = !capitalises_nouns(self.index)
-            && tokens
-                .texts()
-                .nth(at + 1)
-                .is_some_and(|next| next.len() > 1 && next.starts_with(char::is_uppercase));
+        let next = if at + 1 < tokens.len() { tokens.get(at + 1).text } else { "" };
+        let as_name = vocabulary.find(written)?.map_or(Ok(0), |name| vocabulary.count(name))?;
         Ok(!sentence.starts_at(at)
-            || begins_name
-            || written.chars().skip(1).any(char::is_uppercase))
+            || written.chars().skip(1).any(char::is_uppercase)
+            || !roles.capitalises_nouns && next.len() > 1 && next.starts_with(char::is_uppercase)
+            || as_name as f64 > vocabulary.count(id)? as f64 * NAME_SHARE)
     }
-
-    /// Where all nouns have a capital, a name is one whose usual translation has a capital too.
-    fn is_common_noun(&mut self, word: &str) -> Checked<bool> {
-        let Index { graph, pivot_vocabularies, .. } = self.index;
-        if !capitalises_nouns(self.index) {
-            return Ok(false);
-        }
-        let Some(phrase) = self.lookup.find(word)? else { return Ok(false) };
-        let usual = graph.pivots_of(phrase)?.max_by(|a, b| a.tally.count.total_cmp(&b.tally.count));
-        let Some(pivot) = usual.map(|edge| graph.pivot(edge.to)).transpose()? else {
-            return Ok(false);
-        };
-        let vocabulary = pivot_vocabularies.get(usize::from(pivot.language)).ok_or(Damaged)?;
-        let mut translation = String::new();
-        vocabulary.spell(pivot.words, &mut translation)?;
-        Ok(!translation.contains(char::is_uppercase))
-    }
-}
-
-fn capitalises_nouns(index: &Index) -> bool {
-    let primary = index.manifest().language.split(['-', '_']).next().unwrap_or_default();
-    ["de", "deu", "ger", "lb", "ltz"].iter().any(|code| code.eq_ignore_ascii_case(primary))
 }
 
 /// The bytes of markup, placeholders, addresses and code. Spans may overlap.

@@ -1,23 +1,28 @@
 //! The edits that a sentence would bear, each on its own.
 
+use std::collections::BTreeSet;
+use std::iter::zip;
 use std::ops::Range;
 
+use itertools::iproduct;
+
 use super::frozen::Frozen;
+use super::roles::{Role, Roles};
 use super::{Edit, RewriteOptions};
 use crate::Result;
 use crate::graph::PhraseId;
 use crate::index::Index;
-use crate::paraphrase::{Ranked, Word};
+use crate::paraphrase::Ranked;
 use crate::query::context::{Fit, LEADERS, Linking, Occurrence, Sentence, Slot};
 use crate::query::{Lookup, QueryOptions, Ranking};
 use crate::store::Checked;
-use crate::text::Kind;
+use crate::text::{Kind, WordId};
 
-/// A sentence seldom lifts a score by more than this factor, so weaker lists are not tried.
-const MOST_LIFT: f32 = 2.5;
+/// A sentence seldom lifts a score by more, so weaker lists are not tried.
+const MOST_LIFT: f32 = 0.04;
 
 /// An edit may lower the logarithm of the sentence's probability by no more.
-const MOST_FLUENCY_LOST: f32 = 4.0;
+const MOST_FLUENCY_LOST: f32 = 6.0;
 
 /// An edit, and the tokens that it replaces.
 pub(super) struct Proposal {
@@ -31,128 +36,147 @@ pub(super) struct Proposer<'a> {
     min_score: f32,
     lookup: Lookup<'a>,
     ranking: Ranking<'a>,
+    roles: Roles<'a>,
     frozen: Frozen<'a>,
     sentence: Sentence,
     /// `None` for each word that must stay.
-    words: Vec<Option<Word>>,
+    words: Vec<Option<WordId>>,
     fits: Vec<Fit>,
-    candidate: Vec<Word>,
     spelling: String,
 }
 
 impl<'a> Proposer<'a> {
     pub fn new(index: &'a Index, options: &RewriteOptions) -> Result<Self> {
-        let (sentence, words, fits, candidate, spelling) = Default::default();
+        let (sentence, words, fits, spelling) = Default::default();
         Ok(Self {
             index,
             min_score: options.min_score,
             lookup: Lookup::new(index),
             ranking: Ranking::new(index, &QueryOptions::default())?,
+            roles: Roles::new(index),
             frozen: Frozen::new(index, &options.protected),
             sentence,
             words,
             fits,
-            candidate,
             spelling,
         })
     }
 
     pub fn propose(&mut self, text: &str) -> Checked<Vec<Proposal>> {
         self.sentence.load(self.index, text)?;
-        self.frozen.free_words(text, &self.sentence, &mut self.words)?;
-        for at in 0..self.words.len() {
-            if self.spells_a_number(at)? {
-                self.words[at] = None;
-            }
-        }
-        let longest =
-            self.index.manifest().pivoting.as_ref().map_or(0, |pivoting| pivoting.max_phrase_len);
+        self.words = self.frozen.free_words(text, &self.sentence, &mut self.roles)?;
+        let pivoting = self.index.manifest().pivoting.as_ref();
+        let longest = pivoting.map_or(0, |pivoting| pivoting.max_phrase_len);
         let mut proposals = Vec::new();
         for start in 0..self.words.len() {
-            let free = self.words[start..].iter().take(longest).map_while(Option::as_ref).count();
-            for span in (1..=free).map(|len| start..start + len) {
-                let has_content =
-                    self.words[span.clone()].iter().flatten().any(|word| !word.is(Word::FUNCTION));
-                if has_content && let Some(phrase) = self.phrase_at(span.clone())? {
-                    self.propose_at(text, span, phrase, &mut proposals)?;
+            let free: Vec<_> =
+                self.words[start..].iter().take(longest).map_while(|&id| id).collect();
+            for words in (1..=free.len()).map(|len| &free[..len]) {
+                if self.roles.any_is(words, Role::Content)?
+                    && let Some(phrase) = self.hopeful_phrase(words)?
+                {
+                    self.propose_at(text, start, words, phrase, &mut proposals)?;
                 }
             }
         }
         Ok(proposals)
     }
 
-    fn phrase_at(&mut self, span: Range<usize>) -> Checked<Option<PhraseId>> {
+    /// The phrase of these words, if its list is worth judging.
+    fn hopeful_phrase(&mut self, words: &[WordId]) -> Checked<Option<PhraseId>> {
         self.spelling.clear();
-        let ids = self.words[span].iter().flatten().map(|word| word.id);
-        self.index.vocabulary.spell(ids, &mut self.spelling)?;
-        self.lookup.find(&self.spelling)
+        self.index.vocabulary.spell(words.iter().copied(), &mut self.spelling)?;
+        let Some(phrase) = self.lookup.find(&self.spelling)? else { return Ok(None) };
+        let is_hopeful = |row: &Ranked| row.score + MOST_LIFT >= self.min_score;
+        Ok(self.ranking.list(phrase)?.first().is_some_and(is_hopeful).then_some(phrase))
     }
 
-    /// Whether the word at `at` is like "twelve", which "12" paraphrases.
-    fn spells_a_number(&mut self, at: usize) -> Checked<bool> {
-        let Some(phrase) = self.phrase_at(at..at + 1)? else { return Ok(false) };
-        for row in self.ranking.list(phrase)? {
-            self.index.words.of(self.index.graph.phrase(row.phrase)?.words, &mut self.candidate)?;
-            if self.candidate.iter().all(|word| word.is(Word::NUMBER)) {
-                return Ok(true);
-            }
-        }
-        Ok(false)
-    }
-
+    /// Proposes replacements for the `old` words, which begin at token `start` and make `phrase`.
     fn propose_at(
         &mut self,
         text: &str,
-        span: Range<usize>,
+        start: usize,
+        old: &[WordId],
         phrase: PhraseId,
         proposals: &mut Vec<Proposal>,
     ) -> Checked<()> {
-        let is_hopeful = |row: &Ranked| row.score * MOST_LIFT >= self.min_score;
-        if !self.ranking.list(phrase)?.first().is_some_and(is_hopeful) {
+        let Self { index, sentence, roles, .. } = self;
+        let end = start + old.len();
+        let found = Occurrence::at(
+            text,
+            sentence.tokens.get(start).span.start..sentence.tokens.get(end - 1).span.end,
+        );
+        // A tab or a wide gap is layout, which a replacement would lose.
+        if found.phrase.split(' ').any(|part| part.is_empty() || part.contains(char::is_whitespace))
+        {
             return Ok(());
         }
-        let mut slot = Slot::new(self.index, &self.sentence, span.clone())?;
+        let mut slot = Slot::new(index, sentence, start..end)?;
         slot.judge(self.ranking.uncut(phrase, LEADERS)?, &mut self.fits)?;
 
-        let [first, last] = [span.start, span.end - 1].map(|at| self.sentence.tokens.get(at).span);
-        let found = Occurrence::at(text, first.start..last.end);
-        let old: Vec<_> = self.words[span.clone()].iter().flatten().copied().collect();
         for fit in &self.fits {
-            let start = span.start - usize::from(fit.word_before.is_some());
+            let tokens = start - usize::from(fit.word_before.is_some())..end;
             let is_sound =
                 fit.score >= self.min_score && fit.gain >= -MOST_FLUENCY_LOST && !fit.is_guess;
-            if !is_sound || self.words[start].is_none() {
+            if !is_sound || self.words[tokens.start].is_none() {
                 continue;
             }
-            self.index
-                .words
-                .of(self.index.graph.phrase(fit.row.phrase)?.words, &mut self.candidate)?;
-            if self.frozen.admits(&self.candidate)?
-                && joins_alike(self.index, &old, &self.candidate)?
+            let new: Vec<_> = index.graph.phrase(fit.row.phrase)?.words.collect();
+            if !roles.any_is(&new, Role::Fixed)?
+                && swaps_content(index, roles, old, &new)?
+                && joins_alike(index, old, &new)?
             {
-                let (bytes, replacement) = slot.splice(&found, fit)?;
-                let edit = Edit { span: bytes, replacement, score: fit.score };
-                proposals.push(Proposal { tokens: start..span.end, edit });
+                let (span, replacement) = slot.splice(&found, fit)?;
+                proposals
+                    .push(Proposal { tokens, edit: Edit { span, replacement, score: fit.score } });
             }
         }
         Ok(())
     }
 }
 
+/// Whether content words go and others come, so that nothing is merely dropped or added, and
+/// whether they are other words in the same inflection.
+fn swaps_content(
+    index: &Index,
+    roles: &mut Roles,
+    old: &[WordId],
+    new: &[WordId],
+) -> Checked<bool> {
+    let mut content_only_in = |one: &[WordId], other: &[WordId]| -> Checked<Vec<_>> {
+        let mut words = Vec::new();
+        for &id in one.iter().filter(|id| !other.contains(id)) {
+            if roles.of(id)? == Role::Content {
+                words.push((index.vocabulary.word(id)?, index.words.get(id)?.ending));
+            }
+        }
+        Ok(words)
+    };
+    let (gone, come) = (content_only_in(old, new)?, content_only_in(new, old)?);
+    let endings = |words: &[(&str, u8)]| -> BTreeSet<_> {
+        words.iter().map(|&(_, ending)| ending).filter(|&ending| ending != 0).collect()
+    };
+    let is_other_form = iproduct!(&gone, &come).any(|(one, other)| begin_alike(one.0, other.0));
+    Ok(!gone.is_empty() && !come.is_empty() && endings(&gone) == endings(&come) && !is_other_form)
+}
+
+/// For forms that no stemmer joins: "child" and "children", "send" and "sent".
+fn begin_alike(one: &str, other: &str) -> bool {
+    let shared = zip(one.chars(), other.chars()).take_while(|(a, b)| a == b).count();
+    shared >= 3 && shared + 1 >= one.chars().count().min(other.chars().count())
+}
+
 /// Whether the `new` words meet their neighbours as the `old` did: they neither take nor leave a
 /// clitic, or a word whose form depends on the next.
-fn joins_alike(index: &Index, old: &[Word], new: &[Word]) -> Checked<bool> {
+fn joins_alike(index: &Index, old: &[WordId], new: &[WordId]) -> Checked<bool> {
     let Index { vocabulary, .. } = index;
-    let changed = |pair: [Option<&Word>; 2]| {
-        let [old, new] = pair.map(|word| word.map(|word| word.id));
-        old.into_iter().chain(new).filter(move |_| old != new)
-    };
-    for id in changed([old.first(), new.first()]) {
+    let if_changed = |(&old, &new): (&WordId, &WordId)| (old != new).then_some([old, new]);
+    for id in zip(old, new).next().and_then(if_changed).into_iter().flatten() {
         if vocabulary.kind(id)? == Kind::Enclitic {
             return Ok(false);
         }
     }
-    for id in changed([old.last(), new.last()]) {
+    for id in old.last().zip(new.last()).and_then(if_changed).into_iter().flatten() {
         let is_linked = Linking::of(&index.manifest().language, vocabulary.word(id)?).is_some();
         if is_linked || vocabulary.kind(id)? == Kind::Proclitic {
             return Ok(false);

@@ -1,0 +1,141 @@
+//! Which words of the corpus a rewrite may touch, whatever their sentence.
+
+use hashbrown::HashMap;
+
+use crate::index::Index;
+use crate::paraphrase::Word;
+use crate::query::Lookup;
+use crate::store::{Checked, Damaged};
+use crate::text::WordId;
+
+/// A translation counts as a usual one with this share of a word's.
+const USUAL_SHARE: f32 = 0.02;
+
+/// Grammar words are among this many most frequent words, and are short or very frequent.
+const GRAMMAR_RANKS: WordId = 300;
+const GRAMMAR_LETTERS: usize = 5;
+
+/// In a tiny corpus every word has a high rank, so a grammar word must also occur this often.
+const GRAMMAR_COUNT: u64 = 200;
+
+/// Number words that are seldom translated by digits. Their plurals in -s count too.
+const NUMERALS: &[(&str, &str)] = &[
+    (
+        "en",
+        "zero one two three four five six seven eight nine ten eleven twelve twenty hundred thousand million billion trillion dozen first second third twice",
+    ),
+    (
+        "de",
+        "null zwei drei vier fünf sechs sieben acht neun zehn elf zwölf hundert tausend tausende million millionen milliarde milliarden mio mrd",
+    ),
+    (
+        "fr",
+        "zéro deux trois quatre cinq six sept huit neuf dix cent mille centaine millier million milliard",
+    ),
+    (
+        "es",
+        "cero dos tres cuatro cinco seis siete ocho nueve diez cien ciento mil miles millón millone",
+    ),
+    (
+        "it",
+        "zero due tre quattro cinque sei sette otto nove dieci cento mille milione milioni miliardo miliardi",
+    ),
+];
+
+/// What an edit may do with a word.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Role {
+    /// A name, number, negation or punctuation mark: no edit may span it or bring it in.
+    Fixed,
+    /// It changes only together with a content word, as "this" for "the" would change the meaning.
+    Grammar,
+    Content,
+}
+
+/// Works out each word's role once.
+pub(super) struct Roles<'a> {
+    index: &'a Index,
+    lookup: Lookup<'a>,
+    known: HashMap<WordId, Role>,
+    /// Whether every noun of the language has a capital, so that one doesn't make a name.
+    pub capitalises_nouns: bool,
+    numerals: &'static str,
+}
+
+impl<'a> Roles<'a> {
+    pub fn new(index: &'a Index) -> Self {
+        let primary = index.manifest().language.split(['-', '_']).next().unwrap_or_default();
+        let is_language = |code: &str| code.eq_ignore_ascii_case(primary);
+        Self {
+            index,
+            lookup: Lookup::new(index),
+            known: HashMap::new(),
+            capitalises_nouns: ["de", "deu", "ger", "lb", "ltz"].into_iter().any(is_language),
+            numerals: NUMERALS.iter().find(|(code, _)| is_language(code)).map_or("", |row| row.1),
+        }
+    }
+
+    pub fn of(&mut self, id: WordId) -> Checked<Role> {
+        if let Some(&role) = self.known.get(&id) {
+            return Ok(role);
+        }
+        let role = self.work_out(id)?;
+        self.known.insert(id, role);
+        Ok(role)
+    }
+
+    pub fn any_is(&mut self, words: &[WordId], role: Role) -> Checked<bool> {
+        words.iter().try_fold(false, |found, &id| Ok(found || self.of(id)? == role))
+    }
+
+    fn work_out(&mut self, id: WordId) -> Checked<Role> {
+        let Index { words, vocabulary, .. } = self.index;
+        let (word, text) = (words.get(id)?, vocabulary.word(id)?);
+        if word.is(Word::PUNCTUATION | Word::NUMBER | Word::NEGATION)
+            || text.contains(char::is_numeric)
+        {
+            return Ok(Role::Fixed);
+        }
+        let translations = self.usual_translations(text)?;
+        let has_capital = |text: &str| text.contains(char::is_uppercase);
+        let is_common_noun =
+            self.capitalises_nouns && translations.first().is_some_and(|first| !has_capital(first));
+        let folded = text.to_lowercase();
+        let is_numeral = |part: &str| {
+            self.numerals
+                .split(' ')
+                .any(|numeral| part == numeral || part.strip_suffix('s') == Some(numeral))
+        };
+        let is_number = folded.split('-').any(is_numeral)
+            || translations.iter().any(|translation| translation.chars().all(char::is_numeric));
+
+        let letters = text.chars().count();
+        let is_frequent = id < GRAMMAR_RANKS && vocabulary.count(id)? >= GRAMMAR_COUNT;
+        let is_grammar = is_frequent && letters <= GRAMMAR_LETTERS
+            || word.is(Word::FUNCTION) && (is_frequent || text.len() <= 2);
+        Ok(if is_number || has_capital(text) && !is_common_noun {
+            Role::Fixed
+        } else if is_grammar {
+            Role::Grammar
+        } else {
+            Role::Content
+        })
+    }
+
+    /// The most frequent first. They show what spelling can't: that "Frankreich" is a name where
+    /// "Frage" is not, and that "kaksitoista" is a number.
+    fn usual_translations(&mut self, word: &str) -> Checked<Vec<String>> {
+        let Index { graph, pivot_vocabularies, .. } = self.index;
+        let Some(phrase) = self.lookup.find(word)? else { return Ok(Vec::new()) };
+        let least = graph.phrase(phrase)?.count()? * USUAL_SHARE;
+        let mut edges: Vec<_> =
+            graph.pivots_of(phrase)?.filter(|edge| edge.tally.count >= least).collect();
+        edges.sort_by(|a, b| b.tally.count.total_cmp(&a.tally.count));
+        let spell = |pivot| {
+            let (pivot, mut text) = (graph.pivot(pivot)?, String::new());
+            let vocabulary = pivot_vocabularies.get(usize::from(pivot.language)).ok_or(Damaged)?;
+            vocabulary.spell(pivot.words, &mut text).map(|()| text)
+        };
+        edges.iter().map(|edge| spell(edge.to)).collect()
+    }
+}
