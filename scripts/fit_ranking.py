@@ -69,9 +69,11 @@ def weight_names(path: Path) -> list[str]:
     return WEIGHT.findall(path.read_text())
 
 
-def write_weights(path: Path, weights: Floats) -> None:
+def write_weights(path: Path, weights: Floats, digits: int = 2) -> None:
     values = iter(weights)
-    text = WEIGHT.sub(lambda it: f"    {it[1]}: {next(values):.2f},", path.read_text())
+    text = WEIGHT.sub(
+        lambda it: f"    {it[1]}: {next(values):.{digits}f},", path.read_text()
+    )
     path.write_text(text)
 
 

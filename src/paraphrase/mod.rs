@@ -14,7 +14,7 @@ pub use filter::Keep;
 pub use join::Combine;
 pub(crate) use join::Scope;
 pub(crate) use ranker::{Ranked, Ranker, before_noise, sort};
-pub(crate) use signals::Signals;
+pub(crate) use signals::{Signals, signals};
 pub(crate) use weights::WEIGHTS;
 pub(crate) use words::{Word, Words};
 

@@ -30,6 +30,7 @@ macro_rules! signals {
         }
     };
 }
+pub(crate) use signals;
 
 signals! {
     /// 1.

@@ -33,8 +33,10 @@ const MOST_ENTRIES: usize = 768;
 /// The weakest tie that is kept, in steps.
 const WEAKEST: u8 = 2;
 
-/// In a small corpus "river" is as frequent as a function word, so only this count proves one.
+/// In a small corpus "river" is as frequent as a function word, so only this count proves one,
+/// unless it is as short as "the".
 const FUNCTION_WORD_COUNT: u64 = 2000;
+const FUNCTION_WORD_BYTES: usize = 3;
 
 /// A longer sentence is cut into passages, as pairs grow with the square of its length.
 const PASSAGE_WORDS: usize = 128;
@@ -105,8 +107,11 @@ fn number_topics(vocabulary: &Vocabulary, words: &Words) -> Checked<(Vec<Topic>,
     let mut by_stem = HashMap::new();
     let topic = |id: WordId| {
         let (word, next) = (words.get(id)?, by_stem.len());
+        let text = vocabulary.word(id)?;
+        let is_short = text.len() <= FUNCTION_WORD_BYTES && text.is_ascii();
         let is_empty = word.is(Word::PUNCTUATION | Word::NUMBER)
-            || word.is(Word::FUNCTION) && vocabulary.count(id)? >= FUNCTION_WORD_COUNT;
+            || word.is(Word::FUNCTION)
+                && (is_short || vocabulary.count(id)? >= FUNCTION_WORD_COUNT);
         Ok(match by_stem.get(&{ word.stem }) {
             _ if is_empty => NO_TOPIC,
             Some(&topic) => topic,

@@ -21,15 +21,15 @@ pub(super) struct Company<'a> {
     topics: &'a Topics,
     before: &'a [Option<WordId>],
     after: &'a [Option<WordId>],
-    /// The topic of the phrase that stands there now, and its ties to the cues.
-    own: (Option<Topic>, f32),
+    /// The topic of the phrase that stands there now.
+    own: Option<Topic>,
     cues: Vec<Topic>,
 }
 
 impl<'a> Company<'a> {
     pub fn new(topics: &'a Topics, sentence: &'a Sentence, span: Range<usize>) -> Checked<Self> {
         let (before, after) = (&sentence.ids[..span.start], &sentence.ids[span.end..]);
-        let mut company = Self { topics, before, after, own: (None, 0.0), cues: Vec::new() };
+        let mut company = Self { topics, before, after, own: None, cues: Vec::new() };
         let own = company.topic_of(sentence.ids[span].iter().flatten().copied())?;
         for &word in before.iter().rev().interleave(after).take(2 * REACH).flatten() {
             let topic = topics.associates.topic(word)?;
@@ -39,7 +39,7 @@ impl<'a> Company<'a> {
                 break;
             }
         }
-        company.own = (own, company.ties(own, &company.cues)?);
+        company.own = own;
         Ok(company)
     }
 
@@ -62,14 +62,11 @@ impl<'a> Company<'a> {
         )?;
         let right = neighbourhoods.aversion(last, Side::Right, self.after.iter().copied())?;
 
-        let (topic, (own_topic, own_ties)) = (self.topic_of(candidate)?, self.own);
-        let ties = self.ties(topic, &self.cues)?;
+        let topic = self.topic_of(candidate)?;
         signals.in_sentence = 1.0;
         signals.misfit = left + right;
-        signals.sense = ties.ln_1p();
-        signals.sense_share = ties;
-        signals.sense_lost = (own_ties.ln_1p() - signals.sense).max(0.0);
-        signals.same_subject = self.ties(topic, own_topic.as_slice())?.ln_1p();
+        signals.sense = self.ties(topic, &self.cues)?.ln_1p();
+        signals.same_subject = self.ties(topic, self.own.as_slice())?.ln_1p();
         Ok(())
     }
 

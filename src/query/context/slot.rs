@@ -8,6 +8,7 @@ use super::company::Company;
 use super::fluency::Fluency;
 use super::linking::Linking;
 use super::signals::Signals;
+use super::weights::WEIGHTS;
 use crate::index::Index;
 use crate::paraphrase::Ranked;
 use crate::store::Checked;
@@ -15,15 +16,22 @@ use crate::store::Checked;
 /// The rows that relative signals are measured from, so that no score depends on `--top`.
 pub(crate) const LEADERS: usize = 8;
 
-/// Added to the best candidate's ties, so that one chance meeting doesn't decide the sense.
-const DOUBT: f32 = 0.3;
+/// A small corpus can't make a tie strong, though its few ties are all that tell senses apart. So
+/// there the best candidate's sense is raised by up to this much, and the others' in proportion.
+const SMALL_CORPUS_BOOST: f32 = 7.0;
+
+/// The boost is halved for a corpus whose commonest word occurs this often.
+const SMALL_CORPUS_COUNT: f32 = 2000.0;
+
+/// Added to the best candidate's sense, so that a faint tie gets little of the boost.
+const DOUBT: f32 = 0.25;
 
 /// A candidate in its place.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Fit {
     /// As it is out of context.
     pub row: Ranked,
-    /// The chance that people accept it here.
+    /// Its score here.
     pub score: f32,
     /// How much the logarithm of the sentence's probability rises. 0 without a language model.
     pub gain: f32,
@@ -71,9 +79,12 @@ impl<'a> Slot<'a> {
             fits.push(self.measure(row)?);
         }
         let leaders = ..fits.len().min(LEADERS);
-        let best_ties = fits[leaders].iter().map(|fit| fit.signals.sense_share).fold(0.0, f32::max);
-        for Fit { signals, .. } in fits.iter_mut() {
-            signals.sense_share = (signals.sense_share / (best_ties + DOUBT)).min(1.0);
+        if self.company.is_some() {
+            let size = self.index.vocabulary.count(0)? as f32 / SMALL_CORPUS_COUNT;
+            let best = fits[leaders].iter().map(|fit| fit.signals.sense).fold(0.0, f32::max);
+            for Fit { signals: Signals { sense, .. }, .. } in fits.iter_mut() {
+                *sense += SMALL_CORPUS_BOOST / (1.0 + size) * sense.min(best) / (best + DOUBT);
+            }
         }
 
         let total = fits[leaders].iter().map(|fit| fit.score).sum::<f32>().max(f32::MIN_POSITIVE);
@@ -84,7 +95,7 @@ impl<'a> Slot<'a> {
         }
         for Fit { signals, score, .. } in fits {
             zip(signals.relative(), means.relative()).for_each(|(value, mean)| *value -= *mean);
-            let raised = *score * signals.effect().exp();
+            let raised = *score * signals.dot(&WEIGHTS).exp();
             *score = raised / (raised + (1.0 - *score));
         }
         Ok(())

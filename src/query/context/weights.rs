@@ -3,12 +3,10 @@
 use super::signals::Signals;
 
 pub(super) const WEIGHTS: Signals = Signals {
-    fluency: 0.13,
-    commonness: -0.04,
-    in_sentence: 0.2,
-    misfit: -0.11,
-    sense: 0.3,
-    sense_share: 0.4,
-    sense_lost: 0.0,
-    same_subject: 0.4,
+    fluency: 0.028,
+    commonness: -0.005,
+    in_sentence: 0.070,
+    misfit: -0.033,
+    sense: 0.110,
+    same_subject: 0.070,
 };
