@@ -123,6 +123,7 @@ impl<'a> Proposer<'a> {
             }
             let new: Vec<_> = index.graph.phrase(fit.row.phrase)?.words.collect();
             if !roles.any_is(&new, Role::Fixed)?
+                && !is_padded(roles, old, &new)?
                 && swaps_content(index, roles, old, &new)?
                 && joins_alike(index, old, &new)?
             {
@@ -133,6 +134,14 @@ impl<'a> Proposer<'a> {
         }
         Ok(())
     }
+}
+
+/// Whether both begin or end with the same grammar word. That says nothing of the sense, so the
+/// edit is left to the shorter phrase.
+fn is_padded(roles: &mut Roles, old: &[WordId], new: &[WordId]) -> Checked<bool> {
+    let edges = [[old.first(), new.first()], [old.last(), new.last()]];
+    let shared = edges.into_iter().filter_map(|[old, new]| old.filter(|_| old == new).copied());
+    roles.any_is(&shared.collect::<Vec<_>>(), Role::Grammar)
 }
 
 /// Whether content words go and others come, so that nothing is merely dropped or added, and

@@ -3,10 +3,10 @@
 use super::signals::Signals;
 
 pub(super) const WEIGHTS: Signals = Signals {
-    fluency: 0.028,
-    commonness: -0.005,
-    in_sentence: 0.070,
-    misfit: -0.033,
-    sense: 0.110,
-    same_subject: 0.070,
+    fluency: 0.107,
+    commonness: 0.067,
+    in_sentence: 0.242,
+    misfit: -0.097,
+    sense: 0.246,
+    same_subject: 0.099,
 };
