@@ -23,7 +23,7 @@ use crate::{Error, Progress, Result};
 
 /// With loose edges most phrases are rare and many times dearer, so only those this frequent get
 /// finished lists. Otherwise all do.
-const LEAST_COUNT_IF_LOOSE: f32 = 40.0;
+const LEAST_COUNT_IF_LOOSE: f32 = 120.0;
 
 /// What a build has written.
 #[derive(Clone, Debug)]
@@ -120,7 +120,7 @@ impl Stages<'_> {
         let rules = Rules {
             max_len: options.max_phrase_len,
             edges: options.edges,
-            any_edge_word: options.verbatim,
+            keeps_punctuation: options.verbatim,
         };
         let phrase_pairs = phrases::count(&corpora, rules, scratch, progress, &mut sections)?;
         self.describe_words(&corpora, &mut sections)?;

@@ -30,7 +30,7 @@ impl Tally {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn read(reader: &mut Reader) -> Checked<Self> {
         let packed = reader.number()?;
         let count = match (packed >> 4) as u32 {
@@ -75,7 +75,7 @@ impl<'a> Edges<'a> {
         Self { rest: Reader(bytes), previous }
     }
 
-    #[inline]
+    #[inline(always)]
     fn read(&mut self) -> Checked<Edge> {
         let step = self.rest.number()? as u32;
         self.previous = self.previous.checked_add(step).ok_or(Damaged)?;
@@ -86,7 +86,7 @@ impl<'a> Edges<'a> {
 impl Iterator for Edges<'_> {
     type Item = Edge;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<Edge> {
         self.read().ok()
     }

@@ -61,6 +61,12 @@ impl Graph {
         Phrase::read(self.phrases.get(id as usize)?)
     }
 
+    /// Says that these phrases are about to be read.
+    #[inline]
+    pub fn warm_phrases(&self, ids: impl Iterator<Item = PhraseId>) {
+        self.phrases.warm(ids.map(|id| id as usize));
+    }
+
     /// The last phrase that has the key of this one.
     pub fn last_variant(&self, mut id: PhraseId) -> Checked<PhraseId> {
         while self.phrase(id)?.has_variant {

@@ -169,10 +169,10 @@ impl<'a> Join<'a> {
         self.score_leading();
     }
 
-    /// Scores one given candidate.
-    pub fn choose_only(&mut self, candidate: PhraseId) {
+    /// Scores the given candidates.
+    pub fn choose(&mut self, candidates: impl IntoIterator<Item = PhraseId>) {
         self.leading.clear();
-        self.leading.push((candidate, 0.0));
+        self.leading.extend(candidates.into_iter().map(|candidate| (candidate, 0.0)));
         self.score_leading();
     }
 

@@ -12,6 +12,10 @@ use crate::store::Checked;
 /// The candidates that the model weighs, unless more answers are wanted.
 const POOL: usize = 128;
 
+/// A rare phrase gets a smaller pool: its few pivots can't vouch for many candidates.
+const LEAST_POOL: usize = 8;
+const POOL_PER_OCCURRENCE: f32 = 4.0;
+
 /// Stands in for the neighbours' cosine where a phrase table is all there is.
 const TYPICAL_COSINE: f32 = 0.5;
 
@@ -96,9 +100,11 @@ impl<'a> Ranker<'a> {
         list.truncate(count);
     }
 
-    /// Replaces the contents of `list` with all that the model scores, `count` or more if it can.
+    /// Replaces the contents of `list` with all that the model scores. `count` are wanted.
     pub fn by_model(&mut self, count: usize, keep: Keep, list: &mut Vec<Ranked>) -> Checked<()> {
-        self.join.choose_likely(POOL.max(count));
+        let supported = LEAST_POOL + (POOL_PER_OCCURRENCE * self.join.total) as usize;
+        self.join.choose_likely(if count > POOL { count } else { supported.min(POOL) });
+        self.graph.warm_phrases(self.join.candidates.iter().copied());
         list.clear();
         // The last phrase that has the key of the last row.
         let mut last_variant = None;
@@ -130,12 +136,11 @@ impl<'a> Ranker<'a> {
         Ok(())
     }
 
-    /// The signals of one candidate.
-    pub fn signals(&mut self, id: PhraseId) -> Checked<Signals> {
-        self.join.choose_only(id);
-        let candidate = self.graph.phrase(id)?;
+    /// The signals of the join's candidate at `place`.
+    pub fn signals(&mut self, place: usize) -> Checked<Signals> {
+        let candidate = self.graph.phrase(self.join.candidates[place])?;
         self.words.of(candidate.words, &mut self.candidate_words)?;
-        self.measure(0, candidate)
+        self.measure(place, candidate)
     }
 
     #[inline]

@@ -112,6 +112,7 @@ struct Answer {
 impl Answer {
     #[inline]
     fn spell(&mut self, index: &Index, rows: &[Ranked]) -> Checked<&mut [Paraphrase]> {
+        index.graph.warm_phrases(rows.iter().map(|row| row.phrase));
         if self.paraphrases.len() < rows.len() {
             self.paraphrases.resize_with(rows.len(), Paraphrase::default);
         }

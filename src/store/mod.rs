@@ -24,7 +24,7 @@ pub(crate) use ragged::{Ragged, RaggedSpool};
 pub(crate) use records::{RecordBatch, Records, RecordsSpool};
 pub(crate) use scratch::Scratch;
 pub(crate) use section::{Checked, Damaged, Section, Sections};
-pub(crate) use shuffle::{Buckets, Run, Shuffle};
+pub(crate) use shuffle::{Buckets, Shuffle};
 pub(crate) use spool::Spool;
 
 #[cfg(target_endian = "big")]

@@ -26,7 +26,7 @@ impl Records {
         self.bounds.count::<u32>().saturating_sub(1)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, number: usize) -> Checked<&[u8]> {
         let &[start, end] = self.bounds.slice::<u32>(number..number.saturating_add(2))? else {
             return Err(Damaged);
@@ -36,9 +36,12 @@ impl Records {
         self.bytes.bytes(offset..offset + end.wrapping_sub(start) as usize)
     }
 
+    /// Touches some records ahead of their use. With nothing else to wait for, the processor
+    /// fetches them all at once.
     #[inline]
-    pub fn text(&self, number: usize) -> Checked<&str> {
-        str::from_utf8(self.get(number)?).map_err(|_| Damaged)
+    pub fn warm(&self, numbers: impl Iterator<Item = usize>) {
+        let first_bytes = numbers.filter_map(|number| self.get(number).ok()?.first());
+        std::hint::black_box(first_bytes.fold(0, |sum, byte| sum ^ byte));
     }
 }
 
@@ -141,8 +144,8 @@ mod tests {
         let records = Records::open(&sections, "words").unwrap();
         assert_eq!(records.len(), 3);
         assert_eq!(
-            [0, 1, 2, 3].map(|n| records.text(n)),
-            [Ok("zero"), Ok(""), Ok("two"), Err(Damaged)]
+            [0, 1, 2, 3].map(|n| records.get(n)),
+            [Ok(&b"zero"[..]), Ok(b""), Ok(b"two"), Err(Damaged)]
         );
     }
 }

@@ -47,6 +47,13 @@ struct Checksums {
     passed: Box<[AtomicU64]>,
 }
 
+impl Checksums {
+    #[inline]
+    fn has_passed(&self, block: usize) -> bool {
+        self.passed[block / 64].load(Relaxed) & 1 << (block % 64) != 0
+    }
+}
+
 impl Section {
     /// `checksums` holds a CRC-32 for each block of `bytes`.
     pub(super) fn stored(bytes: Bytes, checksums: Bytes) -> Self {
@@ -64,14 +71,13 @@ impl Section {
         self.len() / size_of::<T>()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn bytes(&self, range: Range<usize>) -> Checked<&[u8]> {
         let bytes = self.bytes.get(range.clone()).ok_or(Damaged)?;
         if let Some(checksums) = &self.checksums {
-            for block in range.start / BLOCK..range.end.div_ceil(BLOCK) {
-                if checksums.passed[block / 64].load(Relaxed) & 1 << (block % 64) == 0 {
-                    self.check(checksums, block)?;
-                }
+            let blocks = range.start / BLOCK..range.end.div_ceil(BLOCK);
+            if blocks.len() != 1 || !checksums.has_passed(blocks.start) {
+                self.check(checksums, blocks)?;
             }
         }
         Ok(bytes)
@@ -102,13 +108,17 @@ impl Section {
         self.slice(0..self.count::<T>())
     }
 
-    #[cold]
-    fn check(&self, checksums: &Checksums, block: usize) -> Checked<()> {
-        let bytes = self.bytes.chunks(BLOCK).nth(block).ok_or(Damaged)?;
-        if checksums.expected.chunks(4).nth(block) != Some(&crc32fast::hash(bytes).to_le_bytes()) {
-            return Err(Damaged);
+    #[inline(never)]
+    fn check(&self, checksums: &Checksums, blocks: Range<usize>) -> Checked<()> {
+        for block in blocks.filter(|&block| !checksums.has_passed(block)) {
+            let bytes = self.bytes.chunks(BLOCK).nth(block).ok_or(Damaged)?;
+            if checksums.expected.chunks(4).nth(block)
+                != Some(&crc32fast::hash(bytes).to_le_bytes())
+            {
+                return Err(Damaged);
+            }
+            checksums.passed[block / 64].fetch_or(1 << (block % 64), Relaxed);
         }
-        checksums.passed[block / 64].fetch_or(1 << (block % 64), Relaxed);
         Ok(())
     }
 }

@@ -29,8 +29,22 @@ impl<'a> Reader<'a> {
         self.0.is_empty()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn number(&mut self) -> Checked<u64> {
+        // Nearly all numbers are short, and these cases need no loop.
+        let low = |byte: u8| u64::from(byte & 0x7f);
+        let (value, rest) = match *self.0 {
+            [a @ ..0x80, ref rest @ ..] => (low(a), rest),
+            [a, b @ ..0x80, ref rest @ ..] => (low(a) | low(b) << 7, rest),
+            [a, b, c @ ..0x80, ref rest @ ..] => (low(a) | low(b) << 7 | low(c) << 14, rest),
+            _ => return self.long_number(),
+        };
+        self.0 = rest;
+        Ok(value)
+    }
+
+    #[inline]
+    fn long_number(&mut self) -> Checked<u64> {
         let mut value = 0;
         for shift in (0..64).step_by(7) {
             let [byte] = self.array()?;
@@ -74,7 +88,7 @@ mod tests {
 
     #[test]
     fn numbers_come_back_and_a_cut_one_is_damage() {
-        for value in [0, 127, 128, 1 << 32, u64::MAX] {
+        for value in [0, 127, 128, 1 << 14, 1 << 21, 1 << 32, u64::MAX] {
             let mut bytes = Vec::new();
             put(&mut bytes, value);
             assert_eq!(Reader(&bytes).number(), Ok(value));

@@ -8,6 +8,7 @@ mod chars;
 mod interner;
 mod joining;
 mod language;
+mod pages;
 mod spacing;
 mod stemmer;
 #[cfg(test)]
@@ -20,7 +21,7 @@ pub(crate) use interner::Interner;
 pub(crate) use spacing::Kind;
 pub(crate) use stemmer::stemmer;
 pub(crate) use tokenizer::{Tokenizer, fields};
-pub(crate) use tokens::{Token, Tokens};
+pub(crate) use tokens::Tokens;
 pub(crate) use vocabulary::Vocabulary;
 
 /// A word's rank in its vocabulary. The most frequent word is 0.

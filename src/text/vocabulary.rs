@@ -7,6 +7,7 @@ use rayon::slice::ParallelSliceMut;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::language::Language;
+use super::pages::Pages;
 use super::spacing::Spacing;
 use super::{Kind, Tokenizer, Tokens, WordId};
 use crate::Result;
@@ -27,6 +28,7 @@ struct Tables {
     tokenizer: Tokenizer,
     /// For each word a byte of [`Kind`], a byte of [`Spacing`], and its text.
     words: Records,
+    pages: Pages,
     counts: Section,
     /// A hash table of numbers with linear probing. It hashes words in folded case and is filled
     /// in order of number, so a word's forms share a chain, with the usual one first.
@@ -217,9 +219,11 @@ impl Vocabulary {
     fn from_sections(sections: Sections) -> Checked<Self> {
         let &[language, verbatim] = sections.get(RULES)?.all::<u8>()? else { return Err(Damaged) };
         let language = Language::from_number(language).ok_or(Damaged)?;
+        let words = Records::open(&sections, WORDS)?;
         Ok(Self(Arc::new(Tables {
             tokenizer: Tokenizer { language, verbatim: verbatim != 0 },
-            words: Records::open(&sections, WORDS)?,
+            pages: Pages::new(&words),
+            words,
             counts: sections.get(COUNTS).unwrap_or_default(),
             slots: sections.get(SLOTS).unwrap_or_default(),
             sections,
@@ -234,8 +238,7 @@ impl Vocabulary {
 
     #[inline]
     fn entry(&self, id: WordId) -> Checked<(Spacing, &str)> {
-        let [_, spacing, word @ ..] = self.0.words.get(id as usize)? else { return Err(Damaged) };
-        Ok((Spacing(*spacing), str::from_utf8(word).map_err(|_| Damaged)?))
+        self.0.pages.word(&self.0.words, id)
     }
 
     /// The first word on the chain of `word` that passes `test`.
