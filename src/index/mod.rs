@@ -108,14 +108,13 @@ impl Index {
         self.vocabulary.spell(self.graph.phrase(phrase)?.words, text)
     }
 
-    /// What `dirt` or `cotrain` gave as the reason for a row of a phrase's list.
-    pub(crate) fn evidence(&self, phrase: PhraseId, row: usize) -> Checked<&str> {
-        let Some(evidence) = &self.evidence else { return Ok("") };
-        let mut rows = Reader(evidence.get(phrase as usize)?);
-        for _ in 0..row {
-            rows.bytes()?;
-        }
-        str::from_utf8(rows.bytes()?).map_err(|_| Damaged)
+    /// What `dirt` or `cotrain` gave as the reason for each row of a phrase's list.
+    pub(crate) fn evidence(
+        &self,
+        phrase: PhraseId,
+    ) -> Checked<impl Iterator<Item = Checked<&str>>> {
+        let mut rows = Reader(self.evidence.as_ref().ok_or(Damaged)?.get(phrase as usize)?);
+        Ok(std::iter::repeat_with(move || str::from_utf8(rows.bytes()?).map_err(|_| Damaged)))
     }
 
     fn read(path: &Path, sections: Sections) -> Checked<Self> {

@@ -3,16 +3,21 @@
 use serde::Serialize;
 
 use super::{Paraphrase, Rank, Ranking};
-use crate::graph::PhraseId;
+use crate::graph::{PhraseId, Tally};
 use crate::index::Index;
-use crate::paraphrase::{Ranker, WEIGHTS};
+use crate::paraphrase::{Join, Term, WEIGHTS};
 use crate::store::{Checked, Damaged};
+
+/// The pivots that one answer names, shared equally among its paraphrases.
+const MOST_PIVOTS: usize = 20_000;
+const FEWEST_PIVOTS: usize = 10;
 
 /// The evidence for one paraphrase.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Explanation {
-    /// The translations that it shares with the phrase, the weightiest first.
+    /// The translations that it shares with the phrase, the weightiest first. An answer names
+    /// some 20,000 at most, so a very common word's lightest are left out.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub pivots: Vec<SharedPivot>,
     /// What [`Rank::Best`] measured. The effects add up to the log-odds of the score.
@@ -61,49 +66,72 @@ pub(super) fn explain(
     phrase: PhraseId,
     paraphrases: &mut [Paraphrase],
 ) -> Checked<()> {
-    let mut ranker = ranking.ranker(phrase)?;
-    for (row, paraphrase) in paraphrases.iter_mut().enumerate() {
-        let explanation = paraphrase.explanation.insert(Box::default());
-        let Some(ranker) = &mut ranker else {
-            explanation.evidence = index.evidence(phrase, row)?.lines().map(String::from).collect();
-            continue;
-        };
-        explanation.pivots = shared_pivots(index, ranker, paraphrase.id, paraphrase.probability)?;
+    let Some(ranker) = ranking.ranker(phrase)? else {
+        for (paraphrase, evidence) in paraphrases.iter_mut().zip(index.evidence(phrase)?) {
+            let evidence = evidence?.lines().map(String::from).collect();
+            paraphrase.explanation = Some(Box::new(Explanation { evidence, ..Default::default() }));
+        }
+        return Ok(());
+    };
+    ranker.join.choose(paraphrases.iter().map(|paraphrase| paraphrase.id));
+    let most_pivots = (MOST_PIVOTS / paraphrases.len().max(1)).max(FEWEST_PIVOTS);
+    let mut shared = shared_terms(&ranker.join);
+    for paraphrase in paraphrases {
+        let place = ranker.join.candidates.partition_point(|&id| id < paraphrase.id);
+        let mut explanation = Explanation::default();
+        let terms = &mut shared[place];
+        terms.sort_by(|a, b| b.share.total_cmp(&a.share));
+        for &Shared { term, count, share } in terms.iter().take(most_pivots) {
+            explanation.pivots.push(describe(
+                index,
+                &ranker.join.terms[term],
+                count,
+                share / paraphrase.probability,
+            )?);
+        }
         if rank == Rank::Best {
-            let signals = ranker.signals(paraphrase.id)?.named().zip(WEIGHTS.named());
+            let signals = ranker.signals(place)?.named().zip(WEIGHTS.named());
             let signal =
                 |((name, value), (_, weight))| Signal { name, value, effect: value * weight + 0.0 };
             explanation.signals = signals.map(signal).collect();
         }
+        paraphrase.explanation = Some(Box::new(explanation));
     }
     Ok(())
 }
 
-fn shared_pivots(
-    index: &Index,
-    ranker: &Ranker,
-    paraphrase: PhraseId,
-    probability: f32,
-) -> Checked<Vec<SharedPivot>> {
-    let languages =
-        index.manifest().pivoting.as_ref().map_or(&[][..], |pivoting| &pivoting.languages);
-    let mut pivots = Vec::new();
-    for term in &ranker.join.terms {
-        let mut found = None;
-        term.pivot.select(&[paraphrase], |_, tally| found = Some(tally.count));
-        let Some(paraphrase_count) = found else { continue };
-        let at = usize::from(term.pivot.language);
-        let mut text = String::new();
-        index.pivot_vocabularies.get(at).ok_or(Damaged)?.spell(term.pivot.words, &mut text)?;
-        pivots.push(SharedPivot {
-            language: languages[at].clone(),
-            text,
-            phrase_count: term.tally.count,
-            paraphrase_count,
-            total: term.pivot.total,
-            share: term.share(paraphrase_count) / probability,
+/// One of a join's terms that has a certain candidate.
+#[derive(Clone, Copy)]
+struct Shared {
+    term: usize,
+    count: f32,
+    share: f32,
+}
+
+/// For each candidate of `join`, the terms that have it.
+fn shared_terms(join: &Join) -> Vec<Vec<Shared>> {
+    let mut shared = vec![Vec::new(); join.candidates.len()];
+    for (at, term) in join.terms.iter().enumerate() {
+        term.pivot.select(&join.candidates, |place, Tally { count, .. }| {
+            shared[place].push(Shared { term: at, count, share: term.share(count) });
         });
     }
-    pivots.sort_by(|a, b| b.share.total_cmp(&a.share).then_with(|| a.text.cmp(&b.text)));
-    Ok(pivots)
+    shared
+}
+
+fn describe(index: &Index, term: &Term, paraphrase_count: f32, share: f32) -> Checked<SharedPivot> {
+    let languages =
+        index.manifest().pivoting.as_ref().map_or(&[][..], |pivoting| &pivoting.languages);
+    let at = usize::from(term.pivot.language);
+    let mut text = String::new();
+    index.pivot_vocabularies.get(at).ok_or(Damaged)?.spell(term.pivot.words, &mut text)?;
+    let language = languages[at].clone();
+    Ok(SharedPivot {
+        language,
+        text,
+        phrase_count: term.tally.count,
+        paraphrase_count,
+        total: term.pivot.total,
+        share,
+    })
 }

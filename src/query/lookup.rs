@@ -1,6 +1,6 @@
 //! Finds the phrase that a user's text means.
 
-use crate::graph::PhraseId;
+use crate::graph::{Phrase, PhraseId};
 use crate::index::Index;
 use crate::store::Checked;
 
@@ -62,7 +62,7 @@ impl<'a> Lookup<'a> {
             if self.stored == self.typed {
                 let is_slip = id != usual
                     && !tokenizer.is_verbatim()
-                    && is_slip(variant.count()?, graph.phrase(usual)?.count()?);
+                    && is_slip(variant, graph.phrase(usual)?)?;
                 return Ok(if is_slip { usual } else { id });
             }
         }
@@ -88,6 +88,8 @@ impl<'a> Lookup<'a> {
     }
 }
 
-fn is_slip(count: f32, usual_count: f32) -> bool {
-    count < ESTABLISHED && usual_count >= count * DOMINANCE
+/// A rare case of one word can be another word ("turkey"), but hardly that of a longer phrase.
+fn is_slip(variant: Phrase, usual: Phrase) -> Checked<bool> {
+    let (count, is_one_word) = (variant.count()?, variant.words.count() == 1);
+    Ok(usual.count()? >= count * DOMINANCE && !(is_one_word && count >= ESTABLISHED))
 }
