@@ -32,8 +32,8 @@ use crate::{Progress, Result};
 pub(crate) struct Rules {
     pub max_len: usize,
     pub edges: Edges,
-    /// Whether punctuation may begin or end a phrase.
-    pub any_edge_word: bool,
+    /// Whether punctuation may stand anywhere in a phrase.
+    pub keeps_punctuation: bool,
 }
 
 /// What the steps share.

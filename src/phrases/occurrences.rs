@@ -20,6 +20,9 @@ const OCCURRENCES_PER_TASK: usize = 1 << 20;
 /// The most frequent words of a language, which are taken to have no content of their own.
 const FUNCTION_WORDS: WordId = 100;
 
+/// A source phrase does not reach across these.
+const CLAUSE_MARKS: &[&str] = &[",", ";", ":", "!", "?", "(", ")", "\"", "，", "、", "。", "،"];
+
 /// A table without counts is read as if each phrase had been seen this often.
 const ASSUMED_TOTAL: f32 = 64.0;
 
@@ -103,6 +106,7 @@ struct WordTables {
 struct Role {
     first: bool,
     last: bool,
+    inside: bool,
     /// Whether it may be an edge of a pivot without a link.
     unlinked: bool,
 }
@@ -112,11 +116,13 @@ impl WordTables {
         let roles = |vocabulary: &Vocabulary, is_source: bool| -> Checked<Vec<Role>> {
             let role = |word| {
                 let kind = vocabulary.kind(word)?;
-                let anywhere = job.rules.any_edge_word;
+                let anywhere = job.rules.keeps_punctuation;
                 let is_word = kind != text::Kind::Punctuation;
                 Ok(Role {
                     first: anywhere || is_word && !(is_source && kind == text::Kind::Enclitic),
                     last: anywhere || is_word,
+                    inside: anywhere
+                        || !(is_source && CLAUSE_MARKS.contains(&vocabulary.word(word)?)),
                     unlinked: job.rules.edges != Edges::Mixed || word >= FUNCTION_WORDS,
                 })
             };
@@ -157,7 +163,9 @@ impl Encoded {
     /// The code of `span`, if it may be a phrase.
     #[inline]
     fn phrase(&self, span: &Range<usize>) -> Option<&[u8]> {
-        let allowed = self.roles[span.start].first && self.roles[span.end - 1].last;
+        let roles = &self.roles[span.clone()];
+        let allowed =
+            roles[0].first && roles[roles.len() - 1].last && roles.iter().all(|role| role.inside);
         allowed.then(|| &self.code[self.starts[span.start]..self.starts[span.end]])
     }
 }

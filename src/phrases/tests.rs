@@ -102,7 +102,7 @@ fn naive_paraphrases<'a>(
 fn the_pruned_join_equals_the_full_one() {
     for (seed, edges, memory) in [(1, Edges::Loose, usize::MAX), (2, Edges::Tight, 0)] {
         let (corpora, rules) =
-            (random_corpora(seed), Rules { max_len: 3, edges, any_edge_word: true });
+            (random_corpora(seed), Rules { max_len: 3, edges, keeps_punctuation: true });
         let mut sections = Sections::default();
         let pairs =
             count(&corpora, rules, &Scratch::new(memory, std::env::temp_dir()), &(), &mut sections)
