@@ -1,5 +1,44 @@
 //! Learns paraphrases from translations.
-#![allow(dead_code, unused_imports)]
+//!
+//! Phrases that translate to the same foreign phrase tend to mean the same. [`build`] turns a
+//! parallel corpus into one memory-mapped file, and an [`Index`] answers from it.
+//!
+//! ```
+//! use pivot::corpus::Input;
+//! use pivot::{BuildOptions, Index, QueryOptions};
+//!
+//! # fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! # let folder = tempfile::tempdir()?;
+//! # let path = folder.path().join("pivot.index");
+//! let options = BuildOptions {
+//!     source: "en".into(),
+//!     inputs: vec![Input::path("fixtures/sample")],
+//!     ..Default::default()
+//! };
+//! pivot::build(&options, &path, &())?;
+//!
+//! let index = Index::open(&path)?;
+//! assert_eq!(index.query("under control")?[0].text, "in check");
+//!
+//! // A searcher takes options, and is the fastest way to ask many times.
+//! let mut searcher = index.searcher(&QueryOptions { top: 3, ..Default::default() })?;
+//! for paraphrase in searcher.query_in_context("buy", "They want to buy a house.")? {
+//!     println!("{:.2} {}", paraphrase.score, paraphrase.text);
+//! }
+//! # Ok(())
+//! # }
+//! ```
+//!
+//! | To | Use |
+//! |---|---|
+//! | Build from files or memory | [`build`], [`corpus::Input`], [`fetch`] |
+//! | Build without a second language | [`dirt`], [`cotrain`] |
+//! | Ask | [`Index::query`], [`Searcher`], [`Index::answer_batch`] |
+//! | Export | [`Index::dump`] |
+//! | Paraphrase sentences | [`rewrite`] |
+//! | Measure | [`eval`], [`align`] |
+//!
+//! Long jobs run on the threads of the current rayon pool, and give the same result on any number.
 
 pub mod align;
 pub mod corpus;

@@ -1,5 +1,4 @@
 //! The command line: a file per command, each of which calls the library's public API only.
-#![allow(dead_code, unused_imports)]
 
 mod align;
 mod build;
