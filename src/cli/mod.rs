@@ -3,6 +3,7 @@
 mod align;
 mod build;
 mod common;
+mod completions;
 mod cotrain;
 mod dirt;
 mod dump;
@@ -27,9 +28,22 @@ macro_rules! note {
 }
 pub(crate) use note;
 
+const EXAMPLES: &str = "\
+Examples:
+  pivot build --src en --pivot de,fr     in an empty folder, from the built-in sample
+  pivot query \"under control\"
+
+  pivot fetch europarl --src en --pivot de,fr
+  pivot build --src en --pivot de,fr corpus/
+  pivot dump --format solr -o synonyms.txt
+  pivot rewrite sentences.txt -n 3
+
+Each command has more: see `pivot COMMAND --help`.
+The exit status is 0 when done, 1 if a single query finds nothing, and 2 on an error.";
+
 /// Learn paraphrases from translations
 #[derive(Parser)]
-#[command(name = "pivot", version)]
+#[command(name = "pivot", version, after_help = EXAMPLES)]
 pub struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -47,6 +61,7 @@ enum Command {
     Fetch(fetch::Args),
     Dirt(dirt::Args),
     Cotrain(cotrain::Args),
+    Completions(completions::Args),
 }
 
 impl Cli {
@@ -62,6 +77,7 @@ impl Cli {
             Command::Fetch(args) => args.run()?,
             Command::Dirt(args) => args.run()?,
             Command::Cotrain(args) => args.run()?,
+            Command::Completions(args) => args.run()?,
         }
         Ok(ExitCode::SUCCESS)
     }
