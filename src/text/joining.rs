@@ -11,6 +11,12 @@ use super::tokens::Piece;
 /// Past so many bytes nothing more is joined to a word, which keeps the rules' time linear.
 const LONGEST_WORD: usize = 256;
 
+/// The most pieces that another segmenter may have cut a Chinese or Japanese word into.
+const MOST_UNSPACED_PIECES: usize = 4;
+
+/// Before it are the unspaced scripts, such as Thai, in which a space ends a clause.
+const FIRST_EAST_ASIAN: char = '\u{3000}';
+
 /// A token near the end of the list. Before the first there are empty ones.
 #[derive(Clone, Copy, Default)]
 struct Recent<'a> {
@@ -28,6 +34,22 @@ pub(super) fn join_newest(language: Language, tokens: &mut Tokens) {
         [] | [_] => {}
         [.., before, last] if is_plain(before) && is_plain(last) && last.after_space => {}
         _ => apply_rules(language, tokens),
+    }
+}
+
+/// Joins the newest piece of Chinese or Japanese to those before it, if together they pass
+/// `is_word`. A text that was cut finer than ours then has our words; its other bounds stand.
+pub(super) fn join_unspaced(tokens: &mut Tokens, is_word: impl Fn(&str) -> bool) {
+    let Tokens { text, pieces } = &*tokens;
+    let may_join = |piece: &&Piece| {
+        piece.class == Class::Unspaced
+            && text[piece.text.start..].starts_with(|c| c >= FIRST_EAST_ASIAN)
+            && text.len() - piece.text.start < LONGEST_WORD
+    };
+    let most = pieces.iter().rev().take(MOST_UNSPACED_PIECES).take_while(may_join).count();
+    let joined = |count: usize| &text[pieces[pieces.len() - count].text.start..];
+    if let Some(count) = (2..=most).rev().find(|&count| is_word(joined(count))) {
+        tokens.join_last(count);
     }
 }
 

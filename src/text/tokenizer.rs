@@ -7,7 +7,7 @@ use icu_segmenter::options::WordBreakInvariantOptions;
 
 use super::Tokens;
 use super::chars::{self, Class, SPLIT_HYPHEN};
-use super::joining::join_newest;
+use super::joining::{join_newest, join_unspaced};
 use super::language::Language;
 use super::tokens::Piece;
 
@@ -118,12 +118,21 @@ impl Tokenizer {
                     (after_word, after_space) = (class == Class::Spaced, false);
                 }
             });
-            if key[start..]
-                .strip_prefix(' ')
-                .is_some_and(|rest| self.language.is_split_negation(rest))
-            {
-                key.remove(start);
+            self.join_negations(start, key);
+        }
+    }
+
+    /// Drops the space before each `n't` from `start` on, whatever kind of space it once was.
+    fn join_negations(&self, start: usize, key: &mut String) {
+        let is_negation = |word: &str| self.language.is_split_negation(word);
+        if !key[start..].split(' ').skip(1).any(is_negation) {
+            return;
+        }
+        for (at, word) in key.split_off(start).split(' ').enumerate() {
+            if at > 0 && !is_negation(word) {
+                key.push(' ');
             }
+            key.push_str(word);
         }
     }
 
@@ -229,6 +238,7 @@ impl Cutter<'_> {
     fn segment(&mut self, run: &Piece) {
         let text = &self.tokens.text[run.text.clone()];
         let segmenter = WordSegmenter::new_dictionary(WordBreakInvariantOptions::default());
+        let tokens_before = self.tokens.len();
         let is_bound = |&at: &usize| at > 0 && !text[at..].starts_with(chars::is_mark);
         let (mut start, mut span_start, mut chars_done) = (0, run.span.start, 0);
         for end in segmenter.segment_str(text).filter(is_bound) {
@@ -243,5 +253,10 @@ impl Cutter<'_> {
             (start, span_start) = (end, span_end);
         }
         self.ends.clear();
+        if self.tokens.len() == tokens_before + 1 {
+            join_unspaced(self.tokens, |word| {
+                segmenter.segment_str(word).nth(1) == Some(word.len())
+            });
+        }
     }
 }
