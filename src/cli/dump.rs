@@ -125,7 +125,7 @@ impl Args {
 
 fn explain_gaps(report: &DumpReport) {
     for skipped in &report.skipped_lines {
-        let (reason, count, first) = (skipped.reason, skipped.count, skipped.first_line);
+        let (reason, count, first) = (&skipped.reason, skipped.count, skipped.first_line);
         note!("note: lines of --phrases skipped for {reason}: {count}, first at line {first}");
     }
     if report.unknown_lines > 0 {

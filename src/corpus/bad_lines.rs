@@ -1,6 +1,9 @@
 //! A stray bad line is skipped and counted; many of them mean that the file is misread.
 
+use std::borrow::Cow;
 use std::path::Path;
+
+use serde::{Deserialize, Serialize};
 
 use super::{Location, ReadReport};
 use crate::{Error, Result};
@@ -12,14 +15,14 @@ pub(super) const NOT_UTF8_REMEDY: &str =
 /// So many bad lines are strays in a file of any size.
 const ALWAYS_TOLERATED: u64 = 3;
 
-/// The lines that were skipped for one reason.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// The lines or pairs that were skipped for one reason.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Skipped {
-    /// Why, in a few words.
-    pub reason: &'static str,
+    /// Why, in a few words, such as "empty".
+    pub reason: Cow<'static, str>,
     /// How many.
     pub count: u64,
-    /// The first of them, counted from 1.
+    /// The line of the first of them, counted from 1.
     pub first_line: u64,
 }
 
@@ -29,11 +32,11 @@ pub(crate) struct Skips(Vec<Skipped>);
 
 impl Skips {
     pub fn note(&mut self, line: u64, reason: &'static str) {
-        self.add(Skipped { reason, count: 1, first_line: line });
+        self.add(Skipped { reason: reason.into(), count: 1, first_line: line });
     }
 
     pub fn merge(&mut self, other: &Self) {
-        other.0.iter().for_each(|&skipped| self.add(skipped));
+        other.0.iter().for_each(|skipped| self.add(skipped.clone()));
     }
 
     pub fn as_slice(&self) -> &[Skipped] {
@@ -48,7 +51,7 @@ impl Skips {
             }
             None => self.0.push(new),
         }
-        self.0.sort_by_key(|skipped| (skipped.first_line, skipped.reason));
+        self.0.sort_by(|a, b| (a.first_line, &a.reason).cmp(&(b.first_line, &b.reason)));
     }
 }
 
@@ -83,6 +86,12 @@ impl BadLines {
         &self.skips
     }
 
+    /// The account of a file whose lines are its items.
+    pub fn report(&self, path: &Path) -> Result<ReadReport> {
+        self.check(path)?;
+        Ok(ReadReport { read: self.lines, skips: self.skips.clone(), reading: None })
+    }
+
     /// Fails if more than three lines and 1% of the file are bad. Invalid UTF-8 is measured
     /// against the lines that are not ASCII, since only those can show a wrong encoding.
     pub fn check(&self, path: &Path) -> Result<()> {
@@ -100,7 +109,7 @@ impl BadLines {
                     "{}; {bad} of {} lines are bad, too many to skip as strays{}",
                     worst.reason,
                     self.lines,
-                    remedy(worst.reason)
+                    remedy(&worst.reason)
                 );
                 Err(Error::input(path, Some(worst.first_line), problem))
             }

@@ -114,7 +114,7 @@ pub(crate) fn read<B: Default + Send>(
     )?;
     if total.sentences == 0 {
         let first = total.skips().as_slice().first();
-        let found = first.map_or("no sentences", |skipped| skipped.reason);
+        let found = first.map_or("no sentences", |skipped| &skipped.reason);
         let line = first.map(|skipped| skipped.first_line);
         return Err(Error::input(&path, line, format!("{found}; {REMEDY}")));
     }
@@ -349,8 +349,8 @@ mod tests {
             let text = format!("{DOGS_BARK}\n{bad}\n{DOGS_BARK}");
             let (sentences, tally) = lemmas(text, Heads::Required).unwrap();
             assert_eq!((sentences.len(), tally.skipped_sentences), (2, 1));
-            let skipped = tally.skips().as_slice()[0];
-            assert_eq!((skipped.reason, skipped.first_line), (reason, line));
+            let skipped = &tally.skips().as_slice()[0];
+            assert_eq!((&*skipped.reason, skipped.first_line), (reason, line));
         }
     }
 

@@ -5,8 +5,9 @@ use std::fmt;
 use itertools::Itertools;
 
 use super::bad_lines::too_many;
-use super::links::{LinkText, OUT_OF_RANGE, WrittenLink, count_fields, fields};
+use super::links::{LinkText, OUT_OF_RANGE, WrittenLink, count_fields};
 use super::{Link, LinkBase, LinkOrder};
+use crate::text::fields;
 
 /// A reading is ruled out early once it misfits this many lines more than four times the best's.
 const DECISIVE_MISFITS: u64 = 100;

@@ -1,5 +1,7 @@
 //! Word links as files write them.
 
+use crate::text::fields;
+
 pub(super) const MALFORMED: &str = "a malformed link";
 pub(super) const OUT_OF_RANGE: &str = "a link out of range";
 
@@ -31,11 +33,6 @@ impl LinkText<'_> {
             Self::Giza { annotated, .. } => parse_giza(annotated, links).ok_or(MALFORMED),
         }
     }
-}
-
-/// The words that links count: only ASCII spaces and tabs separate them.
-pub(crate) fn fields(line: &str) -> impl Iterator<Item = &str> + Clone {
-    line.split([' ', '\t']).filter(|field| !field.is_empty())
 }
 
 /// `fields(line).count()`, in a form that the compiler vectorises.

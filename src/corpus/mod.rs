@@ -40,7 +40,7 @@ pub(crate) use discover::{Found, discover};
 pub use input::Input;
 pub use language::language_matches;
 pub use lines::{LineBlock, LineReader, MAX_LINE_BYTES};
-pub(crate) use links::{WrittenLink, fields, parse_links};
+pub(crate) use links::{WrittenLink, parse_links};
 use location::Location;
 pub use options::{LinkBase, LinkOrder, ReadOptions, Symmetrization};
 pub(crate) use pairs::PairReader;
@@ -49,6 +49,7 @@ pub(crate) use table::{Row, RowBatch, RowReader, Weight};
 use units::Markup;
 
 use crate::Result;
+pub(crate) use crate::text::fields;
 
 /// Says that the words at two positions of a sentence pair translate each other.
 #[repr(C)]
@@ -65,6 +66,8 @@ pub(crate) struct Corpus {
     pub name: String,
     /// The pivot language's code, as it was requested.
     pub pivot: String,
+    /// Whether the caller named that language, rather than taking all that are found.
+    pub is_requested: bool,
     content: Content,
 }
 
@@ -120,7 +123,12 @@ impl Corpus {
     /// Two line-aligned files in any languages. `first` takes the place of the source.
     pub fn line_aligned(first: &Path, second: &Path) -> Self {
         let sides = Text::Sides([first, second].map(|path| Location::File(path.to_owned())));
-        Self { name: String::new(), pivot: String::new(), content: Content::Pairs(sides, vec![]) }
+        Self {
+            name: String::new(),
+            pivot: String::new(),
+            is_requested: true,
+            content: Content::Pairs(sides, vec![]),
+        }
     }
 
     pub fn kind(&self) -> Kind {

@@ -6,12 +6,11 @@ use itertools::Itertools;
 
 use super::bad_lines::{NOT_UTF8, Tally};
 use super::columns::{MISSING_COLUMN, split_bars};
-
-use super::links::fields;
 use super::location::Head;
 use super::tracks::{Track, next_blocks};
 use super::{LineBlock, LinkOrder, Location, ReadOptions, ReadReport};
 use crate::parallel::lock;
+use crate::text::fields;
 use crate::{Error, Result};
 
 const EMPTY_PHRASE: &str = "an empty phrase";

@@ -61,7 +61,7 @@ impl Counts {
             // An index doesn't depend on paths, so files go by number.
             counts.skips.extend(tally.skips().as_slice().iter().map(|skipped| {
                 let (count, reason, line) =
-                    (HumanCount(skipped.count), skipped.reason, skipped.first_line);
+                    (HumanCount(skipped.count), &skipped.reason, skipped.first_line);
                 format!("file {number}: skipped {count} for {reason} (first on line {line})")
             }));
         }

@@ -27,7 +27,7 @@ use itertools::Itertools;
 use self::filter::Repeats;
 use self::numbering::Language;
 use self::read::Extra;
-pub use self::report::{CorpusReport, Skipped};
+pub use self::report::CorpusReport;
 pub(crate) use self::save::{prepare_save_folder, save_links};
 use crate::corpus::{Corpus, Kind, Link, ReadOptions};
 use crate::store::{Array, Ragged, Scratch};
@@ -98,6 +98,9 @@ pub(crate) struct TableRow {
 }
 
 /// Reads everything that `request` names, on all threads.
+///
+/// A corpus without a usable pair is only reported, unless that leaves a requested language, or
+/// the whole build, with none.
 pub(crate) fn ingest(
     request: Request,
     scratch: &Scratch,
@@ -106,11 +109,15 @@ pub(crate) fn ingest(
     let language = |code| Language::new(Tokenizer::new(code, request.verbatim));
     let (mut source, mut reports, mut unnumbered) =
         (language(request.source), Vec::new(), Vec::new());
+    let mut first_unusable = None;
     for code in request.corpora.iter().map(|corpus| &corpus.pivot).sorted().dedup() {
         let (mut pivot, mut repeats, mut extras) = (language(code), Repeats::default(), Vec::new());
         // Of a pair that two corpora have, the one with links is kept.
         let corpora = request.corpora.iter().filter(|corpus| corpus.pivot == *code);
-        for corpus in corpora.sorted_by_key(|corpus| corpus.kind() != Kind::LinkedText) {
+        let corpora =
+            corpora.sorted_by_key(|corpus| corpus.kind() != Kind::LinkedText).collect_vec();
+        let (drafts_before, reports_before) = (source.drafts.len(), reports.len());
+        for corpus in &corpora {
             progress.stage(&format!("Reading {}", corpus.name), None);
             let languages = [&mut source, &mut pivot];
             let (extra, report) =
@@ -118,11 +125,23 @@ pub(crate) fn ingest(
             extras.push((corpus.name.clone(), extra));
             reports.push(report);
         }
-        unnumbered.push((code.clone(), pivot, extras));
+        if reports[reports_before..].iter().any(|report| report.pairs_used > 0) {
+            unnumbered.push((code.clone(), pivot, extras));
+            continue;
+        }
+        let error = reports[reports_before].unusable(corpora[0]);
+        if corpora[0].is_requested {
+            return Err(error);
+        }
+        first_unusable.get_or_insert(error);
+        source.drafts.truncate(drafts_before);
+    }
+    if let Some(error) = first_unusable.filter(|_| unnumbered.is_empty()) {
+        return Err(error);
     }
     for path in request.monolingual {
         progress.stage("Reading monolingual text", None);
-        read::monolingual(path, request.options, &mut source, scratch, progress)?;
+        reports.push(read::monolingual(path, request, &mut source, scratch, progress)?);
     }
 
     progress.stage("Numbering words", None);
@@ -135,7 +154,7 @@ pub(crate) fn ingest(
             itertools::izip!(extras, pivot_sides, &mut source_sides)
         {
             match extra {
-                // Earlier corpora had all its pairs.
+                // It had no usable pair, or earlier corpora had them all.
                 _ if source.words.len() == 0 => {}
                 Extra::Links(links) => {
                     let links =

@@ -11,7 +11,7 @@ use super::lexicon::LexiconCache;
 use super::links::LinkCarrier;
 use super::numbering::Language;
 use super::rows::Rows;
-use super::{CorpusReport, TableRow, save};
+use super::{CorpusReport, Request, TableRow, save};
 use crate::corpus::{
     BadLines, Corpus, Kind, LineBlock, LineReader, Link, Pair, PairBatch, ReadOptions, Reader, Row,
     RowBatch, Skips, Weight,
@@ -64,7 +64,7 @@ pub(super) fn corpus(
             reader.finish()?
         }
     };
-    let report = CorpusReport::new(corpus, reading, output.skips, output.used)?;
+    let report = CorpusReport::new(corpus, reading, output.skips, output.used);
     for (language, side) in languages.into_iter().zip(output.sides) {
         language.drafts.push(side.finish(content)?);
     }
@@ -81,39 +81,43 @@ pub(super) fn corpus(
 /// Adds a draft of the lines of a text file that are not blank.
 pub(super) fn monolingual(
     path: &Path,
-    options: &ReadOptions,
+    request: Request,
     language: &mut Language,
     scratch: &Scratch,
     progress: &dyn Progress,
-) -> Result<()> {
-    let content =
-        if language.tokenizer.is_verbatim() { Content::Settled } else { Content::Sentences };
-    let mut lines = LineReader::open(path, options.encoding)?;
-    let (mut spool, mut bad_lines) = (DraftSpool::new(scratch), BadLines::default());
+) -> Result<CorpusReport> {
+    let content = if request.verbatim { Content::Settled } else { Content::Sentences };
+    let mut lines = LineReader::open(path, request.options.encoding)?;
     let read = |side: &mut SideReader, block: Result<LineBlock>| {
-        let (mut part, mut bad_lines) = (DraftPart::default(), BadLines::default());
-        for line in block?.lines().filter_map(|(number, line)| bad_lines.admit(number, line)) {
+        let (mut part, mut bad_lines, mut blanks) = <(DraftPart, BadLines, Skips)>::default();
+        for (number, line) in block?.lines() {
+            let Some(line) = bad_lines.admit(number, line) else { continue };
             side.tokenize(line);
-            if !side.tokens.is_empty() {
+            if side.tokens.is_empty() {
+                blanks.note(number, EMPTY);
+            } else {
                 side.keep(&mut part);
             }
         }
-        Ok((part, bad_lines))
+        Ok((part, bad_lines, blanks))
     };
-    let blocks = iter::from_fn(|| lines.next_block().transpose());
+    let mut spool = DraftSpool::new(scratch);
+    let (mut bad_lines, mut blanks, mut used) = <(BadLines, Skips, u64)>::default();
     map_in_order(
-        blocks,
+        iter::from_fn(|| lines.next_block().transpose()),
         || SideReader::new(language, content),
         read,
-        |(part, bad)| {
+        |(part, bad, blank)| {
             progress.advance(part.len() as u64);
+            used += part.len() as u64;
             bad_lines.merge(&bad);
+            blanks.merge(&blank);
             spool.append(&part, 0..part.len())
         },
     )?;
-    bad_lines.check(path)?;
+    let reading = bad_lines.report(path)?;
     language.drafts.push(spool.finish(content)?);
-    Ok(())
+    Ok(CorpusReport::monolingual(path, request.source, reading, blanks, used))
 }
 
 /// One thread's means to read one language.

@@ -22,7 +22,13 @@ pub(super) fn corpora(mut forms: Vec<Form>, search: &mut Search) -> Result<Vec<C
             (Some((order, pivot)), None) => {
                 let name = Some(form.stem.text.as_str()).filter(|name| !name.is_empty());
                 let name = name.unwrap_or("corpus").to_owned();
-                corpora.push(Corpus { name, pivot, content: orient(form.content.clone(), order) });
+                let is_requested = !search.wanted.pivots.is_empty();
+                corpora.push(Corpus {
+                    name,
+                    pivot,
+                    is_requested,
+                    content: orient(form.content.clone(), order),
+                });
                 chosen.push(form);
                 continue;
             }
