@@ -35,7 +35,7 @@ pub struct RewriteOptions {
     pub count: usize,
     /// The most edits in one rewrite. The default is 2.
     pub max_edits: usize,
-    /// The least score that an edit must have in its sentence, from 0 to 1. The default is 0.6.
+    /// The least score that an edit must have in its sentence, from 0 to 1. The default is 0.7.
     pub min_score: f32,
     /// Words and phrases to leave alone, in any case or spacing.
     pub protected: Vec<String>,
@@ -45,7 +45,7 @@ pub struct RewriteOptions {
 
 impl Default for RewriteOptions {
     fn default() -> Self {
-        Self { count: 1, max_edits: 2, min_score: 0.6, protected: Vec::new(), seed: 0 }
+        Self { count: 1, max_edits: 2, min_score: 0.7, protected: Vec::new(), seed: 0 }
     }
 }
 

@@ -12,17 +12,16 @@ use super::{Edit, RewriteOptions};
 use crate::Result;
 use crate::graph::PhraseId;
 use crate::index::Index;
-use crate::paraphrase::Ranked;
 use crate::query::context::{Fit, LEADERS, Linking, Occurrence, Sentence, Slot};
 use crate::query::{Lookup, QueryOptions, Ranking};
 use crate::store::Checked;
 use crate::text::{Kind, WordId};
 
-/// A sentence seldom lifts a score by more, so weaker lists are not tried.
-const MOST_LIFT: f32 = 0.04;
+/// A sentence seldom lifts a score by more, so weaker rows are not tried.
+const MOST_LIFT: f32 = 0.05;
 
 /// An edit may lower the logarithm of the sentence's probability by no more.
-const MOST_FLUENCY_LOST: f32 = 6.0;
+const MOST_FLUENCY_LOST: f32 = 10.0;
 
 /// An edit, and the tokens that it replaces.
 pub(super) struct Proposal {
@@ -87,8 +86,15 @@ impl<'a> Proposer<'a> {
         self.spelling.clear();
         self.index.vocabulary.spell(words.iter().copied(), &mut self.spelling)?;
         let Some(phrase) = self.lookup.find(&self.spelling)? else { return Ok(None) };
-        let is_hopeful = |row: &Ranked| row.score + MOST_LIFT >= self.min_score;
-        Ok(self.ranking.list(phrase)?.first().is_some_and(is_hopeful).then_some(phrase))
+        for row in self.ranking.list(phrase)?.iter().take(LEADERS) {
+            if row.score + MOST_LIFT < self.min_score {
+                break;
+            }
+            if may_replace(self.index, &mut self.roles, words, row.phrase)? {
+                return Ok(Some(phrase));
+            }
+        }
+        Ok(None)
     }
 
     /// Proposes replacements for the `old` words, which begin at token `start` and make `phrase`.
@@ -118,14 +124,9 @@ impl<'a> Proposer<'a> {
             let tokens = start - usize::from(fit.word_before.is_some())..end;
             let is_sound =
                 fit.score >= self.min_score && fit.gain >= -MOST_FLUENCY_LOST && !fit.is_guess;
-            if !is_sound || self.words[tokens.start].is_none() {
-                continue;
-            }
-            let new: Vec<_> = index.graph.phrase(fit.row.phrase)?.words.collect();
-            if !roles.any_is(&new, Role::Fixed)?
-                && !is_padded(roles, old, &new)?
-                && swaps_content(index, roles, old, &new)?
-                && joins_alike(index, old, &new)?
+            if is_sound
+                && self.words[tokens.start].is_some()
+                && may_replace(index, roles, old, fit.row.phrase)?
             {
                 let (span, replacement) = slot.splice(&found, fit)?;
                 proposals
@@ -134,6 +135,20 @@ impl<'a> Proposer<'a> {
         }
         Ok(())
     }
+}
+
+/// Whether `candidate` may stand for the `old` words, whatever their sentence.
+fn may_replace(
+    index: &Index,
+    roles: &mut Roles,
+    old: &[WordId],
+    candidate: PhraseId,
+) -> Checked<bool> {
+    let new: Vec<_> = index.graph.phrase(candidate)?.words.collect();
+    Ok(!is_padded(roles, old, &new)?
+        && !roles.any_is(&new, Role::Fixed)?
+        && swaps_content(index, roles, old, &new)?
+        && joins_alike(index, old, &new)?)
 }
 
 /// Whether both begin or end with the same grammar word. That says nothing of the sense, so the

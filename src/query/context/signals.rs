@@ -10,7 +10,7 @@ use crate::query::Signal;
 signals! {
     /// Relative: the logarithm of the new sentence's probability.
     fluency,
-    /// Relative: the same for the candidate alone, which takes back the bias to common words.
+    /// Relative: the same for the candidate alone, which corrects the model's bias by frequency.
     commonness,
     /// Always 1. It makes up for the next signal, which is not 0 on average.
     in_sentence,
