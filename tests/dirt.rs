@@ -137,6 +137,35 @@ fn the_filter_drops_a_negation_and_changes_no_score() {
 }
 
 #[test]
+fn a_verb_is_restated_with_its_noun_however_many_verbs_are_closer() {
+    let plain = |verb| format!("X/X/NN/2/nsubj {verb}s/{verb}/VBZ/0/root Y/Y/NN/2/obj");
+    let with_noun = |verb, article| {
+        format!(
+            "X/X/NN/2/nsubj {verb}s/{verb}/VBZ/0/root {article}/{article}/DT/4/det \
+             inspection/inspection/NN/2/obj of/of/IN/6/case Y/Y/NN/4/nmod"
+        )
+    };
+    let sentence = |pattern: &str, x, y| conllu(&pattern.replace('X', x).replace('Y', y));
+    let mut text = sentence(&plain("eat"), "cat", "fish").repeat(200);
+    for verb in ["inspect", "check", "examine", "survey", "review", "test"] {
+        for (x, y) in [("clerk", "ship"), ("guard", "van"), ("mayor", "dam"), ("vet", "farm")] {
+            text += &sentence(&plain(verb), x, y);
+        }
+    }
+    for pattern in [with_noun("make", "an"), with_noun("delay", "the")] {
+        for (x, y) in [("clerk", "ship"), ("owner", "roof"), ("pilot", "wing"), ("cook", "oven")] {
+            text += &sentence(&pattern, x, y);
+        }
+    }
+    let workspace = Workspace::new();
+    workspace.write("a.conllu", text);
+    workspace.succeed(&["dirt", "a.conllu"]);
+    let found = paraphrases(&workspace, "X inspects Y");
+    assert!(found.contains(&"X makes an inspection of Y".into()), "{found:?}");
+    assert!(!found.contains(&"X delays the inspection of Y".into()), "{found:?}");
+}
+
+#[test]
 fn the_score_is_the_published_similarity_and_explain_shows_its_fillers() {
     let workspace = Workspace::new();
     let sentences = ["dog bite bone", "cat bite bone", "dog chew bone", "cow lick salt"];

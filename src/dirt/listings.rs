@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use super::english;
 use super::inflect::Inflector;
 use super::profile::Profile;
-use super::select::List;
+use super::rows::List;
 use super::similarity::slot_similarity;
 use super::templates::Template;
 use crate::index::{Listed, Listing};

@@ -16,6 +16,8 @@ mod lexicon;
 mod listings;
 mod path;
 mod profile;
+mod restate;
+mod rows;
 mod select;
 mod shape;
 mod similarity;
@@ -86,7 +88,14 @@ pub fn build(
     progress.stage("Comparing paths", Some(templates.len() as u64));
     let lists = match options.unfiltered {
         true => select::unfiltered(&templates, progress),
-        false => select::filtered(&templates, &Usages::new(&counts), by, min_count, progress)?,
+        false => select::filtered(
+            &templates,
+            &Usages::new(&counts),
+            &counts.lexicon,
+            by,
+            min_count,
+            progress,
+        )?,
     };
 
     progress.stage("Writing the index", None);

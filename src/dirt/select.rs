@@ -7,9 +7,11 @@
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::lexicon::{Numbering, Word};
+use super::lexicon::{Lexicon, Numbering, Word};
 use super::path::Path;
 use super::profile::Postings;
+use super::restate::restatements;
+use super::rows::{self, List};
 use super::shape::{Shape, active, one_adds_a_word};
 use super::similarity::{Reading, Search, SlotIndex, reversed};
 use super::templates::Template;
@@ -18,24 +20,24 @@ use crate::{Progress, Result};
 
 /// The length of a list that nothing but the published similarity has chosen.
 const UNFILTERED_LENGTH: usize = 100;
-/// In how many voices the closest frame is listed, and the second, and so on. Past the fourth,
-/// most are wrong.
-const VOICES_BY_RANK: [usize; 4] = [2, 2, 1, 1];
-/// The paths whose closeness is worked out in full.
-const SHORTLIST: usize = 48;
+/// How many of the closest frames are likely paraphrases. Past the fourth, most are wrong.
+const LIKELY: usize = 4;
+/// The most restatements in a list.
+const RESTATEMENTS: usize = 2;
+/// A path seen so many times the least count is common, and gets a full list.
+const COMMON: f32 = 5.0;
+/// The frames whose closeness is worked out in full, for a rare path and for a common one.
+const SHORTLIST: [usize; 2] = [32, 3 * rows::LENGTH];
 /// The neighbours that say how close a path is to others in general.
 const NEIGHBOURHOOD: usize = 5;
 /// Added to a cosine, so that one without evidence is no veto.
 const SMOOTHING: f32 = 0.02;
 /// What is left of closeness if one path adds a word to the other, or has its slots the other way.
 const UNEVEN: f32 = 0.6;
-/// The closeness that earns a place for one of those.
+/// The least closeness of a listed frame, and the least cosine of a restatement with its verb.
 const PLAUSIBLE: f32 = 0.1;
-/// The closeness that earns a place at any rank, in both voices.
+/// The closeness that earns a place at any rank.
 const COMPELLING: f32 = 0.45;
-
-/// Similar readings with their published similarity.
-pub type List = Vec<(Reading, f32)>;
 
 /// For each template, the most similar by the published measure alone.
 pub fn unfiltered(templates: &[Template], progress: &dyn Progress) -> Vec<List> {
@@ -52,6 +54,7 @@ pub fn unfiltered(templates: &[Template], progress: &dyn Progress) -> Vec<List> 
 pub fn filtered(
     templates: &[Template],
     usages: &Usages,
+    lexicon: &Lexicon,
     by: Word,
     min_count: u64,
     progress: &dyn Progress,
@@ -59,8 +62,8 @@ pub fn filtered(
     let mut lists = vec![List::new(); templates.len()];
     let groups = (0..templates.len()).into_group_map_by(|&at| Shape::of(&templates[at], by));
     for members in groups.into_values() {
-        let group =
-            Group::new(members.iter().map(|&at| &templates[at]).collect(), usages, by, min_count)?;
+        let own = members.iter().map(|&at| &templates[at]).collect();
+        let group = Group::new(own, usages, lexicon, by, min_count)?;
         let renumber =
             |(reading, score): (Reading, _)| (2 * members[reading / 2] + reading % 2, score);
         for (&at, list) in members.iter().zip(group.lists(progress)) {
@@ -82,6 +85,13 @@ struct Candidate {
     closeness: f32,
 }
 
+impl Candidate {
+    /// The voices that are at all similar, given each frame's `readings`.
+    fn rows(self, readings: &[[Reading; 2]]) -> impl Iterator<Item = (Reading, f32)> + use<> {
+        readings[self.frame].into_iter().zip(self.similarities).filter(|row| row.1 > 0.0)
+    }
+}
+
 /// The templates of one shape.
 struct Group<'a> {
     slots: SlotIndex<'a>,
@@ -92,6 +102,10 @@ struct Group<'a> {
     actives: Numbering<Path>,
     /// By active path: less than 1 for one that only just reached the least count.
     trust: Vec<f32>,
+    /// By active path.
+    is_common: Vec<bool>,
+    /// By active path: those that have a word derived from its verb.
+    restatements: Vec<Vec<usize>>,
     /// By frame: the usage of its X slot.
     places: Vec<usize>,
     usages: Vec<Usage>,
@@ -110,15 +124,18 @@ impl<'a> Group<'a> {
     fn new(
         templates: Vec<&'a Template>,
         usages: &Usages,
+        lexicon: &Lexicon,
         by: Word,
         min_count: u64,
     ) -> Result<Self> {
         let (mut actives, mut frames) = (Numbering::default(), Vec::new());
+        let mut articles = Vec::new();
         for template in &templates {
             let (path, is_swapped) = active(template.path, by);
             let frame = 2 * actives.number(path)? as usize + usize::from(is_swapped);
             let voice = usize::from(path != template.path);
             frames.extend([(frame, voice), (reversed(frame), voice)]);
+            articles.resize(actives.items().len(), template.wording.article);
         }
         let mut readings = vec![[0; 2]; 2 * actives.items().len()];
         let mut counts = vec![0.0; actives.items().len()];
@@ -135,6 +152,8 @@ impl<'a> Group<'a> {
             slots: SlotIndex::new(templates.iter().map(|template| &template.slots)),
             fillers: Postings::new(usages.iter().map(|usage| &usage.fillers)),
             frames,
+            is_common: counts.iter().map(|&count| count >= COMMON * min_count as f32).collect(),
+            restatements: restatements(actives.items(), &articles, lexicon),
             trust: counts
                 .into_iter()
                 .map(|count| count / (count + min_count.saturating_sub(1) as f32))
@@ -198,7 +217,8 @@ impl<'a> Group<'a> {
             };
             Candidate { frame, similarities, closeness }
         });
-        let mut shortlist = best(candidates.collect(), SHORTLIST, |other| other.closeness);
+        let length = SHORTLIST[usize::from(self.is_common[own / 2])];
+        let mut shortlist = best(candidates.collect(), length, |other| other.closeness);
         for Candidate { frame, closeness, .. } in &mut shortlist {
             let cues = usage.cues.dot(&self.usages[place(*frame)].cues) + SMOOTHING;
             let paths = [own, *frame].map(|frame| &self.actives.items()[frame / 2]);
@@ -206,26 +226,48 @@ impl<'a> Group<'a> {
             *closeness = (*closeness * cues).powf(0.25);
             *closeness *= if is_uneven { UNEVEN } else { 1.0 };
         }
-        best(shortlist, SHORTLIST, |other| other.closeness)
+        best(shortlist, length, |other| other.closeness)
     }
 
-    /// Takes the frames that stand out. Some paths are close to everything, so
-    /// a frame's closeness counts against what is `usual` for it.
+    /// Takes the frames that stand out, and fills a common path's list with the next best. Some
+    /// paths are close to everything, so a frame's closeness counts against what is `usual` for it.
     fn choose(&self, path: usize, mut shortlist: Vec<Candidate>, usual: &[f32]) -> List {
+        let own = self.frame(path);
         for Candidate { frame, closeness, .. } in &mut shortlist {
-            *closeness *= self.trust[self.frame(path) / 2] * self.trust[*frame / 2];
+            *closeness *= self.trust[own / 2] * self.trust[*frame / 2];
         }
+        shortlist.retain(|other| other.closeness >= PLAUSIBLE);
         let margin = |other: &Candidate| other.closeness / usual[other.frame / 2].sqrt();
-        let mut ranks = VOICES_BY_RANK.into_iter();
-        let mut list = List::new();
-        for Candidate { frame, similarities, closeness } in best(shortlist, SHORTLIST, margin) {
-            let is_ranked = closeness >= PLAUSIBLE && frame != self.frame(path);
-            let by_rank = if is_ranked { ranks.next().unwrap_or(0) } else { 0 };
-            let wanted = if closeness >= COMPELLING { 2 } else { by_rank };
-            let voices = self.readings[frame].into_iter().zip(similarities);
-            list.extend(voices.filter(|&(_, similarity)| similarity > 0.0).take(wanted));
+        shortlist.sort_by(|a, b| margin(b).total_cmp(&margin(a)));
+
+        let others = || shortlist.iter().filter(|other| other.frame != own);
+        let compelling = shortlist.iter().filter(|other| other.closeness >= COMPELLING);
+        let likely = others().take(LIKELY).chain(compelling);
+        let mut list = likely.flat_map(|other| other.rows(&self.readings)).collect_vec();
+        list.extend(self.restate(path).into_iter().take(RESTATEMENTS));
+        list = list.into_iter().unique_by(|row| row.0).collect();
+
+        if self.is_common[own / 2] {
+            let spares = others().flat_map(|other| other.rows(&self.readings).take(1));
+            let spares = spares.filter(|spare| list.iter().all(|row| row.0 != spare.0)).collect();
+            rows::fill(&mut list, spares);
         }
         list
+    }
+
+    /// The restatements of `path` that take its nouns, best first.
+    fn restate(&self, path: usize) -> List {
+        let frame = self.frame(path);
+        let objects = |active: usize| &self.usages[self.places[2 * active + 1]].fillers;
+        let found = self.restatements[frame / 2].iter().filter_map(|&other| {
+            let reading = self.readings[2 * other + frame % 2][0];
+            let cosine = objects(frame / 2).dot(objects(other));
+            let is_seen = self.frames[reading] == (2 * other + frame % 2, 0);
+            let similarity = self.slots.similarity(path, reading);
+            let is_plausible = is_seen && cosine >= PLAUSIBLE && similarity > 0.0;
+            is_plausible.then_some(((reading, similarity), cosine * similarity))
+        });
+        found.sorted_by(|a, b| b.1.total_cmp(&a.1)).map(|found| found.0).collect()
     }
 }
 

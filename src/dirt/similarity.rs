@@ -37,8 +37,14 @@ impl<'a> SlotIndex<'a> {
         Self { postings: Postings::new(slots.iter().copied()), sums, slots }
     }
 
-    /// The readings of other paths that are at all similar to `path`, with the geometric mean of
-    /// the two slot similarities.
+    /// The geometric mean of the two slot similarities.
+    pub fn similarity(&self, path: usize, other: Reading) -> f32 {
+        let of_x = slot_similarity(self.slots[2 * path], self.slots[other]);
+        let of_y = slot_similarity(self.slots[2 * path + 1], self.slots[reversed(other)]);
+        (of_x * of_y).sqrt()
+    }
+
+    /// The readings of other paths that are at all similar to `path`, with their similarity.
     pub fn similar(&self, path: usize, search: &mut Search) -> Vec<(Reading, f32)> {
         let [x, y] = [self.slots[2 * path], self.slots[2 * path + 1]];
         let [with_x, with_y] = search;
@@ -150,6 +156,7 @@ mod tests {
                     assert_eq!(found.contains_key(&other), expected > 0.0);
                     let score = found.get(&other).map_or(0.0, |&score| f64::from(score));
                     assert!((score - expected).abs() < 1e-5, "{score} is not {expected}");
+                    assert_eq!(f64::from(index.similarity(path, other)), score);
                     *if expected > 0.0 { &mut similar_pairs } else { &mut other_pairs } += 1;
                 }
             }
