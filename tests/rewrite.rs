@@ -27,7 +27,7 @@ fn case_spacing_and_the_article_are_kept_right() {
         ("WE WILL BUY MILK TODAY", "WE WILL PURCHASE MILK TODAY"),
         ("7\tWe will buy milk.", "7\tWe will purchase milk."),
     ] {
-        assert_eq!(rewrite(&town, input, &[]), expected);
+        assert_eq!(rewrite(&town, input, &["--min-score", "0.5"]), expected);
     }
 }
 
