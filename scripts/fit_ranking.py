@@ -34,8 +34,9 @@ SHARPNESS = 5
 # A list whose chance of being right is far below this is given up on.
 HOPELESS = 0.1
 
-# The gold is all base forms and has few numbers or negations, so it cannot teach these.
+# The gold is all base forms, with few fragments, numbers or negations: it cannot teach these.
 SET_WEIGHTS = {
+    "fragment": -0.6,
     "other_inflection": -0.3,
     "other_case": -0.15,
     "other_number": -2.0,

@@ -18,7 +18,7 @@
 //! pivot::build(&options, &path, &())?;
 //!
 //! let index = Index::open(&path)?;
-//! assert_eq!(index.query("under control")?[0].text, "in check");
+//! assert_eq!(index.query("green light")?[0].text, "go-ahead");
 //!
 //! // A searcher takes options, and is the fastest way to ask many times.
 //! let mut searcher = index.searcher(&QueryOptions { top: 3, ..Default::default() })?;

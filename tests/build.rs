@@ -109,7 +109,7 @@ fn a_reader_outlives_a_rebuild() {
     builds
         .into_iter()
         .for_each(|build| assert!(build.wait_with_output().unwrap().status.success()));
-    assert_eq!(index.query("under control").unwrap()[0].text, "in check");
+    assert_eq!(index.query("buy").unwrap()[0].text, "purchase");
     workspace.succeed(&["info", "--verify"]);
     assert_eq!(workspace.files(), ["pivot.index"]);
 }

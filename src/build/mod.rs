@@ -141,10 +141,18 @@ impl Stages<'_> {
             ranking: RANKING_VERSION,
         };
         let reports = std::mem::take(&mut corpora.reports);
+        let words = Words::open(&sections, &corpora.source);
         drop(corpora);
 
         let least_count = if options.edges == Edges::Loose { LEAST_COUNT_IF_LOOSE } else { 0.0 };
-        Lists::write(&pivoting.default_scope(), least_count, scratch, progress, &mut sections)?;
+        Lists::write(
+            &words,
+            &pivoting.default_scope(),
+            least_count,
+            scratch,
+            progress,
+            &mut sections,
+        )?;
         let manifest = Manifest {
             pivoting: Some(pivoting),
             corpora: reports,

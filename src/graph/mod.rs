@@ -12,7 +12,9 @@ mod pivot;
 pub(crate) use code::Code;
 pub(crate) use edges::{BEST_QUALITY, Edge, Edges, Tally};
 pub(crate) use keys::{KeyPart, KeyPrefix, Keys, KeysSpool};
-pub(crate) use neighbours::{NeighbourClass, NeighbourCounter, NeighbourProfile, Neighbours};
+pub(crate) use neighbours::{
+    Likeness, NeighbourClass, NeighbourCounter, NeighbourProfile, Neighbours,
+};
 pub(crate) use phrase::Phrase;
 pub(crate) use pivot::Pivot;
 

@@ -110,18 +110,32 @@ impl<'a> NeighbourProfile<'a> {
         self.loaded = neighbours;
     }
 
-    /// The cosine of the left neighbours, and of the right. `None` if either phrase has none.
+    /// `None` if either phrase has no neighbours.
     #[inline]
-    pub fn cosines(&self, other: Neighbours) -> Option<[f32; 2]> {
-        let [left, right] = [0, 1].map(|side| {
-            let weights = &self.weights[side];
+    pub fn compare(&self, other: Neighbours) -> Option<Likeness> {
+        let mut likeness = Likeness { cosines: [0.0; 2], clinging: 0.0 };
+        for (side, (weights, &own_squares)) in self.weights.iter().zip(&self.squares).enumerate() {
             let (mut product, mut squares) = (0, 0);
             for (class, weight) in other.side(side) {
                 product += u32::from(weight) * u32::from(weights[class]);
                 squares += u32::from(weight).pow(2);
             }
-            product as f32 / (squares as f32 * self.squares[side] as f32).sqrt()
-        });
-        (left.is_finite() && right.is_finite()).then_some([left, right])
+            let (commonest, weight) = other.side(side).next().filter(|_| own_squares > 0)?;
+            // Weights are the roots of counts.
+            let share = |weight: u8, squares: u32| f32::from(weight).powi(2) / squares as f32;
+            let excess = share(weight, squares) - share(weights[commonest], own_squares);
+            likeness.clinging = likeness.clinging.max(excess);
+            likeness.cosines[side] = product as f32 / (squares as f32 * own_squares as f32).sqrt();
+        }
+        Some(likeness)
     }
+}
+
+/// How another phrase's neighbours compare with a [`NeighbourProfile`].
+#[derive(Clone, Copy)]
+pub(crate) struct Likeness {
+    /// On the left, and on the right.
+    pub cosines: [f32; 2],
+    /// How much more of the time the other phrase has its commonest neighbour beside it.
+    pub clinging: f32,
 }

@@ -122,17 +122,18 @@ impl Index {
         let pivoting = manifest.pivoting.as_ref();
         let languages = 0..pivoting.map_or(0, |pivoting| pivoting.languages.len());
         let lists_are_current = pivoting.is_none_or(|pivoting| pivoting.ranking == RANKING_VERSION);
+        let vocabulary = Vocabulary::open(&sections, SOURCE_WORDS)?;
         Ok(Self {
             path: path.to_owned(),
             tokenizer: Tokenizer::new(
                 &manifest.language,
                 pivoting.is_some_and(|pivoting| pivoting.verbatim),
             ),
-            vocabulary: Vocabulary::open(&sections, SOURCE_WORDS)?,
             pivot_vocabularies: languages
                 .map(|at| Vocabulary::open(&sections, &pivot_words(at)))
                 .collect::<Checked<_>>()?,
-            words: Words::open(&sections),
+            words: Words::open(&sections, &vocabulary),
+            vocabulary,
             spelling: Spelling::open(&sections)?,
             keys: Keys::open(&sections)?,
             graph: Graph::open(&sections)?,

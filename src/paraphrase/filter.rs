@@ -1,6 +1,6 @@
 //! Candidates that say nothing new: the phrase itself in another form, or a part of it.
 
-use super::words::Word;
+use super::words::{Word, Words};
 
 /// What [`Rank::Best`](crate::Rank::Best) shows although it would normally hide it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -14,7 +14,7 @@ pub struct Keep {
 impl Keep {
     /// Whether `candidate` may be offered for `phrase`.
     #[inline]
-    pub(super) fn admits(self, phrase: &[Word], candidate: &[Word]) -> bool {
+    pub(super) fn admits(self, words: &Words, phrase: &[Word], candidate: &[Word]) -> bool {
         let is_punctuation =
             |word: Option<&Word>| word.is_none_or(|word| word.is(Word::PUNCTUATION));
         let brings_punctuation = !is_punctuation(phrase.first())
@@ -25,18 +25,20 @@ impl Keep {
         }
         let (short, long) =
             if phrase.len() <= candidate.len() { (phrase, candidate) } else { (candidate, phrase) };
-        if !lies_within(short, long, |word| word.skeleton) {
+        if !lies_within(short, long, |one, other| words.are_forms(one, other)) {
             return true;
         }
-        let (inflected, overlaps) =
-            (!lies_within(short, long, |word| word.folded), short.len() < long.len());
+        let (inflected, overlaps) = (
+            !lies_within(short, long, |one, other| one.folded == other.folded),
+            short.len() < long.len(),
+        );
         (inflected || overlaps) && (self.inflections || !inflected) && (self.overlaps || !overlaps)
     }
 }
 
 /// Whether `long` is `short` with words added.
 #[inline]
-fn lies_within(short: &[Word], long: &[Word], identity: impl Fn(&Word) -> u32) -> bool {
-    let mut rest = long.iter().map(&identity);
-    short.iter().all(|word| rest.any(|other| other == identity(word)))
+fn lies_within(short: &[Word], long: &[Word], same: impl Fn(&Word, &Word) -> bool) -> bool {
+    let mut rest = long.iter();
+    short.iter().all(|word| rest.any(|other| same(word, other)))
 }

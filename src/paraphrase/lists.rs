@@ -44,18 +44,19 @@ pub(crate) struct Lists(Records);
 impl Lists {
     /// Finishes the lists of the phrases with a c(e) of `least_count` or more.
     pub fn write(
+        words: &Words,
         scope: &Scope,
         least_count: f32,
         scratch: &Scratch,
         progress: &dyn Progress,
         sections: &mut Sections,
     ) -> Result<()> {
-        let (graph, words) = (Graph::open(sections)?, Words::open(sections));
+        let graph = Graph::open(sections)?;
         progress.stage("Ranking paraphrases", Some(graph.phrase_count() as u64));
         let mut lists = RecordsSpool::new(scratch)?;
         map_in_order(
             chunks(graph.phrase_count(), PHRASES_PER_TASK),
-            || (Ranker::new(&graph, &words, scope.clone()), Vec::new()),
+            || (Ranker::new(&graph, words, scope.clone()), Vec::new()),
             |(ranker, rows), phrases| {
                 let mut records = RecordBatch::default();
                 for id in phrases.start as PhraseId..phrases.end as PhraseId {

@@ -4,6 +4,7 @@ use hashbrown::HashMap;
 use itertools::Itertools;
 use rayon::prelude::*;
 
+use crate::corpus::language_matches;
 use crate::text::{Interner, WordId, stemmer};
 
 /// The longest ending, in characters.
@@ -41,7 +42,8 @@ pub(crate) fn analyse(language: &str, words: &Interner) -> Vec<Form> {
     let all: Vec<&str> = words.words().collect();
     let stems: Vec<_> = all
         .par_iter()
-        .map(|&word| match &stemmer {
+        .map(|&word| without_participle_prefix(language, words, word))
+        .map(|word| match &stemmer {
             Some(stemmer) => stemmer.stem(word),
             None => {
                 let stem = endings.iter().rev().find(|ending| has_ending(word, ending));
@@ -76,6 +78,13 @@ pub(crate) fn analyse(language: &str, words: &Interner) -> Vec<Form> {
         }
     };
     all.par_iter().enumerate().map(form).collect()
+}
+
+/// German and Dutch inflect at the front too: "geplant" is a form of "plant".
+fn without_participle_prefix<'a>(language: &str, words: &Interner, word: &'a str) -> &'a str {
+    let applies = ["de", "nl"].iter().any(|code| language_matches(code, language));
+    let rest = word.strip_prefix("ge").filter(|rest| applies && rest.len() > SHORTEST_STEM);
+    rest.filter(|rest| words.find(rest).is_some()).unwrap_or(word)
 }
 
 fn has_ending(word: &str, ending: &str) -> bool {

@@ -6,7 +6,7 @@ use super::join::{Join, Scope};
 use super::signals::{Side, Signals};
 use super::words::{Word, Words};
 use super::{Keep, WEIGHTS};
-use crate::graph::{Graph, NeighbourProfile, Phrase, PhraseId};
+use crate::graph::{Graph, Likeness, NeighbourProfile, Phrase, PhraseId};
 use crate::store::Checked;
 
 /// The candidates that the model weighs, unless more answers are wanted.
@@ -16,8 +16,8 @@ const POOL: usize = 128;
 const LEAST_POOL: usize = 8;
 const POOL_PER_OCCURRENCE: f32 = 4.0;
 
-/// Stands in for the neighbours' cosine where a phrase table is all there is.
-const TYPICAL_COSINE: f32 = 0.5;
+/// Stands in for the neighbours where a phrase table is all there is.
+const TYPICAL: Likeness = Likeness { cosines: [0.5; 2], clinging: 0.0 };
 
 /// One row of a list.
 #[repr(C, packed)]
@@ -112,7 +112,7 @@ impl<'a> Ranker<'a> {
             let id = self.join.candidates[place];
             let candidate = self.graph.phrase(id)?;
             self.words.of(candidate.words, &mut self.candidate_words)?;
-            if !keep.admits(&self.phrase_words, &self.candidate_words) {
+            if !keep.admits(self.words, &self.phrase_words, &self.candidate_words) {
                 continue;
             }
             let log_odds = self.measure(place, candidate)?.dot(&WEIGHTS);
@@ -156,7 +156,7 @@ impl<'a> Ranker<'a> {
             &Side { words: &self.candidate_words, count },
             candidate.translations,
             &self.join.support[place].within(self.join.retained),
-            self.neighbours.cosines(neighbours).unwrap_or([TYPICAL_COSINE; 2]),
+            self.neighbours.compare(neighbours).unwrap_or(TYPICAL),
         ))
     }
 }

@@ -2,6 +2,7 @@
 
 use super::join::Support;
 use super::words::Word;
+use crate::graph::Likeness;
 
 /// Keeps the logarithm of a cosine finite.
 const LEAST_COSINE: f32 = 0.05;
@@ -69,6 +70,9 @@ signals! {
     right_neighbours,
     /// The lesser of the two cosines.
     weaker_side,
+    /// Near 1 if the candidate hardly occurs without some neighbour that the phrase does without,
+    /// as "spite" needs "of".
+    fragment,
 
     /// 1 if the candidate has several words.
     several_words,
@@ -128,20 +132,20 @@ impl Side<'_> {
 }
 
 impl Signals {
-    /// `translations` are the candidate's, and `neighbours` the cosines on the left and the right.
+    /// `translations` are the candidate's.
     #[inline]
     pub(super) fn measure(
         phrase: &Side,
         candidate: &Side,
         translations: u32,
         support: &Support,
-        neighbours: [f32; 2],
+        neighbours: Likeness,
     ) -> Self {
         let is_multiword = flag(phrase.words.len() > 1);
         let forward = support.discounted.ln();
         let link_quality = (support.well_linked / support.discounted).sqrt();
         let [left_neighbours, right_neighbours] =
-            neighbours.map(|cosine| (cosine + LEAST_COSINE).ln());
+            neighbours.cosines.map(|cosine| (cosine + LEAST_COSINE).ln());
         Self {
             base: 1.0,
             multiword: is_multiword,
@@ -159,7 +163,8 @@ impl Signals {
             multiword_link_quality: is_multiword * link_quality,
             left_neighbours,
             right_neighbours,
-            weaker_side: neighbours[0].min(neighbours[1]),
+            weaker_side: neighbours.cosines[0].min(neighbours.cosines[1]),
+            fragment: neighbours.clinging.powi(2) * (1.0 - 1.0 / candidate.count.max(1.0)).powi(2),
             ..Self::of_wording(phrase, candidate)
         }
     }

@@ -15,6 +15,9 @@ const FUNCTION_WORD_SHARE: f64 = 0.001;
 /// In a small corpus topic words are frequent too, so only this many words can be function words.
 const MOST_FUNCTION_WORDS: WordId = 100;
 
+/// Shorter words that differ in their last letter are often unrelated.
+const LEAST_LETTERS: usize = 5;
+
 /// One word's row in the table.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -53,8 +56,11 @@ impl Word {
 }
 
 /// The table of [`Word`]s, by number.
-#[derive(Clone, Default)]
-pub(crate) struct Words(Section);
+#[derive(Clone)]
+pub(crate) struct Words {
+    table: Section,
+    vocabulary: Vocabulary,
+}
 
 impl Words {
     pub fn write(language: &str, vocabulary: &Vocabulary, sections: &mut Sections) -> Checked<()> {
@@ -106,13 +112,29 @@ impl Words {
         Ok(())
     }
 
-    pub fn open(sections: &Sections) -> Self {
-        Self(sections.get(SECTION).unwrap_or_default())
+    pub fn open(sections: &Sections, vocabulary: &Vocabulary) -> Self {
+        Self { table: sections.get(SECTION).unwrap_or_default(), vocabulary: vocabulary.clone() }
     }
 
     #[inline]
     pub fn get(&self, id: WordId) -> Checked<Word> {
-        self.0.item(id as usize)
+        self.table.item(id as usize)
+    }
+
+    /// Whether two words that share a translation are forms of one. Stemmers miss some, so it is
+    /// enough that they differ in the last letter alone.
+    #[inline]
+    pub fn are_forms(&self, one: &Word, other: &Word) -> bool {
+        let longest = usize::from(one.letters.max(other.letters));
+        let trunk = |word: &Word| {
+            let text = self.vocabulary.word(word.id).unwrap_or_default();
+            text.chars().take(longest - 1).skip(1)
+        };
+        one.skeleton == other.skeleton
+            || one.start == other.start
+                && longest >= LEAST_LETTERS
+                && !one.is(Word::NUMBER)
+                && trunk(one).eq(trunk(other))
     }
 
     /// Replaces the contents of `words` with those of a phrase.

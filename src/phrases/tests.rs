@@ -114,7 +114,7 @@ fn the_pruned_join_equals_the_full_one() {
         let (graph, keys, words) = (
             Graph::open(&sections).unwrap(),
             Keys::open(&sections).unwrap(),
-            Words::open(&sections),
+            Words::open(&sections, &corpora.source),
         );
         assert!(
             (0..graph.pivot_count() as u32)

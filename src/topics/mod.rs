@@ -67,7 +67,7 @@ impl Topics {
     ) -> Result<()> {
         let sample = Sample { text, stride: text.items().len().div_ceil(SAMPLE_TOKENS) };
         Neighbourhoods::write(sample, vocabulary, sections)?;
-        Associates::write(sample, vocabulary, &Words::open(sections), scratch, sections)
+        Associates::write(sample, vocabulary, &Words::open(sections, vocabulary), scratch, sections)
     }
 }
 
