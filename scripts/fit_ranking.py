@@ -36,7 +36,7 @@ HOPELESS = 0.1
 
 # The gold is all base forms, with few fragments, numbers or negations: it cannot teach these.
 SET_WEIGHTS = {
-    "fragment": -0.6,
+    "fragment": -0.4,
     "other_inflection": -0.3,
     "other_case": -0.15,
     "other_number": -2.0,
@@ -225,7 +225,7 @@ def main() -> None:
     parser.add_argument("--substitutes", type=Path, nargs="+", required=True)
     parser.add_argument("--ratings", type=Path, nargs="+", required=True)
     parser.add_argument(
-        "--rating-weight", type=float, default=10, help="one rating, in lists"
+        "--rating-weight", type=float, default=6, help="one rating, in lists"
     )
     parser.add_argument("--write", action="store_true", help=f"update {WEIGHTS_FILE}")
     args = parser.parse_args()

@@ -133,7 +133,7 @@ fn giza(workspace: &Workspace, annotated: &str, plain: &str) -> String {
 
 #[test]
 fn the_first_screen_of_the_readme_runs_in_an_empty_folder() {
-    let Ok(readme) = page("README.md") else { return };
+    let readme = page("README.md").unwrap();
     assert!(run(&Workspace::new(), &commands(&readme, FIRST_SCREEN)).contains("in check"));
 }
 

@@ -28,10 +28,12 @@ fn probabilities(workspace: &Workspace, flags: &[&str]) -> Vec<(String, f64)> {
     rows.map(|(text, probability)| (text.to_owned(), probability.parse().unwrap())).collect()
 }
 
+type Rows = &'static [(&'static str, f64)];
+
 #[test]
 fn probabilities_follow_the_formula() {
     let workspace = counted();
-    let cases: [(&[&str], &[(&str, f64)]); 6] = [
+    let cases: [(&[&str], Rows); 6] = [
         (&[], &[("large", 0.25), ("tall", 0.125)]),
         (&["--combine", "mean"], &[("large", 0.25), ("tall", 0.25)]),
         (&["--pivot", "FR"], &[("tall", 0.5), ("large", 0.25)]),

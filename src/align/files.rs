@@ -7,10 +7,10 @@ use std::path::Path;
 use itertools::Itertools;
 
 use super::{Aligned, Corpus, MAX_SENTENCE_WORDS, Settings, Sides, Verdict, align};
-use crate::corpus::{self, Encoding, PairBatch, ReadOptions, Reader, Skipped, Skips, fields};
+use crate::corpus::{self, Encoding, PairBatch, ReadOptions, Reader, Skipped, Skips};
 use crate::parallel::{chunks, map_in_order};
 use crate::store::{Ragged, RaggedSpool, Scratch};
-use crate::text::{Interner, WordId};
+use crate::text::{Interner, WordId, fields};
 use crate::{Error, Progress, Result};
 
 const EMPTY: &str = "an empty side";

@@ -69,9 +69,15 @@ pub fn build(
     budget.require_minimum(&found)?;
 
     let stages = Stages { options, budget: &budget, progress };
-    let (mut manifest, sections, warnings) = budget.threads()?.install(|| stages.run(&found))?;
+    let (mut manifest, sections, mut warnings) =
+        budget.threads()?.install(|| stages.run(&found))?;
     if manifest.phrases == 0 && !warnings.is_empty() {
         return Err(Error::Request(format!("nothing was learned. {}", warnings.join("; "))));
+    }
+    if manifest.phrases == 0 {
+        warnings.push(
+            "no two phrases share a translation, so the index is empty; add more text".into(),
+        );
     }
     manifest.is_sample = is_sample;
     progress.stage("Writing the index", None);

@@ -43,7 +43,12 @@ impl Facts {
         if manifest.is_sample {
             self.add("Data", SAMPLE_NOTE);
         }
-        manifest.corpora.iter().for_each(|corpus| self.describe_corpus(corpus));
+        for corpus in &manifest.corpora {
+            self.describe_corpus(
+                corpus,
+                manifest.pivoting.is_some() && corpus.language == manifest.language,
+            );
+        }
         if let Some(pivoting) = &manifest.pivoting {
             self.add("Phrase pairs", grouped(pivoting.phrase_pairs));
             self.add("Shared pivots", grouped(pivoting.pivots));
@@ -57,13 +62,14 @@ impl Facts {
         self.add("Time", format!("{:.2} s", started.elapsed().as_secs_f32()));
     }
 
-    fn describe_corpus(&mut self, corpus: &CorpusReport) {
+    fn describe_corpus(&mut self, corpus: &CorpusReport, is_monolingual: bool) {
         let CorpusReport { name, language, format, pairs_read, pairs_used, skipped, links, .. } =
             corpus;
+        let unit = if is_monolingual { "lines" } else { "pairs" };
         let (read, used) = (grouped(*pairs_read), grouped(*pairs_used));
         self.add(
             "Corpus",
-            format!("{name} ({language}, {format}): {read} pairs read, {used} used"),
+            format!("{name} ({language}, {format}): {read} {unit} read, {used} used"),
         );
         links.iter().for_each(|links| self.add("", format!("  {links}")));
         for skip in skipped {

@@ -49,7 +49,6 @@ pub(crate) use table::{Row, RowBatch, RowReader, Weight};
 use units::Markup;
 
 use crate::Result;
-pub(crate) use crate::text::fields;
 
 /// Says that the words at two positions of a sentence pair translate each other.
 #[repr(C)]

@@ -14,7 +14,8 @@ use crate::corpus::columns::split_bars;
 use crate::corpus::language::canonical;
 use crate::corpus::location::Head;
 use crate::corpus::table::Table;
-use crate::corpus::{Content, LinkFile, LinkOrder, Location, Text, fields};
+use crate::corpus::{Content, LinkFile, LinkOrder, Location, Text};
+use crate::text::fields;
 
 /// Adds to each text the best links that there are for it.
 pub(super) fn add_links(forms: &mut [Form], files: &[File], search: &mut Search) {
