@@ -75,7 +75,11 @@ fn a_sentence_that_cannot_be_used_is_an_error() {
     let town = town::build(&[]);
     town.fail(&["query", "bank", "--context", "the banks"], &["\"bank\" is not in the sentence"]);
     town.fail(&["query", "bank", "--context", "[[the]] bank"], &["brackets", "\"the\""]);
-    town.fail(&["query", "bank", "--context", "a bank", "--rank", "probability"], &["no meaning"]);
+    let plain = ["query", "bank", "--rank", "probability"];
+    let ignored = town.succeed(&[&plain[..], &["--context", "the river bank"]].concat());
+    assert!(
+        ignored.stdout == town.succeed(&plain).stdout && ignored.stderr.contains("plain formula")
+    );
 
     let batch = "bank\tthe river\nbank\tthe river bank\nzebra\ta zebra\n";
     let answers =

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use clap::ValueEnum;
 use pivot::corpus::LineReader;
-use pivot::{AnswerFormat, Combine, Foreign, Index, QueryOptions};
+use pivot::{AnswerFormat, Combine, Foreign, Index, QueryOptions, Rank};
 
 use super::common::{EncodingFlag, IndexFlag, RankingFlags, ThreadsFlag};
 use super::note;
@@ -128,6 +128,9 @@ impl Args {
     ) -> anyhow::Result<ExitCode> {
         let phrase = self.phrase.join(" ");
         let mut searcher = index.searcher(options)?;
+        if self.context.is_some() && options.rank == Rank::Probability {
+            note!("note: --rank probability is the plain formula, which --context does not change");
+        }
         let paraphrases = match &self.context {
             Some(sentence) => searcher.query_in_context(&phrase, sentence)?,
             None => searcher.query(&phrase)?,

@@ -8,6 +8,7 @@ mod keys;
 mod neighbours;
 mod phrase;
 mod pivot;
+mod wanted;
 
 pub(crate) use code::Code;
 pub(crate) use edges::{BEST_QUALITY, Edge, Edges, Tally};
@@ -17,6 +18,7 @@ pub(crate) use neighbours::{
 };
 pub(crate) use phrase::Phrase;
 pub(crate) use pivot::Pivot;
+pub(crate) use wanted::Wanted;
 
 use crate::store::{Checked, Records, Sections};
 

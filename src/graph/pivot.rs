@@ -3,7 +3,7 @@
 //! A pivot such as "de" has a vast number of translations, and a join must not read them all. So a
 //! long list comes with a copy of its leaders, and with skips into the rest.
 
-use super::{Code, Edge, Edges, LanguageId, PhraseId, Tally};
+use super::{Code, Edge, Edges, LanguageId, PhraseId, Tally, Wanted};
 use crate::store::varint::{self, Reader};
 use crate::store::{Checked, Damaged};
 
@@ -77,41 +77,32 @@ impl<'a> Pivot<'a> {
         Edges::new(self.translations)
     }
 
-    /// Visits the translations that are among `wanted`, which ascends, with their places there.
+    /// Visits the translations that are `wanted`, with their places there.
     #[inline]
-    pub fn select(&self, wanted: &[PhraseId], mut visit: impl FnMut(usize, Tally)) {
-        let mut edges = self.translations();
-        let mut skips = self.skips;
-        let mut current = edges.next();
-        let mut place = 0;
-        while let (Some(edge), Some(&phrase)) = (current, wanted.get(place)) {
-            if phrase < edge.to {
-                place += wanted[place..].partition_point(|&phrase| phrase < edge.to);
-                continue;
+    pub fn select(&self, wanted: &Wanted, mut visit: impl FnMut(usize, Tally)) {
+        if self.skips.len() <= wanted.len() {
+            for edge in self.translations() {
+                wanted.place_of(edge.to).inspect(|&place| visit(place, edge.tally));
             }
-            if phrase == edge.to {
-                visit(place, edge.tally);
-                place += 1;
-            } else if let Some(skipped) = take_skips(&mut skips, phrase) {
-                let [previous, offset] = skipped.map(u32::from_le_bytes);
-                if previous > edge.to {
-                    edges = Edges::resume(
-                        self.translations.get(offset as usize..).unwrap_or_default(),
-                        previous,
-                    );
-                }
-            }
-            current = edges.next();
+            return;
+        }
+        for (place, &phrase) in wanted.iter().enumerate() {
+            let first_from_there = self.stride_for(phrase).find(|edge| edge.to >= phrase);
+            first_from_there
+                .filter(|edge| edge.to == phrase)
+                .inspect(|edge| visit(place, edge.tally));
         }
     }
-}
 
-/// Takes the skips that stop short of `phrase`, and returns the last of them.
-#[inline]
-fn take_skips(skips: &mut &[Skip], phrase: PhraseId) -> Option<Skip> {
-    let stops_short = |[previous, _]: &Skip| u32::from_le_bytes(*previous) < phrase;
-    skips.first().filter(|skip| stops_short(skip))?;
-    skips.split_off(..skips.partition_point(stops_short))?.last().copied()
+    /// The translations from the start of the stride in which `phrase` would be.
+    #[inline]
+    fn stride_for(&self, phrase: PhraseId) -> Edges<'a> {
+        let passed =
+            self.skips.partition_point(|[previous, _]| u32::from_le_bytes(*previous) < phrase);
+        let [previous, offset] =
+            self.skips[..passed].last().map_or([0; 2], |skip| skip.map(u32::from_le_bytes));
+        Edges::resume(self.translations.get(offset as usize..).unwrap_or_default(), previous)
+    }
 }
 
 fn write_long(out: &mut Vec<u8>, translations: &[Edge]) {
@@ -147,6 +138,7 @@ mod tests {
     #[test]
     fn selecting_equals_filtering() {
         let mut random = fastrand::Rng::with_seed(1);
+        let mut wanted = Wanted::default();
         for _ in 0..200 {
             let (dense, sparse) = (random.f32(), random.f32().powi(3));
             let mut translations = Vec::new();
@@ -157,7 +149,7 @@ mod tests {
                     translations.push(Edge { to, tally });
                 }
             }
-            let wanted: Vec<_> = (0..400).filter(|_| random.f32() < sparse).collect();
+            wanted.set((0..400).filter(|_| random.f32() < sparse));
             let mut record = Vec::new();
             Pivot::write(&mut record, 200, Code(b"ab"), 9.0, &translations);
             let pivot = Pivot::read(&record).unwrap();

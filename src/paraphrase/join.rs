@@ -4,7 +4,7 @@
 
 use hashbrown::HashMap;
 
-use crate::graph::{BEST_QUALITY, Graph, LanguageId, Phrase, PhraseId, Pivot, Tally};
+use crate::graph::{BEST_QUALITY, Graph, LanguageId, Phrase, PhraseId, Pivot, Tally, Wanted};
 use crate::store::Checked;
 
 /// No paraphrase at least this probable is missing from [`Join::choose_most_probable`].
@@ -63,7 +63,9 @@ pub(crate) struct Support {
     pub well_linked: f32,
     /// Σ √(c(e1,f) c(e2,f))
     pub overlap: f32,
-    /// The greatest min(c(e1,f), c(e2,f)).
+    /// Σ min(c(e1,f), c(e2,f))
+    pub evidence: f32,
+    /// The greatest term of that sum.
     pub strongest: f32,
     pub pivots: u32,
     /// A bit for each language, modulo 64.
@@ -87,10 +89,11 @@ pub(crate) struct Join<'a> {
     pub total: f32,
     /// The part of the phrase's weight that [`Self::retain`] has left.
     pub retained: f32,
-    /// In ascending order.
-    pub candidates: Vec<PhraseId>,
+    pub candidates: Wanted,
     /// For each candidate.
     pub support: Vec<Support>,
+    /// Lighter terms add to a candidate's support, but don't make it a likely one.
+    least_weight: f32,
     phrase: PhraseId,
     language_totals: Vec<f32>,
     sums: HashMap<PhraseId, f32>,
@@ -106,7 +109,7 @@ impl<'a> Join<'a> {
         phrase: Phrase,
         scope: &Scope,
     ) -> Checked<()> {
-        (self.phrase, self.retained) = (id, 1.0);
+        (self.phrase, self.retained, self.least_weight) = (id, 1.0, 0.0);
         self.language_totals.clear();
         self.language_totals.resize(scope.in_use.len(), 0.0);
         phrase.details(|language, total| {
@@ -142,12 +145,14 @@ impl<'a> Join<'a> {
             admits(&term.pivot).inspect_err(|&damage| outcome = Err(damage)) == Ok(true)
         });
         self.retained = self.terms.iter().map(|term| term.weight).sum();
+        // A sentence that has "Amérique centrale" also has "centrale", which is not the pivot.
+        self.least_weight = self.terms.iter().map(|term| term.weight).fold(0.0, f32::max) / 10.0;
         outcome
     }
 
     /// Scores at most `count` candidates: those that lead among the pivots' leaders.
     pub fn choose_likely(&mut self, count: usize) {
-        self.gather(f32::INFINITY);
+        self.gather(self.least_weight, f32::INFINITY);
         self.bring_forward(count);
         self.leading.truncate(count);
         self.score_leading();
@@ -155,11 +160,13 @@ impl<'a> Join<'a> {
 
     /// Scores candidates among which the `count` most probable are sure to be, down to [`FLOOR`].
     pub fn choose_most_probable(&mut self, count: usize) {
-        let mut unread = self.gather(f32::INFINITY);
+        // The last of a long list is sure to be near the floor, so the leaders won't do.
+        let is_long = count as f32 * FLOOR >= 0.1;
+        let mut unread = self.gather(0.0, if is_long { FLOOR / 2.0 } else { f32::INFINITY });
         let mut bar = self.bring_forward(count).max(FLOOR);
         if unread > bar / 2.0 {
             // The weights sum to 1 at most, so this leaves less than half the bar unread.
-            unread = self.gather(bar / 2.0);
+            unread = self.gather(0.0, bar / 2.0);
             bar = self.bring_forward(count).max(FLOOR);
         }
         // Sums are rounded, so near ties stay in.
@@ -169,18 +176,22 @@ impl<'a> Join<'a> {
         self.score_leading();
     }
 
-    /// Scores the given candidates.
-    pub fn choose(&mut self, candidates: impl IntoIterator<Item = PhraseId>) {
-        self.leading.clear();
-        self.leading.extend(candidates.into_iter().map(|candidate| (candidate, 0.0)));
-        self.score_leading();
+    /// Scores the given candidates. `visit` sees each term's place, that of a candidate which it
+    /// has, and c(e2,f).
+    pub fn choose(
+        &mut self,
+        candidates: impl IntoIterator<Item = PhraseId>,
+        visit: impl FnMut(usize, usize, f32),
+    ) {
+        self.candidates.set(candidates);
+        self.score(visit);
     }
 
     /// Sums the shares of each pivot's leaders, and of all translations with p(e2|f) ≥ `depth`.
     /// Returns the most that the rest could add to any one phrase.
-    fn gather(&mut self, depth: f32) -> f32 {
+    fn gather(&mut self, least_weight: f32, depth: f32) -> f32 {
         let mut unread = 0.0;
-        for term in &self.terms {
+        for term in self.terms.iter().filter(|term| term.weight >= least_weight) {
             let pivot = &term.pivot;
             let enough = depth * pivot.total;
             let (edges, least) = if pivot.runner_up >= enough {
@@ -214,13 +225,16 @@ impl<'a> Join<'a> {
     }
 
     fn score_leading(&mut self) {
-        self.candidates.clear();
-        self.candidates.extend(self.leading.iter().map(|&(phrase, _)| phrase));
-        self.candidates.sort_unstable();
+        self.candidates.set(self.leading.iter().map(|&(phrase, _)| phrase));
+        self.score(|_, _, _| {});
+    }
+
+    fn score(&mut self, mut visit: impl FnMut(usize, usize, f32)) {
         self.support.clear();
         self.support.resize(self.candidates.len(), Support::default());
-        for term in &self.terms {
+        for (at, term) in self.terms.iter().enumerate() {
             term.pivot.select(&self.candidates, |place, tally| {
+                visit(at, place, tally.count);
                 let share = term.share(tally.count);
                 let discounted = share * confidence(term.tally) * confidence(tally);
                 let support = &mut self.support[place];
@@ -228,7 +242,9 @@ impl<'a> Join<'a> {
                 support.discounted += discounted;
                 support.well_linked += discounted * quality(tally);
                 support.overlap += (term.tally.count * tally.count).sqrt();
-                support.strongest = support.strongest.max(term.tally.count.min(tally.count));
+                let evidence = term.tally.count.min(tally.count);
+                support.evidence += evidence;
+                support.strongest = support.strongest.max(evidence);
                 support.pivots += 1;
                 support.languages |= 1 << (term.pivot.language % 64);
             });

@@ -12,7 +12,7 @@ mod words;
 
 pub use filter::Keep;
 pub use join::Combine;
-pub(crate) use join::{Join, Scope, Term};
+pub(crate) use join::{Scope, Term};
 pub(crate) use ranker::{Ranked, Ranker, before_noise, sort};
 pub(crate) use signals::{Signals, signals};
 pub(crate) use weights::WEIGHTS;

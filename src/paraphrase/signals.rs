@@ -57,6 +57,10 @@ signals! {
     languages,
     /// ln of the most evidence that one pivot gives. Many small pivots beat one large one.
     strongest_pivot,
+    /// 1 over the occurrences that the two have in common. A typo or a stray link has few.
+    scant_evidence,
+    /// 1 over the root of c(e2).
+    obscure,
     /// ln of the candidate's distinct translations.
     versatility,
     /// How well the candidate was linked to the shared pivots, for a phrase of one word.
@@ -158,6 +162,8 @@ impl Signals {
             pivots: (support.pivots as f32).ln(),
             languages: support.languages.count_ones() as f32,
             strongest_pivot: support.strongest.max(1.0).ln(),
+            scant_evidence: support.evidence.max(1.0).recip(),
+            obscure: candidate.count.max(1.0).sqrt().recip(),
             versatility: (translations.max(1) as f32).ln(),
             link_quality: (1.0 - is_multiword) * link_quality,
             multiword_link_quality: is_multiword * link_quality,

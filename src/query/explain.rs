@@ -1,11 +1,12 @@
 //! Why a paraphrase was given.
 
+use itertools::Itertools;
 use serde::Serialize;
 
 use super::{Paraphrase, Rank, Ranking};
-use crate::graph::{PhraseId, Tally};
+use crate::graph::PhraseId;
 use crate::index::Index;
-use crate::paraphrase::{Join, Term, WEIGHTS};
+use crate::paraphrase::{Term, WEIGHTS};
 use crate::store::{Checked, Damaged};
 
 /// The pivots that one answer names, shared equally among its paraphrases.
@@ -73,18 +74,21 @@ pub(super) fn explain(
         }
         return Ok(());
     };
-    ranker.join.choose(paraphrases.iter().map(|paraphrase| paraphrase.id));
+    let mut shared = vec![Vec::new(); paraphrases.len()];
+    let ids = paraphrases.iter().map(|paraphrase| paraphrase.id);
+    ranker.join.choose(ids, |term, place, count| shared[place].push((term, count)));
     let most_pivots = (MOST_PIVOTS / paraphrases.len().max(1)).max(FEWEST_PIVOTS);
-    let mut shared = shared_terms(&ranker.join);
     for paraphrase in paraphrases {
         let place = ranker.join.candidates.partition_point(|&id| id < paraphrase.id);
         let mut explanation = Explanation::default();
-        let terms = &mut shared[place];
-        terms.sort_by(|a, b| b.share.total_cmp(&a.share));
-        for &Shared { term, count, share } in terms.iter().take(most_pivots) {
+        let terms = &ranker.join.terms;
+        let shares = shared[place].iter().map(|&(at, count)| (terms[at].share(count), at, count));
+        let weightiest = shares
+            .k_smallest_relaxed_by(most_pivots, |a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
+        for (share, at, count) in weightiest {
             explanation.pivots.push(describe(
                 index,
-                &ranker.join.terms[term],
+                &terms[at],
                 count,
                 share / paraphrase.probability,
             )?);
@@ -98,25 +102,6 @@ pub(super) fn explain(
         paraphrase.explanation = Some(Box::new(explanation));
     }
     Ok(())
-}
-
-/// One of a join's terms that has a certain candidate.
-#[derive(Clone, Copy)]
-struct Shared {
-    term: usize,
-    count: f32,
-    share: f32,
-}
-
-/// For each candidate of `join`, the terms that have it.
-fn shared_terms(join: &Join) -> Vec<Vec<Shared>> {
-    let mut shared = vec![Vec::new(); join.candidates.len()];
-    for (at, term) in join.terms.iter().enumerate() {
-        term.pivot.select(&join.candidates, |place, Tally { count, .. }| {
-            shared[place].push(Shared { term: at, count, share: term.share(count) });
-        });
-    }
-    shared
 }
 
 fn describe(index: &Index, term: &Term, paraphrase_count: f32, share: f32) -> Checked<SharedPivot> {

@@ -36,7 +36,7 @@ impl<'a> Ppdb<'a> {
             }
             Some(_) => {
                 let join = &mut self.ranking.ranker(row.id)?.ok_or(Damaged)?.join;
-                join.choose([phrase]);
+                join.choose([phrase], |_, _, _| {});
                 Ok(Some(join.support[0].probability as f32))
             }
             None => {

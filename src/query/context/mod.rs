@@ -37,11 +37,14 @@ impl Searcher<'_> {
     ///
     /// # Errors
     ///
-    /// [`Error::Request`] if the sentence lacks the phrase, or if the list is not one that a
-    /// sentence can reorder: that of [`Rank::Probability`], `dirt` or `cotrain`.
+    /// [`Error::Request`] if the sentence lacks the phrase, or if `dirt` or `cotrain` made the
+    /// index. [`Rank::Probability`] is the plain formula, and ignores the sentence.
     pub fn query_in_context(&mut self, phrase: &str, sentence: &str) -> Result<&[Paraphrase]> {
         let index = self.index;
-        index.check_takes_context(self.options.rank)?;
+        index.check_takes_context(Rank::Best)?;
+        if self.options.rank == Rank::Probability {
+            return self.query(phrase);
+        }
         let occurrence = Occurrence::find(&index.manifest().language, phrase, sentence)?;
         index.checked(self.answer_at(phrase, &occurrence))
     }
