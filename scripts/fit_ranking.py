@@ -79,7 +79,7 @@ def write_weights(path: Path, weights: Floats, digits: int = 2) -> None:
 
 
 def sigmoid(log_odds: Floats) -> Floats:
-    return np.reciprocal(1 + np.exp(-log_odds))
+    return np.asarray(1 / (1 + np.exp(-log_odds)), dtype=np.float64)
 
 
 @dataclass

@@ -49,8 +49,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("text", nargs="?", default="-", help="a text file (default: stdin)")
-    parser.add_argument("--model", default="en_core_web_sm", help="default: %(default)s")
+    parser.add_argument(
+        "text", nargs="?", default="-", help="a text file (default: stdin)"
+    )
+    parser.add_argument(
+        "--model", default="en_core_web_sm", help="default: %(default)s"
+    )
     parser.add_argument("--encoding", default="utf-8-sig", help="default: UTF-8")
     parser.add_argument("--processes", type=int, default=1, help="default: %(default)s")
     args = parser.parse_args()
@@ -61,7 +65,9 @@ def main() -> None:
         with sys.stdin.buffer if args.text == "-" else open(args.text, "rb") as source:
             lines = io.TextIOWrapper(source, encoding=args.encoding, newline="\n")
             nlp = spacy.load(args.model, exclude=["ner"])
-            for document in nlp.pipe(paragraphs(lines), batch_size=128, n_process=args.processes):
+            for document in nlp.pipe(
+                paragraphs(lines), batch_size=128, n_process=args.processes
+            ):
                 sys.stdout.buffer.write("".join(map(conllu, document.sents)).encode())
     except UnicodeError as error:
         sys.exit(f"error: {args.text}: {error}; name its encoding with --encoding")
