@@ -14,6 +14,8 @@ use rusqlite::Connection;
 
 const SAMPLE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/sample");
 const QUERIES: usize = 50_000;
+const SELECT: &str =
+    "SELECT paraphrase, score, probability FROM rows WHERE phrase = ? ORDER BY place";
 
 fn main() -> anyhow::Result<()> {
     let folder = tempfile::tempdir()?;
@@ -66,26 +68,28 @@ fn look_ups(
     let mut searcher = index.searcher(&QueryOptions::default())?;
     time("Searcher::query", &mut |phrase| searcher.query(phrase).unwrap().len());
 
-    let database = load_into_sqlite(index, folder)?;
-    let mut select = database.prepare(
-        "SELECT paraphrase, score, probability FROM rows WHERE phrase = ? ORDER BY place",
-    )?;
-    time("SQLite", &mut |phrase| {
-        let read = |row: &rusqlite::Row| {
-            Ok((row.get::<_, String>(0)?, row.get::<_, f64>(1)?, row.get::<_, f64>(2)?))
-        };
-        select.query_map([phrase], read).unwrap().map(black_box).count()
-    });
+    let path = load_into_sqlite(index, folder)?;
+    let tuning = "PRAGMA locking_mode = EXCLUSIVE; PRAGMA mmap_size = 8000000000";
+    for (name, pragmas) in [("SQLite", ""), ("SQLite, tuned", tuning)] {
+        let database = Connection::open(&path)?;
+        database.execute_batch(pragmas)?;
+        let mut select = database.prepare(SELECT)?;
+        time(name, &mut |phrase| {
+            let rows = select.query_map([phrase], |row| <(String, f64, f64)>::try_from(row));
+            rows.unwrap().map(black_box).count()
+        });
+    }
     Ok(())
 }
 
-/// The dump in a table that is its own covering index, memory-mapped and locked once.
-fn load_into_sqlite(index: &Index, folder: &Path) -> anyhow::Result<Connection> {
+/// Puts the dump in a table that is its own covering index, and returns the database's path.
+fn load_into_sqlite(index: &Index, folder: &Path) -> anyhow::Result<PathBuf> {
     let dump = folder.join("dump.tsv");
     index.dump_to_path(&DumpOptions::default(), &dump, &())?;
-    let database = Connection::open(folder.join("dump.sqlite"))?;
+    let path = folder.join("dump.sqlite");
+    let database = Connection::open(&path)?;
     database.execute_batch(
-        "PRAGMA journal_mode = OFF; PRAGMA locking_mode = EXCLUSIVE; PRAGMA mmap_size = 8000000000;
+        "PRAGMA journal_mode = OFF;
          CREATE TABLE rows (phrase TEXT, place INTEGER, paraphrase TEXT, score REAL, probability REAL,
                             PRIMARY KEY (phrase, place)) WITHOUT ROWID;
          BEGIN",
@@ -97,5 +101,5 @@ fn load_into_sqlite(index: &Index, folder: &Path) -> anyhow::Result<Connection> 
     }
     drop(insert);
     database.execute_batch("COMMIT")?;
-    Ok(database)
+    Ok(path)
 }
