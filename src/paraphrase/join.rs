@@ -191,6 +191,7 @@ impl<'a> Join<'a> {
     /// Returns the most that the rest could add to any one phrase.
     fn gather(&mut self, least_weight: f32, depth: f32) -> f32 {
         let mut unread = 0.0;
+        self.sums.reserve(2 * self.terms.len());
         for term in self.terms.iter().filter(|term| term.weight >= least_weight) {
             let pivot = &term.pivot;
             let enough = depth * pivot.total;

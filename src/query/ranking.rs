@@ -19,6 +19,8 @@ pub(crate) struct Ranking<'a> {
     lists: Option<&'a Lists>,
     /// `None` for an index without pivots.
     ranker: Option<Ranker<'a>>,
+    /// The phrase that the ranker is turned to, so that explaining its list need not load it again.
+    loaded: Option<PhraseId>,
     gate: Option<Gate<'a>>,
     rows: Vec<Ranked>,
 }
@@ -37,6 +39,7 @@ impl<'a> Ranking<'a> {
             stops_at_noise: false,
             lists,
             ranker: None,
+            loaded: None,
             gate: None,
             rows: Vec::new(),
         };
@@ -85,10 +88,13 @@ impl<'a> Ranking<'a> {
     /// The ranker, turned to `phrase`. `None` for an index without pivots.
     pub fn ranker(&mut self, phrase: PhraseId) -> Checked<Option<&mut Ranker<'a>>> {
         let Some(ranker) = &mut self.ranker else { return Ok(None) };
-        ranker.load(phrase)?;
-        if let Some(gate) = &mut self.gate {
-            ranker.join.retain(|pivot| gate.admits(pivot))?;
+        if self.loaded.take() != Some(phrase) {
+            ranker.load(phrase)?;
+            if let Some(gate) = &mut self.gate {
+                ranker.join.retain(|pivot| gate.admits(pivot))?;
+            }
         }
+        self.loaded = Some(phrase);
         Ok(Some(ranker))
     }
 
