@@ -6,7 +6,7 @@ use std::path::Path;
 
 use itertools::Itertools;
 
-use super::{Aligned, Corpus, MAX_SENTENCE_WORDS, Settings, Sides, Verdict, align};
+use super::{Aligned, Corpus, MAX_SENTENCE_WORDS, Settings, Sides, align};
 use crate::corpus::{self, Encoding, PairBatch, ReadOptions, Reader, Skipped, Skips};
 use crate::parallel::{chunks, map_in_order};
 use crate::store::{Ragged, RaggedSpool, Scratch};
@@ -34,15 +34,28 @@ pub struct Alignment {
 ///
 /// The files may be compressed, and must have equally many lines. Tokens are what ASCII spaces and
 /// tabs separate, and their case does not matter.
+///
+/// ```
+/// use pivot::align::{Settings, align_files};
+///
+/// let (english, german) = ("fixtures/sample/sample.en", "fixtures/sample/sample.de");
+/// let alignment = align_files(english, german, None, Settings::default(), &())?;
+///
+/// // "The situation is now under control." and "Die Lage ist jetzt unter Kontrolle."
+/// let first_line: Vec<_> = alignment.links().next().unwrap().collect();
+/// assert_eq!(first_line[..3], [(0, 0), (1, 1), (2, 2)]);
+/// # Ok::<(), pivot::Error>(())
+/// ```
 pub fn align_files(
-    first: &Path,
-    second: &Path,
+    first: impl AsRef<Path>,
+    second: impl AsRef<Path>,
     encoding: Option<Encoding>,
     settings: Settings,
     progress: &dyn Progress,
 ) -> Result<Alignment> {
     let options = ReadOptions { encoding, ..ReadOptions::default() };
-    let Reader::Pairs(mut reader) = corpus::Corpus::line_aligned(first, second).open(&options)?
+    let Reader::Pairs(mut reader) =
+        corpus::Corpus::line_aligned(first.as_ref(), second.as_ref()).open(&options)?
     else {
         unreachable!("line-aligned files hold sentence pairs");
     };
@@ -68,9 +81,9 @@ pub fn align_files(
 }
 
 impl Alignment {
-    /// Whether the files seem to be translations.
-    pub fn verdict(&self) -> Verdict {
-        self.aligned.verdict
+    /// What to tell the user, if the files seem shuffled, shifted or no translations at all.
+    pub fn warning(&self) -> Option<String> {
+        self.aligned.verdict.warning()
     }
 
     /// The line pairs that could not be aligned, by reason.

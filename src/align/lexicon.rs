@@ -7,12 +7,12 @@ use std::cmp::Reverse;
 
 use icu_normalizer::DecomposingNormalizerBorrowed;
 use icu_properties::CodePointMapData;
-use icu_properties::props::{EastAsianWidth, GeneralCategory, GeneralCategoryGroup};
+use icu_properties::props::EastAsianWidth;
 use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::Sides;
-use crate::text::{Tokenizer, WordId};
+use crate::text::{Tokenizer, WordId, is_mark};
 
 /// A unit's number in its [`Lexicon`]. Frequent units come first.
 pub(super) type UnitId = u32;
@@ -37,10 +37,9 @@ pub(super) struct Lexicon {
 impl Lexicon {
     /// The result does not depend on the order of the words.
     pub fn new(words: &[&str], frequencies: &[u64]) -> Self {
-        let tokenizer = Tokenizer::new("und", false);
         let keyed = |word: usize| {
             let mut key = String::new();
-            tokenizer.key(words[word], &mut key);
+            Tokenizer::GENERAL.key(words[word], &mut key);
             (key, word)
         };
         let occurring = (0..words.len()).into_par_iter().filter(|&word| frequencies[word] > 0);
@@ -126,10 +125,6 @@ fn prefix(word: &str, len: usize) -> &str {
 fn without_accents(text: &str) -> String {
     let decomposed = DecomposingNormalizerBorrowed::new_nfd().normalize_iter(text.chars());
     decomposed.filter(|character| !('\u{300}'..='\u{36f}').contains(character)).collect()
-}
-
-fn is_mark(character: char) -> bool {
-    GeneralCategoryGroup::Mark.contains(CodePointMapData::<GeneralCategory>::new().get(character))
 }
 
 #[cfg(test)]

@@ -31,14 +31,14 @@ use crate::store::{Ragged, Scratch};
 use crate::text::WordId;
 use crate::{Progress, Result};
 use decode::Decoder;
+use verdict::Verdict;
 
 pub use files::{Alignment, align_files};
 pub use gold::{Gold, Score};
 pub(crate) use memory::memory_needed;
-pub use verdict::Verdict;
 
 /// A pair with a longer sentence gets no links, since its cost is the product of the lengths.
-pub const MAX_SENTENCE_WORDS: usize = 500;
+pub(crate) const MAX_SENTENCE_WORDS: usize = 500;
 
 /// One of something for the source language, then one for the pivot.
 pub(crate) type Sides<T> = [T; 2];

@@ -28,7 +28,7 @@ const ALARMING_SHARE: f64 = 0.1;
 
 /// How much of a corpus seems not to be translation.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Verdict {
+pub(crate) struct Verdict {
     /// The sentence pairs in the corpus.
     pub pairs: usize,
     /// Those in stretches that show no sign of translation. They get no links.

@@ -62,7 +62,7 @@ impl Args {
         for Skipped { reason, count, first_line } in alignment.skipped() {
             note!("skipped {count} for {reason} (first on line {first_line})");
         }
-        if let Some(warning) = alignment.verdict().warning() {
+        if let Some(warning) = alignment.warning() {
             note!("warning: {warning}");
         }
         if let Some(Score { error_rate, precision, recall, lines }) = score {

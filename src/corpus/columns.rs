@@ -140,7 +140,8 @@ impl Shape {
             let languages = named.filter_map(|(at, language)| Some((at, language?)));
             let languages = languages.unique_by(|(_, language)| language.clone()).collect_vec();
             let is_label = |cell: &&str| {
-                header_words(cell).all(|word| is_column_word(word) || wanted.names(word).is_some())
+                header_words(cell)
+                    .all(|word| is_column_word(word) || wanted.named_by(word).is_some())
             };
             // `It` and `Es` are language codes too, so one must be a language that was asked for.
             if languages.len() > 1 && languages.iter().any(|(_, it)| wanted.is_requested(it)) {
@@ -170,8 +171,9 @@ fn header_language(cell: &str, wanted: &Wanted) -> Option<String> {
     if cell.eq_ignore_ascii_case("id") && !wanted.is_requested("id") {
         return None;
     }
-    let whole = wanted.names(cell.trim_matches(['#', '"', ' ']));
-    whole.or_else(|| wanted.names(&header_words(cell).filter(|it| !is_column_word(it)).join("-")))
+    let whole = wanted.named_by(cell.trim_matches(['#', '"', ' ']));
+    whole
+        .or_else(|| wanted.named_by(&header_words(cell).filter(|it| !is_column_word(it)).join("-")))
 }
 
 fn header_words(cell: &str) -> impl Iterator<Item = &str> {

@@ -1,8 +1,9 @@
-//! Language codes: which match, and which words are codes at all.
+//! The languages that were asked for, and which words of a name or a header are languages at all.
 
 use itertools::Itertools;
 
 use super::LinkOrder;
+use crate::text::{code_of_name, is_listed, language_matches, subtags};
 use crate::{Error, Result};
 
 const ISO_639_1: &str = "\
@@ -17,48 +18,26 @@ const ISO_639_1: &str = "\
 const SCRIPTS: &str = "arab armn beng cyrl deva ethi geor grek gujr guru hang hans hant hebr jpan \
     khmr knda kore laoo latn mlym mong mymr orya sinh taml telu tfng thai tibt";
 
-/// Names that people give to columns and files.
-const NAMES: &str = "ar:arabic bg:bulgarian cs:czech da:danish de:german de:deutsch el:greek \
-    en:english es:spanish es:español et:estonian fa:persian fi:finnish fr:french fr:français \
-    he:hebrew hi:hindi hr:croatian hu:hungarian id:indonesian it:italian it:italiano ja:japanese \
-    ko:korean lt:lithuanian lv:latvian nl:dutch no:norwegian pl:polish pt:portuguese ro:romanian \
-    ru:russian sk:slovak sl:slovenian sv:swedish th:thai tr:turkish uk:ukrainian vi:vietnamese \
-    zh:chinese";
-
-/// Whether the language `found` is the one `requested`, or a variety of it.
-///
-/// Case does not matter, nor whether `-` or `_` joins the parts.
-///
-/// ```
-/// use pivot::corpus::language_matches;
-///
-/// assert!(language_matches("de", "de-AT"));
-/// assert!(language_matches("zh_tw", "zh-TW"));
-/// assert!(!language_matches("zh_tw", "zh"));
-/// ```
-pub fn language_matches(requested: &str, found: &str) -> bool {
-    let mut found = subtags(found);
-    subtags(requested).all(|part| found.next().is_some_and(|it| it.eq_ignore_ascii_case(part)))
-}
-
-fn subtags(code: &str) -> impl Iterator<Item = &str> {
-    code.split(['-', '_'])
-}
+/// The one region that is commonly written as a number, in `es-419`.
+const LATIN_AMERICA: &str = "419";
 
 /// One spelling for codes that differ only in case and punctuation.
 pub(super) fn canonical(code: &str) -> String {
     code.trim().to_ascii_lowercase().replace('-', "_")
 }
 
-/// The code of a language that is written out, such as "German".
-pub(super) fn code_of_name(name: &str) -> Option<&'static str> {
-    let name = name.to_lowercase();
-    let mut entries = NAMES.split(' ').filter_map(|entry| entry.split_once(':'));
-    entries.find(|&(_, known)| known == name).map(|(code, _)| code)
+/// Whether two codes are the same, or one is a variety of the other.
+pub(super) fn are_akin(a: &str, b: &str) -> bool {
+    language_matches(a, b) || language_matches(b, a)
 }
 
-pub(super) fn is_listed(list: &str, word: &str) -> bool {
-    list.split(' ').any(|known| known.eq_ignore_ascii_case(word))
+/// Whether two pairs of codes are the `same` in either order.
+pub(super) fn is_same_pair(
+    [a, b]: &[String; 2],
+    [c, d]: &[String; 2],
+    same: fn(&str, &str) -> bool,
+) -> bool {
+    same(a, c) && same(b, d) || same(a, d) && same(b, c)
 }
 
 /// The languages that were asked for.
@@ -129,7 +108,7 @@ impl<'a> Wanted<'a> {
             [_, _] if part.bytes().all(|byte| byte.is_ascii_alphabetic()) => {
                 !self.is_requested(part) || part.eq_ignore_ascii_case(parts[0])
             }
-            _ => part == "419",
+            _ => part == LATIN_AMERICA,
         };
         let known = is_listed(ISO_639_1, parts[0])
             || self.is_requested(parts[0])
@@ -138,7 +117,7 @@ impl<'a> Wanted<'a> {
     }
 
     /// The language that a word names, by its code or written out.
-    pub fn names(&self, word: &str) -> Option<String> {
+    pub fn named_by(&self, word: &str) -> Option<String> {
         self.is_code(word).then_some(word).or_else(|| code_of_name(word)).map(canonical)
     }
 }

@@ -11,7 +11,7 @@ use super::decode::{self, Encoding, Stream};
 use crate::{Error, Result};
 
 /// The longest line that any input may have, in bytes.
-pub const MAX_LINE_BYTES: usize = 1 << 20;
+pub(crate) const MAX_LINE_BYTES: usize = 1 << 20;
 
 /// Below the limit, so that only a line which spans reads can pass it.
 const READ_BYTES: usize = 1 << 18;
@@ -23,7 +23,7 @@ const COUNTED_BLOCK_BYTES: usize = 4 * MAX_LINE_BYTES;
 ///
 /// gzip, xz, zstd and bzip2 are recognised by content. Text is UTF-8 unless a byte order mark or
 /// the caller says otherwise. Only LF ends a line, and a CR before it is dropped. A line longer
-/// than [`MAX_LINE_BYTES`] is an error.
+/// than 1 MiB is an error.
 pub struct LineReader {
     path: PathBuf,
     text: BufReader<Stream<'static>>,
@@ -59,19 +59,19 @@ impl LineReader {
     }
 
     /// The name that errors give this input.
-    pub fn path(&self) -> &Path {
+    pub(crate) fn path(&self) -> &Path {
         &self.path
     }
 
     /// How many lines have been handed out.
-    pub fn lines_read(&self) -> u64 {
+    pub(crate) fn lines_read(&self) -> u64 {
         self.lines_read
     }
 
     /// Returns the next whole lines, a few hundred kilobytes at most, or `None` at the end.
     ///
     /// It waits only until it has one line, so block boundaries depend on how the bytes arrive.
-    pub fn next_block(&mut self) -> Result<Option<LineBlock>> {
+    pub(crate) fn next_block(&mut self) -> Result<Option<LineBlock>> {
         loop {
             if let Some(last) = memrchr(b'\n', &self.pending) {
                 return Ok(Some(self.hand_out(last + 1)));
@@ -168,7 +168,7 @@ fn count_lines(bytes: &[u8]) -> usize {
 
 /// Whole lines of a file, not yet split or checked: that is left to the thread that uses them.
 #[derive(Clone, Debug)]
-pub struct LineBlock {
+pub(crate) struct LineBlock {
     /// Ends with LF.
     bytes: Vec<u8>,
     first_line: u64,

@@ -38,8 +38,8 @@ pub use decode::Encoding;
 pub use discover::PassedOver;
 pub(crate) use discover::{Found, discover};
 pub use input::Input;
-pub use language::language_matches;
-pub use lines::{LineBlock, LineReader, MAX_LINE_BYTES};
+pub use lines::LineReader;
+pub(crate) use lines::{LineBlock, MAX_LINE_BYTES};
 pub(crate) use links::{WrittenLink, parse_links};
 use location::Location;
 pub use options::{LinkBase, LinkOrder, ReadOptions, Symmetrization};
@@ -49,6 +49,7 @@ pub(crate) use table::{Row, RowBatch, RowReader, Weight};
 use units::Markup;
 
 use crate::Result;
+pub(crate) use crate::text::language_matches;
 
 /// Says that the words at two positions of a sentence pair translate each other.
 #[repr(C)]

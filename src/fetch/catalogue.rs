@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use super::Fetch;
 use super::client::{Client, Failure, retry};
-use crate::corpus::language_matches;
+use crate::text::language_matches;
 use crate::{Error, Result};
 
 #[derive(Deserialize)]

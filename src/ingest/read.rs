@@ -132,7 +132,7 @@ struct SideReader<'a> {
 impl<'a> SideReader<'a> {
     fn new(language: &'a Language, content: Content) -> Self {
         let tokenizer = language.tokenizer;
-        let cutter = if content == Content::Settled { Tokenizer::new("", true) } else { tokenizer };
+        let cutter = if content == Content::Settled { Tokenizer::VERBATIM } else { tokenizer };
         Self {
             tokenizer,
             cutter,

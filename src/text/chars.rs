@@ -63,7 +63,7 @@ pub(super) fn category(c: char) -> GeneralCategory {
 
 /// Whether `c` belongs to the character before it. The two joiners do, in Persian and Hindi.
 #[inline]
-pub(super) fn is_mark(c: char) -> bool {
+pub(crate) fn is_mark(c: char) -> bool {
     c >= '\u{300}' && (Group::Mark.contains(category(c)) || matches!(c, '\u{200c}' | '\u{200d}'))
 }
 

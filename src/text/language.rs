@@ -2,6 +2,8 @@
 
 use icu_casemap::CaseMapper;
 
+use super::base_language;
+
 /// The languages with rules of their own. An index stores the numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Language {
@@ -31,15 +33,14 @@ const ITALIAN_PROCLITICS: &[&str] = &[
 impl Language {
     /// From a code such as `en`, `fr-CA` or `tur_Latn`.
     pub fn from_code(code: &str) -> Self {
-        const CODES: [(Language, &[&str]); 5] = [
-            (Language::English, &["en", "eng"]),
-            (Language::French, &["fr", "fra", "fre"]),
-            (Language::Italian, &["it", "ita"]),
-            (Language::Catalan, &["ca", "cat"]),
-            (Language::Turkic, &["tr", "tur", "az", "aze", "crh"]),
-        ];
-        let primary = code.split(['-', '_']).next().unwrap_or(code);
-        CODES.iter().find(|(_, codes)| is_among(primary, codes)).map_or(Self::Other, |row| row.0)
+        match base_language(code).as_str() {
+            "en" => Self::English,
+            "fr" => Self::French,
+            "it" => Self::Italian,
+            "ca" => Self::Catalan,
+            "tr" | "az" | "crh" => Self::Turkic,
+            _ => Self::Other,
+        }
     }
 
     pub fn from_number(number: u8) -> Option<Self> {
@@ -80,7 +81,7 @@ impl Language {
 
     /// Whether `letters` and an apostrophe are a whole word: `po'`, or `E'` typed for `È`.
     pub fn is_clipped(self, letters: &str) -> bool {
-        self == Self::Italian && (letters == "E" || is_among(letters, &["po"]))
+        self == Self::Italian && (letters == "E" || letters.eq_ignore_ascii_case("po"))
     }
 
     /// Whether `letters` and an apostrophe only ever begin a longer word: `o'clock`.

@@ -5,6 +5,7 @@
 //! text and keys.
 
 mod chars;
+mod codes;
 mod interner;
 mod joining;
 mod language;
@@ -17,6 +18,8 @@ mod tokenizer;
 mod tokens;
 mod vocabulary;
 
+pub(crate) use chars::is_mark;
+pub(crate) use codes::{base_language, code_of_name, is_listed, language_matches, subtags};
 pub(crate) use interner::Interner;
 pub(crate) use spacing::Kind;
 pub(crate) use stemmer::stemmer;

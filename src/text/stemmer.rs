@@ -2,28 +2,29 @@
 
 use rust_stemmers::{Algorithm, Stemmer};
 
+use super::base_language;
+
 /// The stemmer for a language code, if Snowball has one.
 pub(crate) fn stemmer(language: &str) -> Option<Stemmer> {
-    let primary = language.split(['-', '_']).next()?.to_ascii_lowercase();
-    Some(Stemmer::create(match primary.as_str() {
-        "ar" | "ara" => Algorithm::Arabic,
-        "da" | "dan" => Algorithm::Danish,
-        "de" | "deu" | "ger" => Algorithm::German,
-        "el" | "ell" | "gre" => Algorithm::Greek,
-        "en" | "eng" => Algorithm::English,
-        "es" | "spa" => Algorithm::Spanish,
-        "fi" | "fin" => Algorithm::Finnish,
-        "fr" | "fra" | "fre" => Algorithm::French,
-        "hu" | "hun" => Algorithm::Hungarian,
-        "it" | "ita" => Algorithm::Italian,
-        "nb" | "nn" | "no" | "nor" => Algorithm::Norwegian,
-        "nl" | "nld" | "dut" => Algorithm::Dutch,
-        "pt" | "por" => Algorithm::Portuguese,
-        "ro" | "ron" | "rum" => Algorithm::Romanian,
-        "ru" | "rus" => Algorithm::Russian,
-        "sv" | "swe" => Algorithm::Swedish,
-        "ta" | "tam" => Algorithm::Tamil,
-        "tr" | "tur" => Algorithm::Turkish,
+    Some(Stemmer::create(match base_language(language).as_str() {
+        "ar" => Algorithm::Arabic,
+        "da" => Algorithm::Danish,
+        "de" => Algorithm::German,
+        "el" => Algorithm::Greek,
+        "en" => Algorithm::English,
+        "es" => Algorithm::Spanish,
+        "fi" => Algorithm::Finnish,
+        "fr" => Algorithm::French,
+        "hu" => Algorithm::Hungarian,
+        "it" => Algorithm::Italian,
+        "nb" | "nn" | "no" => Algorithm::Norwegian,
+        "nl" => Algorithm::Dutch,
+        "pt" => Algorithm::Portuguese,
+        "ro" => Algorithm::Romanian,
+        "ru" => Algorithm::Russian,
+        "sv" => Algorithm::Swedish,
+        "ta" => Algorithm::Tamil,
+        "tr" => Algorithm::Turkish,
         _ => return None,
     }))
 }

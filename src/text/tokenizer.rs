@@ -14,7 +14,7 @@ use super::tokens::Piece;
 /// The bytes of unspaced text that are segmented at once. The segmenter's time is quadratic in it.
 const LONGEST_RUN: usize = 1536;
 
-/// The rules for one language's text. It costs nothing to make or copy.
+/// The rules for one language's text. It costs nothing to copy.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Tokenizer {
     pub(super) language: Language,
@@ -51,6 +51,12 @@ fn is_plain_key(text: &str) -> bool {
 }
 
 impl Tokenizer {
+    /// The rules that all languages share.
+    pub const GENERAL: Self = Self { language: Language::Other, verbatim: false };
+
+    /// Leaves the [`fields`] as they are written.
+    pub const VERBATIM: Self = Self { verbatim: true, ..Self::GENERAL };
+
     /// `language` is a code such as `en` or `pt-BR`; any is accepted. With `verbatim`, the tokens
     /// are the [`fields`] as they are written.
     pub fn new(language: &str, verbatim: bool) -> Self {

@@ -4,8 +4,8 @@ use itertools::Itertools;
 
 use super::Search;
 use super::forms::Form;
-use super::names::are_akin;
 use crate::Result;
+use crate::corpus::language::{are_akin, is_same_pair};
 use crate::corpus::{Content, Corpus, LinkOrder, Location, Text};
 
 /// The best form of each corpus in the wanted languages, ordered by language, name and content.
@@ -57,10 +57,7 @@ pub(super) fn corpora(mut forms: Vec<Form>, search: &mut Search) -> Result<Vec<C
 impl Form {
     pub fn is_same_corpus(&self, other: &Self) -> bool {
         let (ours, theirs) = (&self.content, &other.content);
-        let same_languages = |same: fn(&str, &str) -> bool| {
-            let ([a, b], [c, d]) = (&self.languages, &other.languages);
-            same(a, c) && same(b, d) || same(a, d) && same(b, c)
-        };
+        let same_languages = |same| is_same_pair(&self.languages, &other.languages, same);
         if self.folder.is_none() || other.folder.is_none() {
             return same_languages(str::eq) && ours.locations().eq(theirs.locations());
         }

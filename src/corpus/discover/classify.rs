@@ -4,10 +4,11 @@ use super::names::{self, LinkName, Stem};
 use crate::Result;
 use crate::corpus::archive::Archive;
 use crate::corpus::columns::{Separator, Shape};
-use crate::corpus::language::{Wanted, code_of_name, is_listed};
+use crate::corpus::language::Wanted;
 use crate::corpus::location::Head;
 use crate::corpus::table::Table;
 use crate::corpus::units::Markup;
+use crate::text::{code_of_name, is_listed};
 
 /// How the names of a project's documents begin, which may come in several languages.
 const DOCUMENTS: &str = "readme license licence copying changelog";

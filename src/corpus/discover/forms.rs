@@ -10,9 +10,10 @@ use super::files::{File, identity};
 use super::names::{self, LinkName, Stem};
 use crate::corpus::columns::Shape;
 use crate::corpus::input::GivenPair;
-use crate::corpus::language::{canonical, code_of_name};
+use crate::corpus::language::{are_akin, canonical};
 use crate::corpus::units::{Markup, UNSTATED};
 use crate::corpus::{Content, LinkFile, LinkOrder, Location, Text};
+use crate::text::code_of_name;
 use crate::{Error, Result};
 
 /// So many units of a translation memory are taken to bear out the languages in its name.
@@ -39,7 +40,7 @@ impl Form {
 
     /// The order of links whose first language is `first`.
     pub fn order_with_first(&self, first: &str) -> LinkOrder {
-        let is_second = *first == self.languages[1] || !names::are_akin(first, &self.languages[0]);
+        let is_second = *first == self.languages[1] || !are_akin(first, &self.languages[0]);
         if is_second { LinkOrder::PivotFirst } else { LinkOrder::SourceFirst }
     }
 }
@@ -247,7 +248,7 @@ fn target_in_path(file: &File, search: &Search) -> Option<String> {
     let in_name = names::side_file(&file.stem.text, true, &search.wanted);
     let in_folder = || {
         let locale = file.folder.parent().filter(|_| file.folder.ends_with("LC_MESSAGES"))?;
-        search.wanted.names(locale.file_name()?.to_str()?)
+        search.wanted.named_by(locale.file_name()?.to_str()?)
     };
     in_name.map(|(_, language)| language).or_else(in_folder)
 }

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use itertools::{Itertools, iproduct};
 
-use crate::corpus::language::{Wanted, canonical, is_listed, language_matches};
+use crate::corpus::language::{Wanted, are_akin, canonical, is_same_pair};
+use crate::text::{is_listed, subtags};
 
 const COMPRESSION_SUFFIXES: &str = "gz xz zst zstd bz2";
 
@@ -57,16 +58,9 @@ impl Stem {
     }
 
     /// Whether any languages that it names are these two.
-    pub fn allows(&self, [a, b]: &[String; 2]) -> bool {
-        self.pair.as_ref().is_none_or(|[first, second]| {
-            are_akin(first, a) && are_akin(second, b) || are_akin(first, b) && are_akin(second, a)
-        })
+    pub fn allows(&self, languages: &[String; 2]) -> bool {
+        self.pair.as_ref().is_none_or(|pair| is_same_pair(pair, languages, are_akin))
     }
-}
-
-/// Whether two codes are the same, or one is a variety of the other.
-pub(super) fn are_akin(a: &str, b: &str) -> bool {
-    language_matches(a, b) || language_matches(b, a)
 }
 
 /// Splits at the last dot. The extension is in lower case, and empty if there is none.
@@ -137,7 +131,7 @@ pub(super) fn side_file(
 
 /// `de-de` may be a locale, but in `train-en-de-de` it is the end of a pair and then a side.
 fn is_doubled(code: &str) -> bool {
-    code.split_once(['-', '_']).is_some_and(|(language, region)| language == region)
+    subtags(code).collect_tuple().is_some_and(|(language, region)| language == region)
 }
 
 fn is_side_language(code: &str, stem: &str, wanted: &Wanted) -> bool {

@@ -13,9 +13,10 @@ use itertools::Itertools;
 use super::background::{Background, Emit};
 use super::bad_lines::{BadLines, NOT_UTF8};
 use super::decode::{self, Encoding, Stream};
-use super::language::{Wanted, canonical, language_matches};
+use super::language::{Wanted, canonical};
 use super::tracks::BATCH_RECORDS;
 use super::{Location, MAX_LINE_BYTES};
+use crate::text::language_matches;
 use crate::{Error, Result};
 
 /// Stands for bytes that are not UTF-8. It is no character, so no good file has it.

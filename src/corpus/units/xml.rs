@@ -9,7 +9,7 @@ use quick_xml::events::{BytesRef, BytesStart, Event};
 use super::INVALID;
 use crate::corpus::MAX_LINE_BYTES;
 use crate::corpus::decode::Stream;
-use crate::corpus::language::is_listed;
+use crate::text::is_listed;
 use crate::{Error, Result};
 
 const MAX_DEPTH: usize = 256;
