@@ -39,7 +39,7 @@ fn skipped_pairs_get_empty_lines_and_are_counted() {
     let outcome = workspace.succeed(&["align", "first", "second"]);
     assert!(outcome.stdout.starts_with("\n\n\n0-0 1-1 2-2\n"));
     assert_eq!(outcome.stdout.lines().count(), 12);
-    for reason in ["empty side (first on line 1)", "UTF-8 (first on line 2)", "500 tokens"] {
+    for reason in ["1 empty (first on line 1)", "UTF-8 (first on line 2)", "500 tokens"] {
         assert!(outcome.stderr.contains(reason), "{}", outcome.stderr);
     }
 }

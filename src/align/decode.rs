@@ -11,6 +11,7 @@ use super::model::Model;
 use super::verdict::{Evidence, STRETCH, Verdict};
 use super::{Aligned, Corpus, MAX_SENTENCE_WORDS, Settings, Sides, is_alignable};
 use crate::corpus::Link;
+use crate::ingest::Rows;
 use crate::parallel::{chunks, map_in_order};
 use crate::store::{RaggedSpool, Scratch};
 use crate::{Progress, Result};
@@ -34,9 +35,7 @@ pub(super) struct Decoder {
 
 /// The links of consecutive rows.
 struct Stretch {
-    links: Vec<Link>,
-    /// Where each row begins and, last, where they all end.
-    bounds: Vec<usize>,
+    links: Rows<Link>,
     is_unrelated: bool,
 }
 
@@ -51,31 +50,30 @@ impl Decoder {
         let inference = || Inference::new(&self.model, &self.lexicons, self.level);
         let work = |inference: &mut Inference, rows| Ok(self.stretch(inference, corpus, rows));
         map_in_order(chunks(corpus.len(), STRETCH), inference, work, |stretch| {
-            let Stretch { links, bounds, is_unrelated } = stretch;
-            verdict.add(bounds.len() - 1, is_unrelated);
-            progress.advance(bounds.len() as u64 - 1);
-            let row =
-                |&[start, end]: &[usize; 2]| if is_unrelated { &[] } else { &links[start..end] };
-            bounds.array_windows().map(row).try_for_each(|row| spool.push(row))
+            let Stretch { links, is_unrelated } = stretch;
+            verdict.add(links.len(), is_unrelated);
+            progress.advance(links.len() as u64);
+            links.iter().try_for_each(|row| spool.push(if is_unrelated { &[] } else { row }))
         })?;
         Ok(Aligned { links: spool.finish()?, verdict })
     }
 
     fn stretch(&self, inference: &mut Inference, corpus: &Corpus, rows: Range<usize>) -> Stretch {
-        let (mut links, mut bounds, mut evidence) = (Vec::new(), vec![0], Evidence::default());
+        let (mut links, mut evidence) = (Rows::default(), Evidence::default());
         let mut chooser = Chooser::default();
         for pair @ [source, pivot] in rows.map(|row| corpus.pair(row)) {
-            if is_alignable(pair) {
+            let is_translation = is_alignable(pair) && {
                 inference.run(pair, self.settings.least_product());
                 let is_confirmed = evidence.add(inference, self.pairs);
                 let linked = inference.agreed.len() as f32 / source.len().min(pivot.len()) as f32;
-                if is_confirmed || linked >= LEAST_LINKED {
-                    links.extend(chooser.choose(inference, self.settings.grow));
-                }
+                is_confirmed || linked >= LEAST_LINKED
+            };
+            match is_translation {
+                true => links.push(chooser.choose(inference, self.settings.grow)),
+                false => links.push([]),
             }
-            bounds.push(links.len());
         }
-        Stretch { links, bounds, is_unrelated: evidence.is_unrelated() }
+        Stretch { links, is_unrelated: evidence.is_unrelated() }
     }
 }
 

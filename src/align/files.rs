@@ -3,19 +3,17 @@
 use std::io::Write;
 use std::ops::Range;
 use std::path::Path;
+use std::sync::Mutex;
 
 use itertools::Itertools;
 
-use super::{Aligned, Corpus, MAX_SENTENCE_WORDS, Settings, Sides, align};
-use crate::corpus::{self, Encoding, PairBatch, ReadOptions, Reader, Skipped, Skips};
-use crate::parallel::{chunks, map_in_order};
+use super::{Aligned, Corpus, Settings, Sides, align};
+use crate::corpus::{Encoding, Pair, PairReader, Skipped, Skips};
+use crate::ingest::{LexiconCache, Limit, Rows};
+use crate::parallel::{chunks, lock, map_in_order};
 use crate::store::{Ragged, RaggedSpool, Scratch};
 use crate::text::{Interner, WordId, fields};
 use crate::{Error, Progress, Result};
-
-const EMPTY: &str = "an empty side";
-const TOO_LONG: &str = "a sentence of over 500 tokens";
-const _: () = assert!(MAX_SENTENCE_WORDS == 500);
 
 /// With this budget, text and links past 128 MB wait on the disk.
 const MEMORY: usize = 1 << 30;
@@ -53,27 +51,23 @@ pub fn align_files(
     settings: Settings,
     progress: &dyn Progress,
 ) -> Result<Alignment> {
-    let options = ReadOptions { encoding, ..ReadOptions::default() };
-    let Reader::Pairs(mut reader) =
-        corpus::Corpus::line_aligned(first.as_ref(), second.as_ref()).open(&options)?
-    else {
-        unreachable!("line-aligned files hold sentence pairs");
-    };
+    let reader = PairReader::line_aligned([first.as_ref(), second.as_ref()], encoding)?;
     progress.stage("Reading", None);
     let scratch = Scratch::new(MEMORY, std::env::temp_dir());
     let mut spools = [(); 2].map(|()| RaggedSpool::new(&scratch));
-    let (mut words, mut skips) = (Sides::<Interner>::default(), Skips::default());
-    let append = |(mut sides, skipped): (Sides<Lines>, Skips)| {
-        progress.advance(sides[0].ends.len() as u64);
-        skips.merge(&skipped);
-        (0..2).try_for_each(|side| sides[side].append_to(&mut words[side], &mut spools[side]))
+    let (lexicons, mut skips) = (Sides::<Mutex<Interner>>::default(), Skips::default());
+    let append = |part: Part| {
+        progress.advance(part.sides[0].len() as u64);
+        skips.merge(&part.skips);
+        part.sides.iter().zip(&mut spools).try_for_each(|(rows, spool)| rows.append_to(spool))
     };
-    map_in_order(&mut reader, || (), |(), batch| number_words(batch), append)?;
-    skips.merge(&reader.finish()?.skips);
+    let report = reader.scan(|| lexicons.each_ref().map(LexiconCache::new), add_pair, append)?;
+    skips.merge(&report.skips);
 
     let [source, pivot] = spools.map(RaggedSpool::finish);
     let sentences = [source?, pivot?];
-    let words = words.each_ref().map(|side| side.words().collect::<Vec<_>>());
+    let lexicons = lexicons.each_ref().map(lock);
+    let words = lexicons.each_ref().map(|side| side.words().collect::<Vec<_>>());
     let corpus = Corpus { source: &sentences[0], pivot: &sentences[1], needs_links: true };
     let mut aligned = align(&[corpus], [&words[0], &words[1]], settings, &scratch, progress)?;
     let aligned = aligned.pop().flatten().expect("the corpus needs links");
@@ -116,47 +110,28 @@ impl Alignment {
     }
 }
 
-/// One side of a batch, with word numbers of its own.
+/// The pairs of one batch, in word numbers.
 #[derive(Default)]
-struct Lines {
-    words: Interner,
-    ids: Vec<WordId>,
-    ends: Vec<usize>,
-}
-
-impl Lines {
-    fn push(&mut self, line: &str) {
-        self.ids.extend(fields(line).map(|token| self.words.intern(token)));
-        self.ends.push(self.ids.len());
-    }
-
-    fn append_to(&mut self, words: &mut Interner, spool: &mut RaggedSpool<WordId>) -> Result<()> {
-        let numbers: Vec<_> = self.words.words().map(|word| words.intern(word)).collect();
-        self.ids.iter_mut().for_each(|id| *id = numbers[*id as usize]);
-        let mut start = 0;
-        self.ends
-            .iter()
-            .try_for_each(|&end| spool.push(&self.ids[std::mem::replace(&mut start, end)..end]))
-    }
-
-    fn last_len(&self) -> usize {
-        self.ids.len() - self.ends.iter().nth_back(1).unwrap_or(&0)
-    }
+struct Part {
+    sides: Sides<Rows<WordId>>,
+    skips: Skips,
 }
 
 /// A bad line becomes an empty pair, so that the output stays in step with the input.
-fn number_words(batch: PairBatch) -> Result<(Sides<Lines>, Skips)> {
-    let (mut sides, mut skips) = (Sides::<Lines>::default(), Skips::default());
-    batch.for_each(|line, pair| {
-        let texts = pair.map_or([""; 2], |pair| [pair.source, pair.pivot]);
-        sides.iter_mut().zip(texts).for_each(|(side, text)| side.push(text));
-        let lens = sides.each_ref().map(Lines::last_len);
-        if pair.is_ok() && lens.contains(&0) {
-            skips.note(line, EMPTY);
-        } else if lens.iter().any(|&len| len > MAX_SENTENCE_WORDS) {
-            skips.note(line, TOO_LONG);
-        }
-        Ok(())
-    })?;
-    Ok((sides, skips))
+fn add_pair(
+    lexicons: &mut Sides<LexiconCache>,
+    line: u64,
+    pair: Result<Pair, &'static str>,
+    part: &mut Part,
+) {
+    let texts = pair.map_or([""; 2], |pair| [pair.source, pair.pivot]);
+    for (rows, lexicon, text) in itertools::izip!(&mut part.sides, lexicons, texts) {
+        rows.push(fields(text).map(|token| lexicon.id(token)));
+    }
+    let fits = |rows: &Rows<WordId>| Limit::TO_ALIGN.check(rows.row(rows.len() - 1).len());
+    if pair.is_ok()
+        && let Err(reason) = part.sides.iter().try_for_each(fits)
+    {
+        part.skips.note(line, reason);
+    }
 }

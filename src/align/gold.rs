@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Alignment;
+use super::{Alignment, Sides};
 use crate::corpus::{LineReader, Link, WrittenLink, parse_links};
 use crate::{Error, Result};
 
@@ -50,27 +50,18 @@ impl Gold {
     /// Scores as many of the last lines of `alignment` as the gold has.
     pub fn score(&self, alignment: &Alignment) -> Result<Score> {
         let links = &alignment.aligned.links;
-        let Some(first) = links.len().checked_sub(self.lines.len()) else {
+        let Some(first_row) = links.len().checked_sub(self.lines.len()) else {
             let problem =
                 format!("it has {} lines, but the corpus only {}", self.lines.len(), links.len());
             return Err(Error::input(&self.path, None, problem));
         };
         let [mut found, mut sure, mut found_sure, mut found_possible] = [0; 4];
-        for ((row, gold), line) in (first..).zip(&self.lines).zip(1..) {
-            found += links[row].len();
+        for ((row, gold), line) in (first_row..).zip(&self.lines).zip(1..) {
             let lens = alignment.sentences.each_ref().map(|side| side[row].len());
+            check_range(gold, row, lens)
+                .map_err(|problem| Error::input(&self.path, Some(line), problem))?;
+            found += links[row].len();
             for &WrittenLink { first, second, sure: is_sure } in gold {
-                if !lens.contains(&0) && (first as usize >= lens[0] || second as usize >= lens[1]) {
-                    let problem = format!(
-                        "the link {first}-{second} lies outside line {} of the corpus, which has \
-                         {} and {} tokens; gold links are for the corpus' last lines, count from \
-                         0, and have the first file's position first",
-                        row + 1,
-                        lens[0],
-                        lens[1]
-                    );
-                    return Err(Error::input(&self.path, Some(line), problem));
-                }
                 let is_it =
                     |link: &Link| (link.source.into(), link.pivot.into()) == (first, second);
                 let is_found = links[row].iter().any(is_it);
@@ -86,5 +77,22 @@ impl Gold {
             recall: share(found_sure, sure),
             error_rate: 1.0 - share(found_sure + found_possible, found + sure),
         })
+    }
+}
+
+/// Fails if a link does not fit the sentences of `row`. A skipped pair's lengths are not known.
+fn check_range(gold: &[WrittenLink], row: usize, lens: Sides<usize>) -> Result<(), String> {
+    let [first_len, second_len] = lens;
+    let is_outside = |link: &&WrittenLink| {
+        link.first as usize >= first_len || link.second as usize >= second_len
+    };
+    match gold.iter().find(is_outside) {
+        Some(WrittenLink { first, second, .. }) if !lens.contains(&0) => Err(format!(
+            "the link {first}-{second} lies outside line {} of the corpus, which has {first_len} \
+             and {second_len} tokens; gold links are for the corpus' last lines, count from 0, \
+             and have the first file's position first",
+            row + 1,
+        )),
+        _ => Ok(()),
     }
 }

@@ -16,7 +16,8 @@ const BYTES_PER_DISTINCT_WORD: usize = 160;
 const BYTES_PER_THREAD: usize = 2 << 20;
 
 /// An estimate of the heap that [`super::align`] needs for so many `words` on both sides
-/// together, and so many distinct ones on each. It errs on the high side for natural text, and leaves out the spooled links.
+/// together, and so many distinct ones on each. It errs on the high side for natural text, and
+/// leaves out the spooled links.
 pub(crate) fn memory_needed(words: usize, vocabulary: Sides<usize>) -> usize {
     // Heaps' law, with the constants that French and English show.
     let linked_pairs = (4.0 * (words as f64).powf(0.75)) as usize;

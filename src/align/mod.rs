@@ -27,6 +27,7 @@ mod verdict;
 use fearless_simd::Level;
 
 use crate::corpus::Link;
+use crate::ingest::Limit;
 use crate::store::{Ragged, Scratch};
 use crate::text::WordId;
 use crate::{Progress, Result};
@@ -38,7 +39,10 @@ pub use gold::{Gold, Score};
 pub(crate) use memory::memory_needed;
 
 /// A pair with a longer sentence gets no links, since its cost is the product of the lengths.
-pub(crate) const MAX_SENTENCE_WORDS: usize = 500;
+const MAX_SENTENCE_WORDS: usize = Limit::TO_ALIGN.tokens;
+
+/// A floor under the threshold keeps the number of links in proportion to the number of words.
+const LEAST_THRESHOLD: f32 = 0.01;
 
 /// One of something for the source language, then one for the pivot.
 pub(crate) type Sides<T> = [T; 2];
@@ -61,9 +65,9 @@ impl Default for Settings {
 }
 
 impl Settings {
-    /// A floor keeps the number of links in proportion to the number of words.
+    /// What the product of a link's two probabilities must exceed.
     fn least_product(self) -> f32 {
-        let threshold = self.threshold.max(0.01);
+        let threshold = self.threshold.max(LEAST_THRESHOLD);
         threshold * threshold
     }
 }

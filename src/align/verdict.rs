@@ -86,6 +86,7 @@ impl Evidence {
             (0..units[side].len()).filter(is_telling).count()
         };
         let is_confirmed = |&&Cell { at: [source, pivot], .. }: &&Cell| {
+            // Without this pair's own link, the count must be well above what chance would give.
             let elsewhere = counts[0][(source, pivot)] - 1.0;
             let by_chance = frequency(0, source) * frequency(1, pivot) / pairs as f32;
             elsewhere > 0.5 + 2.0 * by_chance

@@ -60,7 +60,7 @@ impl Args {
         alignment.write(stdout())?;
 
         for Skipped { reason, count, first_line } in alignment.skipped() {
-            note!("skipped {count} for {reason} (first on line {first_line})");
+            note!("skipped {count} {reason} (first on line {first_line})");
         }
         if let Some(warning) = alignment.warning() {
             note!("warning: {warning}");

@@ -3,9 +3,11 @@
 use std::borrow::Cow;
 use std::path::Path;
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::{Location, ReadReport};
+use crate::parallel::map_in_order;
 use crate::{Error, Result};
 
 pub(super) const NOT_UTF8: &str = "invalid UTF-8";
@@ -129,6 +131,35 @@ impl Tally {
         Self { files: vec![BadLines::default(); files], report: ReadReport::default() }
     }
 
+    /// Has `work` read and count the `batches` of some files on all threads, hands its results to
+    /// `sink` in order, and gives the account of them all. It fails if a file has many bad lines.
+    pub fn over<B, S, U: Send>(
+        files: &[Location],
+        batches: impl Iterator<Item = Result<B>> + Send,
+        init: impl Fn() -> S + Sync,
+        work: impl Fn(&mut S, B, &mut Self) -> U + Sync,
+        mut sink: impl FnMut(U) -> Result<()> + Send,
+    ) -> Result<ReadReport> {
+        let count = |state: &mut S, batch: Result<B>| {
+            let mut tally = Self::new(files.len());
+            Ok((work(state, batch?, &mut tally), tally))
+        };
+        let mut total = Self::new(files.len());
+        map_in_order(
+            batches.take_while_inclusive(Result::is_ok),
+            init,
+            count,
+            |(result, tally)| {
+                total.merge(&tally);
+                sink(result)
+            },
+        )?;
+        for (bad_lines, file) in total.files.iter().zip(files) {
+            bad_lines.check(&file.path())?;
+        }
+        Ok(total.report)
+    }
+
     /// Counts a pair or row, and why it was skipped if it was.
     pub fn count(&mut self, line: u64, skipped: Option<&'static str>) {
         self.report.read += 1;
@@ -137,17 +168,10 @@ impl Tally {
         }
     }
 
-    pub fn merge(&mut self, other: &Self) {
+    fn merge(&mut self, other: &Self) {
         self.report.read += other.report.read;
         self.report.skips.merge(&other.report.skips);
         self.files.iter_mut().zip(&other.files).for_each(|(ours, theirs)| ours.merge(theirs));
-    }
-
-    pub fn report(&self, locations: &[Location], reading: Option<String>) -> Result<ReadReport> {
-        for (bad_lines, location) in self.files.iter().zip(locations) {
-            bad_lines.check(&location.path())?;
-        }
-        Ok(ReadReport { reading, ..self.report.clone() })
     }
 }
 

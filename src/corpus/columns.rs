@@ -4,10 +4,10 @@ use itertools::Itertools;
 use memchr::memchr_iter;
 
 use super::LinkOrder;
-use super::batch::Record;
 use super::language::Wanted;
 use super::links::{LinkText, parse_links};
 use super::location::Head;
+use super::records::Record;
 
 pub(super) const MISSING_COLUMN: &str = "a missing column";
 const EXTRA_BARS: &str = "an extra `|||`";

@@ -82,6 +82,11 @@ impl LineReader {
         }
     }
 
+    /// The rest of the file, as tasks for other threads.
+    pub(crate) fn blocks(&mut self) -> impl Iterator<Item = Result<LineBlock>> + Send {
+        std::iter::from_fn(|| self.next_block().transpose())
+    }
+
     /// Calls `visit` with the number and text of every line. Invalid UTF-8 is an error.
     pub fn for_each_line(mut self, mut visit: impl FnMut(u64, &str) -> Result<()>) -> Result<()> {
         while let Some(block) = self.next_block()? {

@@ -7,6 +7,7 @@ pub(super) const OUT_OF_RANGE: &str = "a link out of range";
 
 /// How each record of a GIZA++ `A3.final` file begins.
 pub(super) const GIZA_HEADER: &str = "# Sentence pair";
+pub(super) const GIZA_RECORD_LINES: usize = 3;
 
 /// A link as written, before its order and base are known.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -6,7 +6,6 @@
 mod archive;
 mod background;
 mod bad_lines;
-mod batch;
 mod columns;
 pub(crate) mod conllu;
 mod convention;
@@ -15,10 +14,12 @@ mod discover;
 mod input;
 mod language;
 mod lines;
+mod linker;
 mod links;
 mod location;
 mod options;
 mod pairs;
+mod records;
 mod symmetrize;
 mod table;
 #[cfg(test)]
@@ -32,7 +33,6 @@ use bytemuck::{Pod, Zeroable};
 
 pub use bad_lines::Skipped;
 pub(crate) use bad_lines::{BadLines, Skips};
-pub(crate) use batch::{Pair, PairBatch};
 use columns::Columns;
 pub use decode::Encoding;
 pub use discover::PassedOver;
@@ -43,9 +43,9 @@ pub(crate) use lines::{LineBlock, MAX_LINE_BYTES};
 pub(crate) use links::{WrittenLink, parse_links};
 use location::Location;
 pub use options::{LinkBase, LinkOrder, ReadOptions, Symmetrization};
-pub(crate) use pairs::PairReader;
+pub(crate) use pairs::{Pair, PairReader};
 use table::Table;
-pub(crate) use table::{Row, RowBatch, RowReader, Weight};
+pub(crate) use table::{Row, RowReader, Weight};
 use units::Markup;
 
 use crate::Result;
@@ -120,17 +120,6 @@ struct LinkFile {
 }
 
 impl Corpus {
-    /// Two line-aligned files in any languages. `first` takes the place of the source.
-    pub fn line_aligned(first: &Path, second: &Path) -> Self {
-        let sides = Text::Sides([first, second].map(|path| Location::File(path.to_owned())));
-        Self {
-            name: String::new(),
-            pivot: String::new(),
-            is_requested: true,
-            content: Content::Pairs(sides, vec![]),
-        }
-    }
-
     pub fn kind(&self) -> Kind {
         match &self.content {
             Content::Table(table) => Kind::PhraseTable { has_counts: table.has_counts },

@@ -1,30 +1,43 @@
 //! Reads sentence pairs in batches, doing as little as it can before a batch reaches a worker.
 
-use std::collections::VecDeque;
-use std::sync::{Arc, Mutex};
+use std::path::Path;
 
 use itertools::Itertools;
 
 use super::background::Background;
 use super::bad_lines::Tally;
-use super::batch::{Layout, LinkSource, PairBatch, Plan, Raw};
 use super::convention::Evidence;
+use super::linker::{LinkSpace, Linker};
+use super::records::{Batch, Layout, LinkSource};
 use super::tracks::{Track, next_blocks};
 use super::units::{self, Unit};
-use super::{LinkBase, LinkFile, LinkOrder, Location, ReadOptions, ReadReport, Text};
-use crate::parallel::lock;
+use super::{
+    Encoding, Link, LinkBase, LinkFile, LinkOrder, Location, ReadOptions, ReadReport, Text,
+};
 use crate::{Error, Result};
 
 /// Batches that are kept while links are examined. If it takes more, the files are read again.
 const BATCHES_KEPT: usize = 16;
 
-/// Yields the batches of a corpus. Draw them through `&mut`, then call [`Self::finish`].
+/// A sentence and its translation, as the file has them. Either may be blank.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Pair<'a> {
+    pub source: &'a str,
+    pub pivot: &'a str,
+    /// Over the sentences' [`fields`](crate::text::fields): in range, sorted and distinct.
+    /// `None` throughout a corpus without links.
+    pub links: Option<&'a [Link]>,
+}
+
+/// Sentence pairs whose files are open, and whose links are understood.
 pub(crate) struct PairReader {
-    examined: VecDeque<Raw>,
+    /// The batches that have been drawn from `feed` already.
+    examined: Vec<Batch>,
     feed: Feed,
-    plan: Arc<Plan>,
+    layout: Layout,
+    linker: Linker,
+    /// Those with text, then those with links.
     locations: Vec<Location>,
-    failure: Option<Error>,
 }
 
 enum Feed {
@@ -33,6 +46,12 @@ enum Feed {
 }
 
 impl PairReader {
+    /// Two line-aligned files in any languages. The first takes the place of the source.
+    pub fn line_aligned(paths: [&Path; 2], encoding: Option<Encoding>) -> Result<Self> {
+        let text = Text::Sides(paths.map(|path| Location::File(path.to_owned())));
+        Self::open(&text, &[], &ReadOptions { encoding, ..ReadOptions::default() })
+    }
+
     pub(super) fn open(text: &Text, links: &[LinkFile], options: &ReadOptions) -> Result<Self> {
         let link_locations = links.iter().map(|file| &file.location);
         let locations = text.locations().iter().chain(link_locations).cloned().collect_vec();
@@ -40,68 +59,84 @@ impl PairReader {
         let layout = feed.layout(text);
 
         let mut evidence = expectations(text, links, &layout, &locations, options);
-        let mut examined = VecDeque::new();
-        let mut batches = 0;
-        while !evidence.is_empty()
-            && (batches == 0 || !evidence.iter().all(Evidence::is_settled))
-            && let Some(raw) = feed.next()?
-        {
-            let records = layout.records(&raw, &mut Tally::new(locations.len()));
-            for record in records.into_iter().filter_map(|(_, record)| record.ok()) {
-                for (evidence, &links) in evidence.iter_mut().zip(&record.links) {
-                    evidence.observe(record.sentences, links);
-                }
-            }
-            batches += 1;
-            examined.extend((batches <= BATCHES_KEPT).then_some(raw));
-        }
-        if batches > BATCHES_KEPT {
+        let examined = examine_links(&mut feed, &layout, locations.len(), &mut evidence)?;
+        if examined.is_none() {
             if let Some(pipe) = locations.iter().find(|it| !it.can_be_read_twice()) {
                 let problem = "a pipe cannot be read twice, and the first links do not show how \
                                to read them; pass --link-order and --link-base";
                 return Err(Error::input(&pipe.path(), None, problem));
             }
-            examined.clear();
             feed = Feed::open(text, links, options)?;
         }
 
-        let mut conventions = Vec::new();
-        for (evidence, source) in evidence.iter().zip(&layout.links) {
-            let undecided = |problem| Error::input(&locations[source.file].path(), None, problem);
-            conventions.push(evidence.verdict().map_err(undecided)?);
-        }
-        let swap_directions = !evidence.iter().is_sorted_by_key(Evidence::direction_rank);
-        let plan = Plan {
-            layout,
-            conventions,
-            swap_directions,
-            symmetrization: options.symmetrization,
-            tally: Mutex::new(Tally::new(locations.len())),
+        let decide = |(&source, evidence): (&LinkSource, &Evidence)| match evidence.verdict() {
+            Ok(convention) => Ok((source, convention)),
+            Err(problem) => Err(Error::input(&locations[source.file].path(), None, problem)),
         };
-        Ok(Self { examined, feed, plan: Arc::new(plan), locations, failure: None })
+        let linker = Linker {
+            sources: layout.links.iter().zip(&evidence).map(decide).try_collect()?,
+            swap_directions: !evidence.iter().is_sorted_by_key(Evidence::direction_rank),
+            symmetrization: options.symmetrization,
+        };
+        Ok(Self { examined: examined.unwrap_or_default(), feed, layout, linker, locations })
     }
 
-    /// Call it once every batch has been visited. It fails if reading did, if the files are
-    /// unequal in length, or if one has too many bad lines.
-    pub fn finish(self) -> Result<ReadReport> {
-        if let Some(failure) = self.failure {
-            return Err(failure);
-        }
-        lock(&self.plan.tally).report(&self.locations, self.plan.describe_links())
+    /// Has `visit` add each line's number and its pair, or the reason why it has none, to a result
+    /// for its batch, on all threads. Each thread has its own state from `init`, and `sink` gets
+    /// the results in order. The report counts those reasons.
+    ///
+    /// It fails if the files are unequal in length, or if one has too many bad lines.
+    pub fn scan<S, U: Default + Send>(
+        self,
+        init: impl Fn() -> S + Sync,
+        visit: impl Fn(&mut S, u64, Result<Pair, &'static str>, &mut U) + Sync,
+        sink: impl FnMut(U) -> Result<()> + Send,
+    ) -> Result<ReadReport> {
+        let Self { examined, mut feed, layout, linker, locations } = self;
+        let rest = std::iter::from_fn(|| feed.next().transpose());
+        let work = |state: &mut S, batch: Batch, tally: &mut Tally| {
+            let (mut space, mut result) = (LinkSpace::default(), U::default());
+            for (line, record) in &layout.records(&batch, tally) {
+                let pair = record.as_ref().map_err(|&reason| reason).and_then(|record| {
+                    let [source, pivot] = record.sentences();
+                    let links = linker.links(*line, record, &mut space, tally)?;
+                    Ok(Pair { source, pivot, links })
+                });
+                tally.count(*line, pair.err());
+                visit(state, *line, pair, &mut result);
+            }
+            result
+        };
+        let batches = examined.into_iter().map(Ok).chain(rest);
+        let report = Tally::over(&locations, batches, init, work, sink)?;
+        Ok(ReadReport { reading: linker.describe(), ..report })
     }
 }
 
-impl Iterator for PairReader {
-    type Item = PairBatch;
-
-    fn next(&mut self) -> Option<PairBatch> {
-        let raw = match self.examined.pop_front() {
-            Some(raw) => raw,
-            None if self.failure.is_some() => return None,
-            None => self.feed.next().map_err(|error| self.failure = Some(error)).ok()??,
-        };
-        Some(PairBatch { raw, plan: Arc::clone(&self.plan) })
+/// Reads until `evidence` shows how to read the links. Returns the batches that this took, unless
+/// they were too many to keep.
+fn examine_links(
+    feed: &mut Feed,
+    layout: &Layout,
+    files: usize,
+    evidence: &mut [Evidence],
+) -> Result<Option<Vec<Batch>>> {
+    let mut kept = Some(Vec::new());
+    let mut is_settled = evidence.is_empty();
+    while !is_settled && let Some(batch) = feed.next()? {
+        let records = layout.records(&batch, &mut Tally::new(files));
+        for record in records.into_iter().filter_map(|(_, record)| record.ok()) {
+            for (evidence, &links) in evidence.iter_mut().zip(&record.links) {
+                evidence.observe(record.sentences(), links);
+            }
+        }
+        is_settled = evidence.iter().all(Evidence::is_settled);
+        kept = kept.filter(|kept| kept.len() < BATCHES_KEPT);
+        if let Some(kept) = &mut kept {
+            kept.push(batch);
+        }
     }
+    Ok(kept)
 }
 
 /// What is known of each source of links before any is read.
@@ -166,10 +201,10 @@ impl Feed {
         }
     }
 
-    fn next(&mut self) -> Result<Option<Raw>> {
+    fn next(&mut self) -> Result<Option<Batch>> {
         Ok(match self {
-            Self::Tracks(tracks) => next_blocks(tracks)?.map(Raw::Blocks),
-            Self::Units(batches) => batches.next().transpose()?.map(Raw::Units),
+            Self::Tracks(tracks) => next_blocks(tracks)?.map(Batch::Blocks),
+            Self::Units(batches) => batches.next().transpose()?.map(Batch::Units),
         })
     }
 }

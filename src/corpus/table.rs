@@ -1,6 +1,6 @@
 //! Moses phrase tables: `f ||| e ||| scores [||| links [||| counts]]`.
 
-use std::sync::{Arc, Mutex};
+use std::{iter, slice};
 
 use itertools::Itertools;
 
@@ -9,9 +9,8 @@ use super::columns::{MISSING_COLUMN, split_bars};
 use super::location::Head;
 use super::tracks::{Track, next_blocks};
 use super::{LineBlock, LinkOrder, Location, ReadOptions, ReadReport};
-use crate::parallel::lock;
+use crate::Result;
 use crate::text::fields;
-use crate::{Error, Result};
 
 const EMPTY_PHRASE: &str = "an empty phrase";
 const BAD_SCORES: &str = "scores that are not probabilities";
@@ -51,17 +50,10 @@ pub(crate) enum Weight {
     },
 }
 
-/// Yields the batches of a table. Draw them through `&mut`, then call [`Self::finish`].
+/// A table whose file is open.
 pub(crate) struct RowReader {
-    track: [Track; 1],
-    shared: Arc<(Table, Mutex<Tally>)>,
-    failure: Option<Error>,
-}
-
-/// About a thousand consecutive rows.
-pub(crate) struct RowBatch {
-    block: LineBlock,
-    shared: Arc<(Table, Mutex<Tally>)>,
+    table: Table,
+    track: Track,
 }
 
 /// A line's columns. Arrays are in the order of the phrases.
@@ -74,56 +66,39 @@ struct Written<'a> {
 
 impl RowReader {
     pub(super) fn open(table: &Table, options: &ReadOptions) -> Result<Self> {
-        let track = [Track::lines(table.location.lines(options.encoding)?, 0)?];
-        let shared = Arc::new((table.clone(), Mutex::new(Tally::new(1))));
-        Ok(Self { track, shared, failure: None })
+        let track = Track::lines(table.location.lines(options.encoding)?, 0)?;
+        Ok(Self { table: table.clone(), track })
     }
 
-    /// Call it once every batch has been visited. It fails if reading did, or many rows are bad.
-    pub fn finish(self) -> Result<ReadReport> {
-        if let Some(failure) = self.failure {
-            return Err(failure);
-        }
-        let (table, tally) = &*self.shared;
+    /// As [`PairReader::scan`](super::PairReader::scan), but `visit` sees only the good rows.
+    pub fn scan<S, U: Default + Send>(
+        self,
+        init: impl Fn() -> S + Sync,
+        visit: impl Fn(&mut S, u64, Row, &mut U) + Sync,
+        sink: impl FnMut(U) -> Result<()> + Send,
+    ) -> Result<ReadReport> {
+        let Self { table, mut track } = self;
+        let batches = iter::from_fn(|| next_blocks(slice::from_mut(&mut track)).transpose());
+        let work = |state: &mut S, blocks: Vec<LineBlock>, tally: &mut Tally| {
+            let mut result = U::default();
+            for (number, line) in blocks[0].lines() {
+                let bad_lines = &mut tally.files[0];
+                let row = match bad_lines.admit(number, line) {
+                    Some(line) if line.trim_start().is_empty() => continue,
+                    Some(line) => table.parse(line).inspect_err(|why| bad_lines.note(number, why)),
+                    None => Err(NOT_UTF8),
+                };
+                tally.count(number, row.err());
+                if let Ok(row) = row {
+                    visit(state, number, row, &mut result);
+                }
+            }
+            result
+        };
+        let report = Tally::over(slice::from_ref(&table.location), batches, init, work, sink)?;
         let counts = if table.has_counts { "with" } else { "without" };
         let reading = format!("columns read as {}, {counts} counts", table.order);
-        lock(tally).report(std::slice::from_ref(&table.location), Some(reading))
-    }
-}
-
-impl Iterator for RowReader {
-    type Item = RowBatch;
-
-    fn next(&mut self) -> Option<RowBatch> {
-        if self.failure.is_some() {
-            return None;
-        }
-        let blocks = next_blocks(&mut self.track).map_err(|error| self.failure = Some(error));
-        Some(RowBatch { block: blocks.ok()??.pop()?, shared: Arc::clone(&self.shared) })
-    }
-}
-
-impl RowBatch {
-    /// Calls `visit` with each good row and its line number. The reader counts the others.
-    pub fn for_each(self, mut visit: impl FnMut(u64, Row<'_>) -> Result<()>) -> Result<()> {
-        let (table, shared_tally) = &*self.shared;
-        let mut tally = Tally::new(1);
-        for (number, line) in self.block.lines() {
-            let bad_lines = &mut tally.files[0];
-            let row = match bad_lines.admit(number, line) {
-                Some(line) if line.trim_start().is_empty() => continue,
-                Some(line) => {
-                    table.parse(line).inspect_err(|reason| bad_lines.note(number, reason))
-                }
-                None => Err(NOT_UTF8),
-            };
-            tally.count(number, row.err());
-            if let Ok(row) = row {
-                visit(number, row)?;
-            }
-        }
-        lock(shared_tally).merge(&tally);
-        Ok(())
+        Ok(ReadReport { reading: Some(reading), ..report })
     }
 }
 

@@ -2,14 +2,12 @@
 
 use itertools::Itertools;
 
-use super::links::GIZA_HEADER;
+use super::links::{GIZA_HEADER, GIZA_RECORD_LINES};
 use super::{LineBlock, LineReader};
 use crate::{Error, Result};
 
 /// Records in a batch, unless their lines are very long.
 pub(super) const BATCH_RECORDS: usize = 1024;
-
-const GIZA_RECORD_LINES: usize = 3;
 
 /// A file of records.
 pub(super) struct Track {

@@ -3,12 +3,11 @@
 use hashbrown::HashSet;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::align::MAX_SENTENCE_WORDS;
 use crate::text::{Tokenizer, Tokens};
 
 pub(super) const EMPTY: &str = "empty";
-pub(super) const UNTRANSLATED: &str = "untranslated";
-pub(super) const UNEVEN: &str = "absurd length ratio";
+const UNTRANSLATED: &str = "untranslated";
+const UNEVEN: &str = "absurd length ratio";
 pub(super) const REPEATED: &str = "repeated";
 
 /// A side is absurdly long beyond so many times the other's length, and this many letters more.
@@ -20,16 +19,24 @@ const USES_OF_TEMPLATE: u64 = 3;
 
 /// The most tokens that a side may have, and the reason for skipping a longer one.
 #[derive(Clone, Copy)]
-pub(super) struct Limit {
+pub(crate) struct Limit {
     pub tokens: usize,
-    pub reason: &'static str,
+    reason: &'static str,
 }
 
 impl Limit {
     /// Aligning takes time in the square of the length.
-    pub const TO_ALIGN: Self =
-        Self { tokens: MAX_SENTENCE_WORDS, reason: "too long (over 500 tokens)" };
+    pub const TO_ALIGN: Self = Self { tokens: 500, reason: "too long (over 500 tokens)" };
     pub const WITH_LINKS: Self = Self { tokens: 1500, reason: "too long (over 1,500 tokens)" };
+
+    /// The error is the reason to skip a pair that has a side of so many tokens.
+    pub fn check(self, tokens: usize) -> Result<(), &'static str> {
+        match tokens {
+            0 => Err(EMPTY),
+            _ if tokens > self.tokens => Err(self.reason),
+            _ => Ok(()),
+        }
+    }
 }
 
 /// Identifies a pair however it was spaced, cased or tokenised.
@@ -80,6 +87,7 @@ impl Judge {
 
 /// In letters. A character of Chinese, Japanese or Korean says about as much as two or three.
 fn length(text: &str) -> usize {
+    // By the first byte of each character in UTF-8: 0xe3 to 0xed begin U+3000 to U+D7FF.
     let half_letters = |byte: u8| match byte {
         0x80..=0xbf => 0,
         0xe3..=0xed => 5,

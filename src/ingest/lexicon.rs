@@ -11,7 +11,7 @@ use crate::text::{Interner, WordId};
 const CACHED_WORDS: usize = 1 << 17;
 
 /// One thread's way to a shared interner. It takes the lock only for words that are new to it.
-pub(super) struct LexiconCache<'a> {
+pub(crate) struct LexiconCache<'a> {
     shared: &'a Mutex<Interner>,
     seen: Interner,
     shared_ids: Vec<WordId>,

@@ -24,10 +24,13 @@ use std::path::PathBuf;
 use bytemuck::{Pod, Zeroable};
 use itertools::Itertools;
 
+pub(crate) use self::filter::Limit;
 use self::filter::Repeats;
+pub(crate) use self::lexicon::LexiconCache;
 use self::numbering::Language;
 use self::read::Extra;
 pub use self::report::CorpusReport;
+pub(crate) use self::rows::Rows;
 pub(crate) use self::save::{prepare_save_folder, save_links};
 use crate::corpus::{Corpus, Kind, Link, ReadOptions};
 use crate::store::{Array, Ragged, Scratch};

@@ -1,6 +1,5 @@
 //! Reads a corpus into drafts, on all threads.
 
-use std::iter;
 use std::path::Path;
 
 use xxhash_rust::xxh3::xxh3_64;
@@ -13,8 +12,8 @@ use super::numbering::Language;
 use super::rows::Rows;
 use super::{CorpusReport, Request, TableRow, save};
 use crate::corpus::{
-    BadLines, Corpus, Kind, LineBlock, LineReader, Link, Pair, PairBatch, ReadOptions, Reader, Row,
-    RowBatch, Skips, Weight,
+    BadLines, Corpus, Kind, LineBlock, LineReader, Link, Pair, ReadOptions, Reader, Row, Skips,
+    Weight,
 };
 use crate::parallel::map_in_order;
 use crate::store::{Array, Ragged, RaggedSpool, Scratch, Spool};
@@ -55,14 +54,8 @@ pub(super) fn corpus(
         output.append(&part, repeats)
     };
     let reading = match corpus.open(options)? {
-        Reader::Pairs(mut reader) => {
-            map_in_order(&mut reader, worker, Worker::read_pairs, sink)?;
-            reader.finish()?
-        }
-        Reader::Rows(mut reader) => {
-            map_in_order(&mut reader, worker, Worker::read_rows, sink)?;
-            reader.finish()?
-        }
+        Reader::Pairs(reader) => reader.scan(worker, Worker::add_pair, sink)?,
+        Reader::Rows(reader) => reader.scan(worker, Worker::add_row, sink)?,
     };
     let report = CorpusReport::new(corpus, reading, output.skips, output.used);
     for (language, side) in languages.into_iter().zip(output.sides) {
@@ -104,7 +97,7 @@ pub(super) fn monolingual(
     let mut spool = DraftSpool::new(scratch);
     let (mut bad_lines, mut blanks, mut used) = <(BadLines, Skips, u64)>::default();
     map_in_order(
-        iter::from_fn(|| lines.next_block().transpose()),
+        lines.blocks(),
         || SideReader::new(language, content),
         read,
         |(part, bad, blank)| {
@@ -171,20 +164,16 @@ struct Worker<'a> {
 }
 
 impl Worker<'_> {
-    fn read_pairs(&mut self, batch: PairBatch) -> Result<Part> {
-        let mut part = Part::default();
-        batch.for_each(|line, pair| {
-            if let Ok(pair) = pair
-                && let Err(reason) = self.read_pair(line, pair, &mut part)
-            {
-                part.skips.note(line, reason);
-            }
-            Ok(())
-        })?;
-        Ok(part)
+    /// A line that has no pair has been counted by the reader.
+    fn add_pair(&mut self, line: u64, pair: Result<Pair, &'static str>, part: &mut Part) {
+        if let Ok(pair) = pair
+            && let Err(reason) = self.try_pair(line, pair, part)
+        {
+            part.skips.note(line, reason);
+        }
     }
 
-    fn read_pair(&mut self, line: u64, pair: Pair, part: &mut Part) -> Result<(), &'static str> {
+    fn try_pair(&mut self, line: u64, pair: Pair, part: &mut Part) -> Result<(), &'static str> {
         self.tokenize([pair.source, pair.pivot])?;
         let [source, pivot] = &self.sides;
         if !source.tokenizer.is_verbatim() {
@@ -199,30 +188,21 @@ impl Worker<'_> {
         Ok(())
     }
 
-    fn read_rows(&mut self, batch: RowBatch) -> Result<Part> {
-        let mut part = Part::default();
-        batch.for_each(|line, row| {
-            match self.tokenize([row.source, row.pivot]) {
-                Ok(()) => {
-                    part.rows.push(table_row(row));
-                    self.keep(&mut part);
-                }
-                Err(reason) => part.skips.note(line, reason),
+    fn add_row(&mut self, line: u64, row: Row, part: &mut Part) {
+        match self.tokenize([row.source, row.pivot]) {
+            Ok(()) => {
+                part.rows.push(table_row(row));
+                self.keep(part);
             }
-            Ok(())
-        })?;
-        Ok(part)
+            Err(reason) => part.skips.note(line, reason),
+        }
     }
 
     /// The error is a reason to skip the pair.
     fn tokenize(&mut self, texts: [&str; 2]) -> Result<(), &'static str> {
         for (side, text) in self.sides.iter_mut().zip(texts) {
             side.tokenize(text);
-            match side.tokens.len() {
-                0 => return Err(EMPTY),
-                len if len > self.limit.tokens => return Err(self.limit.reason),
-                _ => {}
-            }
+            self.limit.check(side.tokens.len())?;
         }
         Ok(())
     }

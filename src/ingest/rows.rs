@@ -6,7 +6,7 @@ use crate::Result;
 use crate::store::RaggedSpool;
 
 /// Consecutive rows on the heap.
-pub(super) struct Rows<T> {
+pub(crate) struct Rows<T> {
     items: Vec<T>,
     ends: Vec<usize>,
 }
@@ -31,11 +31,15 @@ impl<T: Pod + Send> Rows<T> {
         self.ends.len()
     }
 
+    pub fn iter(&self) -> impl Iterator<Item = &[T]> {
+        (0..self.len()).map(|at| self.row(at))
+    }
+
     pub fn items_mut(&mut self) -> &mut [T] {
         &mut self.items
     }
 
     pub fn append_to(&self, spool: &mut RaggedSpool<T>) -> Result<()> {
-        (0..self.ends.len()).try_for_each(|at| spool.push(self.row(at)))
+        self.iter().try_for_each(|row| spool.push(row))
     }
 }

@@ -94,25 +94,25 @@ fn read_corpus(
         }
         shown
     };
+    let sink = |shown: Vec<String>| {
+        out.extend(shown);
+        Ok(())
+    };
     match corpus.open(options)? {
-        Reader::Pairs(mut reader) => {
-            for batch in &mut reader {
-                batch.for_each(|_, pair| {
-                    out.extend(pair.map(|pair| show(pair.source, pair.pivot, pair.links)));
-                    Ok(())
-                })?;
-            }
-            reader.finish()
-        }
-        Reader::Rows(mut reader) => {
-            for batch in &mut reader {
-                batch.for_each(|_, row| {
-                    out.push(format!("{}: {:?}", show(row.source, row.pivot, None), row.weight));
-                    Ok(())
-                })?;
-            }
-            reader.finish()
-        }
+        Reader::Pairs(reader) => reader.scan(
+            || (),
+            |(), _, pair, shown: &mut Vec<_>| {
+                shown.extend(pair.map(|pair| show(pair.source, pair.pivot, pair.links)));
+            },
+            sink,
+        ),
+        Reader::Rows(reader) => reader.scan(
+            || (),
+            |(), _, row, shown: &mut Vec<_>| {
+                shown.push(format!("{}: {:?}", show(row.source, row.pivot, None), row.weight));
+            },
+            sink,
+        ),
     }
 }
 

@@ -1,0 +1,114 @@
+//! Takes a batch of lines apart into sentence pairs, whose links are still text.
+
+use std::borrow::Cow;
+
+use super::LineBlock;
+use super::bad_lines::{NOT_UTF8, Tally};
+use super::columns::Columns;
+use super::links::{GIZA_RECORD_LINES, LinkText};
+use super::units::Unit;
+
+/// About a thousand consecutive pairs. Where a batch ends depends on the text alone.
+pub(super) enum Batch {
+    /// As many records from each file: those with text, then those with links.
+    Blocks(Vec<LineBlock>),
+    Units(Vec<Unit>),
+}
+
+/// Where in the files a pair's parts are.
+pub(super) struct Layout {
+    /// Set if the first file has both sentences.
+    pub columns: Option<Columns>,
+    pub text_is_giza: bool,
+    pub links: Vec<LinkSource>,
+}
+
+/// A file with links. File 0 has them in a column.
+#[derive(Clone, Copy)]
+pub(super) struct LinkSource {
+    pub file: usize,
+    pub is_giza: bool,
+}
+
+/// A pair whose links are still text.
+pub(super) struct Record<'a> {
+    pub sentences: [Cow<'a, str>; 2],
+    /// One for each [`LinkSource`].
+    pub links: [LinkText<'a>; 2],
+}
+
+/// Each record's line and the record, or the reason to skip it.
+type Records<'a> = Vec<(u64, Result<Record<'a>, &'static str>)>;
+
+/// A line's number, and its text unless that is invalid UTF-8.
+type Line<'a> = (u64, Option<&'a str>);
+
+impl Layout {
+    /// Notes bad lines in `tally`.
+    pub fn records<'a>(&self, batch: &'a Batch, tally: &mut Tally) -> Records<'a> {
+        match batch {
+            Batch::Blocks(blocks) => self.split_blocks(blocks, tally),
+            Batch::Units(units) => {
+                let record = |unit: &'a Unit| {
+                    let sentences = unit.sentences(&mut tally.files[0]);
+                    (unit.line, sentences.map(Record::without_links))
+                };
+                units.iter().map(record).collect()
+            }
+        }
+    }
+
+    fn split_blocks<'a>(&self, blocks: &'a [LineBlock], tally: &mut Tally) -> Records<'a> {
+        let files = blocks.iter().zip(&mut tally.files).map(|(block, bad_lines)| {
+            block.lines().map(|(number, line)| (number, bad_lines.admit(number, line))).collect()
+        });
+        let files: Vec<Vec<Line>> = files.collect();
+        let record_lines = if self.text_is_giza { GIZA_RECORD_LINES } else { 1 };
+        let first_lines = files[0].iter().step_by(record_lines);
+        let numbers = first_lines.map(|(number, _)| number.div_ceil(record_lines as u64));
+        numbers.enumerate().map(|(at, number)| (number, self.record(&files, at, tally))).collect()
+    }
+
+    /// The record at position `at` of a batch.
+    fn record<'a>(
+        &self,
+        files: &[Vec<Line<'a>>],
+        at: usize,
+        tally: &mut Tally,
+    ) -> Result<Record<'a>, &'static str> {
+        let line = |file: usize, at: usize| files[file][at].1.ok_or(NOT_UTF8);
+        // A GIZA++ record is a header, a sentence, and the other sentence with its links.
+        let giza_sentence = |file| line(file, at * GIZA_RECORD_LINES + 1);
+        let giza_links = |file| line(file, at * GIZA_RECORD_LINES + 2);
+
+        let mut record = match &self.columns {
+            Some(columns) => {
+                let record = columns.split(line(0, at)?);
+                record.inspect_err(|reason| tally.files[0].note(files[0][at].0, reason))?
+            }
+            None if self.text_is_giza => {
+                Record::without_links([giza_sentence(0)?, giza_sentence(1)?])
+            }
+            None => Record::without_links([line(0, at)?, line(1, at)?]),
+        };
+        for (links, &LinkSource { file, is_giza }) in record.links.iter_mut().zip(&self.links) {
+            if is_giza {
+                let (sentence, annotated) = (giza_sentence(file)?, giza_links(file)?);
+                *links = LinkText::Giza { sentence, annotated };
+            } else if file > 0 {
+                *links = LinkText::Pairs(line(file, at)?);
+            }
+        }
+        Ok(record)
+    }
+}
+
+impl<'a> Record<'a> {
+    pub fn without_links(sentences: [impl Into<Cow<'a, str>>; 2]) -> Self {
+        Self { sentences: sentences.map(Into::into), links: [LinkText::Pairs(""); 2] }
+    }
+
+    pub fn sentences(&self) -> [&str; 2] {
+        self.sentences.each_ref().map(|sentence| &**sentence)
+    }
+}
