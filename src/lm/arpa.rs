@@ -1,7 +1,5 @@
 //! The syntax of ARPA files: a table of counts, then a section of n-grams for each order.
 
-use std::path::PathBuf;
-
 use super::MAX_ORDER;
 use crate::corpus::{LineBlock, LineReader};
 use crate::{Error, Result};
@@ -89,7 +87,6 @@ fn bytes_of<'a>(line: Result<&'a str, &'a [u8]>) -> &'a [u8] {
 /// Yields a file's [`Block`]s, and checks its sections against its table of counts.
 pub(super) struct ArpaReader {
     lines: LineReader,
-    path: PathBuf,
     place: Place,
     /// The number of n-grams of each order, as announced.
     counts: Vec<u64>,
@@ -105,7 +102,7 @@ enum Place {
 
 impl ArpaReader {
     pub fn new(lines: LineReader) -> Self {
-        Self { path: lines.path().to_owned(), lines, place: Place::Preamble, counts: Vec::new() }
+        Self { lines, place: Place::Preamble, counts: Vec::new() }
     }
 
     /// The model's order, once an n-gram has been read.
@@ -122,11 +119,11 @@ impl ArpaReader {
                     (Some(self.lines.lines_read()), r"the file is truncated: it has no \end\ line")
                 }
             };
-            return Err(Error::input(&self.path, line, problem));
+            return Err(Error::input(self.lines.path(), line, problem));
         };
         let orders = lines.lines().map(|(number, line)| {
             let order = self.step(bytes_of(line).trim_ascii());
-            order.map_err(|problem| Error::input(&self.path, Some(number), problem))
+            order.map_err(|problem| Error::input(self.lines.path(), Some(number), problem))
         });
         Ok(Some(Block { orders: orders.collect::<Result<_>>()?, lines }))
     }

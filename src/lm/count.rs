@@ -5,7 +5,7 @@
 //! once, and the different words before them are the adjusted count of Heafield et al. (2013).
 
 use std::iter;
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use super::Word;
 use super::trie::{Piece, TrieSpool};
@@ -24,6 +24,15 @@ const MOST_SHARDS: usize = 4096;
 /// A generous figure for a window as it is read, sorted, and waits in a [`Piece`].
 const BYTES_PER_WINDOW: usize = 256;
 
+/// The windows of a shard, as memory allows.
+const SHARD_LEN: RangeInclusive<usize> = 64..=1 << 17;
+
+/// A window that is only scattered takes so many times less memory than one that is sorted.
+const SHARDS_PER_BATCH: usize = 8;
+
+/// With memory to spare, a long text is still cut into so many batches, for the threads to share.
+const FEWEST_BATCHES: usize = 128;
+
 /// Counts the n-grams of 2 to `N` words. `observe` sees each piece on its way into the trie.
 ///
 /// Progress advances by twice the number of [`windows_in`] the text.
@@ -36,9 +45,10 @@ pub(super) fn count<const N: usize>(
 ) -> Result<TrieSpool<u32>> {
     let windows = windows_in(sentences);
     let room = scratch.working_memory() / rayon::current_num_threads() / BYTES_PER_WINDOW;
-    let shard_len = room.clamp(64, 1 << 17).max(windows / MOST_SHARDS);
+    let (least, most) = SHARD_LEN.into_inner();
+    let shard_len = room.clamp(least, most).max(windows / MOST_SHARDS);
     let shards = Shards::sample(sentences, words, windows.div_ceil(shard_len));
-    let batch_len = room.saturating_mul(8).clamp(512, (windows / 128).max(1 << 17));
+    let batch_len = (room.max(least) * SHARDS_PER_BATCH).min(most.max(windows / FEWEST_BATCHES));
     let shuffle = scatter::<N>(sentences, &shards, batch_len, scratch, progress)?;
 
     let mut trie = TrieSpool::new(N, words, scratch);
@@ -62,7 +72,7 @@ pub(super) fn count<const N: usize>(
     Ok(trie)
 }
 
-/// One starts at each word, and at the start of each sentence.
+/// The number of windows: one starts at each word, and at the start of each sentence.
 pub(super) fn windows_in(sentences: &Ragged<WordId>) -> usize {
     sentences.items().len() + sentences.len()
 }
@@ -98,10 +108,10 @@ struct Shards {
 
 impl Shards {
     fn sample(sentences: &Ragged<WordId>, words: usize, shards: usize) -> Self {
-        const SAMPLES_PER_SHARD: usize = 32;
+        const SAMPLES_PER_SHARD: usize = 256;
         let mut random = fastrand::Rng::with_seed(0);
         let (mut sample, mut padded) = (Vec::new(), Vec::new());
-        while sample.len() < shards * SAMPLES_PER_SHARD * 8 {
+        while sample.len() < shards * SAMPLES_PER_SHARD {
             pad(&sentences[random.usize(..sentences.len())], 2, &mut padded);
             sample.extend(padded[1..].array_windows::<2>().copied());
         }

@@ -1,15 +1,22 @@
 //! How likely a sentence is: an n-gram model, trained here or imported, and read in place.
+//!
+//! ```text
+//! sentences ─ count ─ train ─┐
+//!                            ├─ trie ─ layout ─ score
+//! file ──── arpa ─── import ─┘
+//! ```
 
 mod arpa;
 mod count;
 mod import;
 mod layout;
-mod lexicon;
+mod lookup;
 mod score;
 #[cfg(test)]
 mod tests;
 mod train;
 mod trie;
+mod unigrams;
 
 use bytemuck::{Pod, Zeroable};
 

@@ -36,16 +36,17 @@ impl LanguageModel {
     pub fn advance(&self, state: &mut State, word: Word) -> Checked<f64> {
         let (unigram, mut next) = self.unigram(word)?;
         let mut probability = f64::from(unigram.weight);
-        for (below, (section, context)) in iter::zip(&self.ngrams, &mut state.contexts).enumerate()
-        {
+        for (order, (section, context)) in (2..).zip(iter::zip(&self.ngrams, &mut state.contexts)) {
+            // The n-gram that was found an order below is this order's context for the next word.
             let context = std::mem::replace(context, next);
-            let weight = if below + 1 < self.ngrams.len() {
+            let weight = if order < self.order() {
                 let branch: Branch = find(section, context, word)?;
                 next = branch.context;
                 branch.leaf.weight
             } else {
                 find::<Leaf>(section, context, word)?.weight
             };
+            // A trained model interpolates. An imported one backs off only for what it lacks.
             let replaced = self.is_imported() && weight > 0.0;
             let backoff = if replaced { 0.0 } else { context.backoff };
             probability = f64::from(weight) + f64::from(backoff) * probability;

@@ -1,12 +1,8 @@
 //! Which of a model's words a token, or a word of the index, stands for.
 
-use hashbrown::HashSet;
-
-use super::layout::WORD_LIST;
 use super::{LanguageModel, Word};
-use crate::Result;
-use crate::store::{Checked, Sections};
-use crate::text::{Tokenizer, Tokens, Vocabulary, WordId};
+use crate::store::Checked;
+use crate::text::{Tokens, Vocabulary, WordId};
 
 impl LanguageModel {
     /// The model's word for a word of the `index`'s vocabulary.
@@ -48,29 +44,4 @@ impl LanguageModel {
         let Some(word) = id.map(Word::ordinary) else { return Ok(Word::UNKNOWN) };
         Ok(if self.unigram(word)?.0.word == word { word } else { Word::UNKNOWN })
     }
-}
-
-/// Stores an imported model's ordinary words, given in order, as `tokenizer` would spell them.
-pub(super) fn store<'a>(
-    spellings: impl Iterator<Item = &'a [u8]>,
-    tokenizer: Tokenizer,
-    sections: &mut Sections,
-) -> Result<()> {
-    let mut taken = HashSet::new();
-    let mut words = Vec::new();
-    for spelling in spellings {
-        let mut token = String::new();
-        tokenizer.cased_key(str::from_utf8(spelling).unwrap_or_default(), &mut token);
-        // Of "'s" and "&apos;s" the likelier is found. The other only keeps its number, under a
-        // name that no token has.
-        if token.is_empty() || !taken.insert(token.clone()) {
-            token = format!(" {}", words.len());
-        }
-        words.push(token);
-    }
-    let falling_counts = (0..words.len() as u64).rev();
-    let (list, _) =
-        Vocabulary::new(tokenizer, words.iter().map(String::as_str).zip(falling_counts))?;
-    list.store(sections, WORD_LIST);
-    Ok(())
 }
