@@ -152,6 +152,19 @@ fn other_languages_work() {
     assert_eq!(workspace.succeed(&["dump"]).column(0), ["Karren", "Wagen"]);
     workspace.succeed(&["cotrain", "3", "4", "--lang", "zh"]);
     assert_eq!(best(&workspace, "非常"), "十分");
+    let summary = workspace.succeed(&["cotrain", "1", "2", "--lang", "German"]).stderr;
+    assert!(summary.contains("no stemmer has the language code \"German\""), "{summary}");
+}
+
+#[test]
+fn a_stray_bad_byte_in_conllu_costs_its_sentence_and_counts_once() {
+    let (first, second) = (story("first.conllu"), story("second.conllu"));
+    let workspace = holding(&[&first, &second]);
+    let (before, after) = first.split_once("\n3\t").unwrap();
+    workspace.write("1", [before.as_bytes(), b"\n3\t\xe9", after.as_bytes()].concat());
+    let summary = workspace.succeed(&["cotrain", "1", "2"]).stderr;
+    assert!(summary.contains("text 1: skipped 1 for invalid UTF-8"), "{summary}");
+    assert_eq!(summary.matches("skipped").count(), 1, "{summary}");
 }
 
 #[test]

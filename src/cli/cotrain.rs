@@ -4,13 +4,12 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Instant;
 
-use pivot::corpus::Skipped;
 use pivot::cotrain::{self, Options};
 
 use super::common::{EncodingFlag, IndexFlag, ThreadsFlag, clean_up_on_interrupt};
 use super::note;
 use super::progress::Reporter;
-use super::summary::{Facts, grouped};
+use super::summary::Facts;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -27,7 +26,7 @@ pub struct Args {
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
 
-    /// The language of the translations, for its case rules and stemmer
+    /// The code of the translations' language, for its case rules and stemmer
     #[arg(long, value_name = "LANG", default_value = "en")]
     lang: String,
 
@@ -65,17 +64,8 @@ impl Args {
             cotrain::build(&self.files, self.index.destination(), &options, &Reporter::default())?;
 
         let mut facts = Facts::default();
-        for ((path, skipped), number) in self.files.iter().zip(&report.skipped).zip(1..) {
+        for (number, path) in (1..).zip(&self.files) {
             facts.add("Text", format!("{number}: {}", path.display()));
-            for Skipped { reason, count, first_line } in skipped {
-                facts.add(
-                    "",
-                    format!(
-                        "  skipped {} for {reason} (first on line {first_line})",
-                        grouped(*count)
-                    ),
-                );
-            }
         }
         facts.describe_contents(&report.manifest);
         facts.describe_result(&self.index.path(), report.size, started);

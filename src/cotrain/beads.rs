@@ -8,6 +8,7 @@ use std::ops::Range;
 use itertools::Itertools;
 
 use super::anchors::Anchor;
+use crate::text::WordId;
 
 /// How many clauses a bead may take from each text, and what that shape costs.
 #[rustfmt::skip]
@@ -30,7 +31,7 @@ const MAX_GAIN: f32 = 5.0;
 /// A text as the aligner sees it.
 #[derive(Clone, Copy)]
 pub(super) struct Clauses<'a> {
-    pub roots: &'a [u32],
+    pub roots: &'a [WordId],
     /// Where each clause starts, and where the last one ends.
     pub bounds: &'a [usize],
 }
@@ -130,6 +131,7 @@ impl<'a> Scorer<'a> {
     fn new(texts: [Clauses<'a>; 2]) -> Self {
         let counts = root_counts(texts.map(|text| text.roots));
         let words = (texts[0].roots.len() + texts[1].roots.len()) as f32;
+        // For a root on one side: the log odds gained if the other has it, and those lost if not.
         let odds = |counts: [f32; 2], side: usize| {
             let by_chance = 1.0 - (-CLAUSE_WORDS * 2.0 * counts[1 - side] / words).exp();
             let repeated = REPEATED * (counts[1 - side] / counts[side].max(1.0)).min(1.0);
@@ -177,7 +179,7 @@ impl<'a> Scorer<'a> {
 }
 
 /// How often each root occurs in each text.
-pub(super) fn root_counts(texts: [&[u32]; 2]) -> Vec<[f32; 2]> {
+pub(super) fn root_counts(texts: [&[WordId]; 2]) -> Vec<[f32; 2]> {
     let roots = texts.iter().copied().flatten().max().map_or(0, |&last| last as usize + 1);
     let mut counts = vec![[0_u32; 2]; roots];
     for (side, text) in texts.iter().enumerate() {

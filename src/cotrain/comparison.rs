@@ -6,8 +6,9 @@ use itertools::{Itertools, iproduct};
 
 use super::contexts::{Context, Slot, WIDTH};
 use super::corpus::Corpus;
-use super::examples::{Examples, Label, MAX_PHRASE, Place, phrase};
-use super::reading::{Gap, Word};
+use super::examples::{Examples, Label};
+use super::phrase::{MAX_PHRASE, Place, phrase};
+use super::text::{Gap, Word};
 use crate::text::WordId;
 
 /// Stands before a sentence's first word and after its last.
@@ -71,7 +72,7 @@ impl<'a> Comparison<'a> {
             let (left, right) = (self.are_equal(i - 1, j - 1), self.are_equal(i + 1, j + 1));
             if first.roots[i] == second.roots[j] {
                 if left && right {
-                    found.add_seed(self.context(&words), Label::Positive, 1);
+                    found.add_seed(self.context(&words), Label::Positive);
                 }
             } else if left != right && self.is_content(0, i) && self.is_content(1, j) {
                 // No rule will match this, but it supports a pair that is learned elsewhere.
@@ -91,7 +92,7 @@ impl<'a> Comparison<'a> {
 
     fn add(&self, spans: Spans, sentence_pair: usize, found: &mut Examples) {
         if self.has_moved_word(&spans) {
-            return found.add_seed(self.context(&spans), Label::Negative, 1);
+            return found.add_seed(self.context(&spans), Label::Negative);
         }
         let sides = [0, 1].map(|side| {
             let (Sentence { text, start, forms, .. }, span) = (&self.sentences[side], &spans[side]);
@@ -152,9 +153,10 @@ impl<'a> Comparison<'a> {
         }
         let equal = iproduct!(span.clone(), other.clone()).filter(|&(i, j)| self.are_equal(i, j));
         let is_reordered = equal.clone().tuple_windows().any(|(a, b)| a.0 < b.0 && a.1 > b.1);
+        // Cut at two equal words, the phrases would leave shorter pairs.
         let splits = |(i, j): (usize, usize)| {
-            first.forms[i] == second.forms[j] && !is_reordered
-                || (i == span.start) == (j == other.start) && (i == last.0) == (j == last.1)
+            let stand_alike = (i == span.start, i == last.0) == (j == other.start, j == last.1);
+            stand_alike || (first.forms[i] == second.forms[j] && !is_reordered)
         };
         first.forms[last.0] != second.forms[last.1] && !equal.clone().any(splits)
     }

@@ -1,14 +1,16 @@
 //! The translations, read and aligned.
 
-use std::path::PathBuf;
+use std::path::Path;
 
 use itertools::Itertools;
 
 use super::Options;
 use super::alignment::{self, Alignment, SentencePair};
-use super::examples::Place;
 use super::lexicon::{Lexicon, Translation};
-use super::reading::{Gap, Text};
+use super::phrase::Place;
+use super::reading;
+use super::text::Gap;
+use crate::corpus::LineReader;
 use crate::text::Tokenizer;
 use crate::{Error, Progress, Result};
 
@@ -20,36 +22,16 @@ pub(super) struct Corpus {
 }
 
 impl Corpus {
-    pub fn read(files: &[PathBuf], options: &Options, progress: &dyn Progress) -> Result<Self> {
+    pub fn read(files: &[&Path], options: &Options, progress: &dyn Progress) -> Result<Self> {
         progress.stage("Reading the translations", None);
         let tokenizer = Tokenizer::new(&options.language, false);
         // One at a time: reading CoNLL-U takes all threads itself.
-        let texts =
-            files.iter().map(|path| Text::read(path, options.encoding, tokenizer)).try_collect()?;
+        let read = |path| reading::read(LineReader::open(path, options.encoding)?, tokenizer);
+        let texts = files.iter().map(read).try_collect()?;
         let (lexicon, translations) = Lexicon::new(texts, &options.language);
-        if let Some([one, copy]) =
-            translations.iter().array_combinations().find(|[a, b]| a.forms == b.forms)
-        {
-            let problem = format!(
-                "it has the same words as {}; name different translations, each once",
-                one.text.path.display()
-            );
-            return Err(Error::input(&copy.text.path, None, problem));
-        }
-
+        refuse_copies(&translations)?;
         let (pairs, alignments) = alignment::align_all(&translations, progress);
-        let is_aligned = |file: &usize| {
-            alignments.iter().any(|found| found.files.contains(file) && found.sentence_pairs > 0)
-        };
-        if let Some(stranger) = (0..files.len()).rfind(|file| !is_aligned(file)) {
-            let others = files.iter().enumerate().filter(|&(file, _)| file != stranger);
-            let problem = format!(
-                "this and {} are not translations of one text into one language: their sentences \
-                 share too few words (for texts in different languages, use `pivot build`)",
-                others.map(|(_, path)| path.display()).join(" or ")
-            );
-            return Err(Error::input(&files[stranger], None, problem));
-        }
+        refuse_strangers(&translations, &alignments)?;
         Ok(Self { lexicon, translations, pairs, alignments })
     }
 
@@ -64,4 +46,30 @@ impl Corpus {
         let rest = &text.written[first.bytes.end as usize..bytes.end];
         [self.lexicon.usual_spelling(forms[words.start]), rest].concat()
     }
+}
+
+fn refuse_copies(translations: &[Translation]) -> Result<()> {
+    let mut couples = translations.iter().array_combinations();
+    let Some([one, copy]) = couples.find(|[a, b]| a.forms == b.forms) else { return Ok(()) };
+    let problem = format!(
+        "it has the same words as {}; name different translations, each once",
+        one.text.path.display()
+    );
+    Err(Error::input(&copy.text.path, None, problem))
+}
+
+/// Fails if a text could be aligned with no other.
+fn refuse_strangers(translations: &[Translation], alignments: &[Alignment]) -> Result<()> {
+    let is_aligned = |file: &usize| {
+        alignments.iter().any(|found| found.files.contains(file) && found.sentence_pairs > 0)
+    };
+    let files = 0..translations.len();
+    let Some(stranger) = files.clone().rfind(|file| !is_aligned(file)) else { return Ok(()) };
+    let path = |file: usize| &translations[file].text.path;
+    let problem = format!(
+        "this and {} are not translations of one text into one language: their sentences share \
+         too few words (for texts in different languages, use `pivot build`)",
+        files.filter(|&file| file != stranger).map(|file| path(file).display()).join(" or ")
+    );
+    Err(Error::input(path(stranger), None, problem))
 }

@@ -6,25 +6,12 @@ use super::comparison::{Comparison, Synonyms};
 use super::contexts::Context;
 use super::corpus::Corpus;
 use super::numbering::Numbering;
+use super::phrase::{Phrase, Place};
 use crate::parallel::{chunks, map_in_order};
-use crate::text::WordId;
 use crate::{Progress, Result};
 
-/// The most words that a phrase may have.
-pub(super) const MAX_PHRASE: usize = 5;
-
-/// A phrase's forms, filled up with [`NO_WORD`].
-pub(super) type Phrase = [WordId; MAX_PHRASE];
-const NO_WORD: WordId = WordId::MAX;
-
-pub(super) fn phrase(forms: &[WordId]) -> Phrase {
-    std::array::from_fn(|at| forms.get(at).copied().unwrap_or(NO_WORD))
-}
-
-/// The forms of a phrase.
-pub(super) fn forms(phrase: &Phrase) -> &[WordId] {
-    &phrase[..phrase.iter().take_while(|&&form| form != NO_WORD).count()]
-}
+/// The sentence pairs that one task searches.
+const BATCH: usize = 4096;
 
 /// Whether an example is a paraphrase. It indexes [`Tally`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,35 +23,15 @@ pub(super) enum Label {
 /// A count for each label.
 pub(super) type Tally = [u64; 2];
 
-/// Where a phrase stands.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct Place {
-    text: u16,
-    start: u32,
-    len: u8,
-}
-
-impl Place {
-    pub fn new(text: usize, words: Range<usize>) -> Self {
-        Self { text: text as u16, start: words.start as u32, len: words.len() as u8 }
-    }
-
-    pub fn text(self) -> usize {
-        self.text.into()
-    }
-
-    pub fn words(self) -> Range<usize> {
-        self.start as usize..self.start as usize + usize::from(self.len)
-    }
-}
-
 /// Two different phrases beside equal words, which may be paraphrases.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Site {
     pub sentence_pair: usize,
     /// In the order of the pair's phrases.
     pub places: [Place; 2],
+    /// Its number in [`Examples::pairs`].
     pub pair: u32,
+    /// Its number in [`Examples::contexts`].
     pub context: u32,
 }
 
@@ -92,7 +59,7 @@ impl Examples {
             Ok(batch)
         };
         let comparison = || Comparison::new(corpus, synonyms);
-        map_in_order(chunks(corpus.pairs.len(), 4096), comparison, search, |batch| {
+        map_in_order(chunks(corpus.pairs.len(), BATCH), comparison, search, |batch| {
             all.absorb(&batch);
             Ok(())
         })?;
@@ -100,7 +67,7 @@ impl Examples {
     }
 
     pub fn context(&self, site: &Site) -> &Context {
-        &self.contexts.values()[site.context as usize]
+        &self.contexts[site.context]
     }
 
     pub fn add_site(
@@ -112,12 +79,8 @@ impl Examples {
         sides.sort_unstable();
         let pair = self.pairs.number(sides.map(|(phrase, _)| phrase));
         let context = self.add_context(context);
-        self.sites.push(Site {
-            sentence_pair,
-            places: sides.map(|(_, place)| place),
-            pair,
-            context,
-        });
+        let places = sides.map(|(_, place)| place);
+        self.sites.push(Site { sentence_pair, places, pair, context });
     }
 
     fn add_context(&mut self, context: Context) -> u32 {
@@ -126,20 +89,19 @@ impl Examples {
         number
     }
 
-    pub fn add_seed(&mut self, context: Context, label: Label, count: u64) {
+    pub fn add_seed(&mut self, context: Context, label: Label) {
         let number = self.add_context(context);
-        self.seeds[number as usize][label as usize] += count;
+        self.seeds[number as usize][label as usize] += 1;
     }
 
     fn absorb(&mut self, other: &Self) {
         for (&context, seeds) in other.contexts.values().iter().zip(&other.seeds) {
-            for label in [Label::Positive, Label::Negative] {
-                self.add_seed(context, label, seeds[label as usize]);
-            }
+            let number = self.add_context(context) as usize;
+            std::iter::zip(&mut self.seeds[number], seeds).for_each(|(sum, count)| *sum += count);
         }
         for site in &other.sites {
-            let pair = self.pairs.number(other.pairs.values()[site.pair as usize]);
-            let context = self.add_context(other.contexts.values()[site.context as usize]);
+            let pair = self.pairs.number(other.pairs[site.pair]);
+            let context = self.add_context(other.contexts[site.context]);
             self.sites.push(Site { pair, context, ..*site });
         }
     }

@@ -1,12 +1,9 @@
 //! Gives the words of all translations common numbers: a form, a root and a class.
 
-use std::cmp::Reverse;
-
-use crate::text::stemmer;
 use itertools::Itertools;
 
-use super::reading::{Gap, Text};
-use crate::text::{Interner, Kind, Tokenizer, WordId};
+use super::text::{Gap, Text};
+use crate::text::{Interner, Kind, Tokenizer, WordId, stemmer};
 
 /// The classes of plain text. The function words are the commonest, which make up half the text.
 const OWN_CLASSES: [&str; 4] = ["function", "content", "name", "number"];
@@ -115,12 +112,7 @@ fn own_classes(
 ) -> Vec<WordId> {
     let mut counts = vec![0_u64; usual.len()];
     translations.iter().flat_map(|text| &text.forms).for_each(|&form| counts[form as usize] += 1);
-    let mut half = counts.iter().sum::<u64>() / 2;
-    let commonest_first = counts.iter().copied().sorted_unstable_by_key(|&count| Reverse(count));
-    let top_content_count = commonest_first
-        .into_iter()
-        .find(|&count| half.checked_sub(count).map(|rest| half = rest).is_none())
-        .unwrap_or(0);
+    let top_content_count = count_at_half(&counts);
     let class = |(spelling, count): (&String, u64)| match tokenizer.kind(spelling) {
         Kind::Number => NUMBER,
         Kind::Enclitic | Kind::Proclitic => FUNCTION,
@@ -129,4 +121,16 @@ fn own_classes(
         _ => CONTENT,
     };
     usual.iter().zip(counts).map(class).collect()
+}
+
+/// The count of the word with which the commonest words come to more than half of the text.
+fn count_at_half(counts: &[u64]) -> u64 {
+    let half = counts.iter().sum::<u64>() / 2;
+    let mut covered = 0;
+    let mut commonest_first = counts.iter().copied().sorted_unstable().rev();
+    let passes_half = |count: &u64| {
+        covered += count;
+        covered > half
+    };
+    commonest_first.find(passes_half).unwrap_or(0)
 }

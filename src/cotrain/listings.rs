@@ -5,11 +5,13 @@ use std::hash::Hash;
 use itertools::Itertools;
 
 use super::corpus::Corpus;
-use super::examples::{Examples, Place, Site};
+use super::examples::{Examples, Site};
 use super::numbering::Numbering;
+use super::phrase::Place;
 use super::support::Candidate;
 use super::training::Classifier;
 use crate::index::{Listed, Listing};
+use crate::text::WordId;
 
 /// The most contexts that `--explain` shows for a pair.
 const SHOWN_CONTEXTS: usize = 3;
@@ -77,7 +79,7 @@ fn clearest_site<'a>(corpus: &Corpus, examples: &Examples, pair: &'a Candidate) 
         let pair = &corpus.pairs[site.sentence_pair];
         let [one, other] = [0, 1]
             .map(|side| &corpus.translations[pair.texts[side]].roots[pair.words[side].clone()]);
-        let lacking = |words: &[u32], other: &[u32]| {
+        let lacking = |words: &[WordId], other: &[WordId]| {
             words.iter().filter(|root| !other.contains(root)).count()
         };
         lacking(one, other) + lacking(other, one)

@@ -5,7 +5,7 @@
 //! writes an ordinary index of the pairs that they enclose.
 //!
 //! ```no_run
-//! let files = ["first.txt".into(), "second.txt".into()];
+//! let files = ["first.txt", "second.txt"];
 //! let options = pivot::cotrain::Options::default();
 //! let report = pivot::cotrain::build(&files, "pivot.index", &options, &())?;
 //! println!("{} pairs", report.pairs);
@@ -18,31 +18,38 @@ mod beads;
 mod comparison;
 mod contexts;
 mod corpus;
+mod cutter;
 mod examples;
 mod lexicon;
+mod lines;
 mod listings;
+mod notes;
 mod numbering;
 mod patterns;
+mod phrase;
 mod reading;
+mod saving;
 mod selection;
 mod support;
+mod text;
 mod training;
 
 use std::path::{Path, PathBuf};
 
-pub use self::alignment::Alignment;
+use self::alignment::Alignment;
 use self::comparison::Synonyms;
 use self::corpus::Corpus;
-use self::examples::{Examples, Label};
+use self::examples::Examples;
+pub(crate) use self::numbering::Numbering;
 pub use self::patterns::Pattern;
+use self::saving::AlignmentFile;
 use self::training::Classifier;
-use crate::corpus::{Encoding, Skipped};
+use crate::corpus::Encoding;
 use crate::index::write_listings;
-use crate::store::{AtomicFile, Container};
 use crate::{Destination, Error, Manifest, Method, Progress, Result};
 
 /// The most translations in one build. Each is compared with every other.
-pub const MAX_FILES: usize = 32;
+const MAX_FILES: usize = 32;
 
 /// Up to so many aligned words in any two texts, few pairs have had a second chance to occur.
 const SHORT_TEXT_WORDS: usize = 30_000;
@@ -72,28 +79,30 @@ impl Default for Options {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Report {
-    /// What the index says of itself. Its notes put most of this report in words.
+    /// What the index says of itself. Its notes tell what was read, skipped and aligned.
     pub manifest: Manifest,
     /// The size of the index in bytes.
     pub size: u64,
-    /// For each file, the lines that were skipped.
-    pub skipped: Vec<Vec<Skipped>>,
-    /// How every two files were aligned.
-    pub alignments: Vec<Alignment>,
     /// The paraphrase pairs. The index lists each both ways.
     pub pairs: usize,
     /// The commonest morpho-syntactic patterns, if every file is CoNLL-U.
     pub patterns: Vec<Pattern>,
 }
 
-/// Learns paraphrases from two or more translations of one text, plain or CoNLL-U, and writes
-/// their index. The texts are held in memory.
+/// Learns paraphrases from 2 to 32 translations of one text, plain or CoNLL-U, and writes their
+/// index. The texts are held in memory.
+///
+/// # Errors
+///
+/// If a file cannot be read, repeats another or translates another text, if no paraphrase is
+/// found, or if an output cannot be written.
 pub fn build(
-    files: &[PathBuf],
+    files: &[impl AsRef<Path>],
     destination: impl Into<Destination>,
     options: &Options,
     progress: &dyn Progress,
 ) -> Result<Report> {
+    let files: Vec<&Path> = files.iter().map(AsRef::as_ref).collect();
     if !(2..=MAX_FILES).contains(&files.len()) {
         let problem = format!(
             "co-training takes 2 to {MAX_FILES} translations of one text, not {}",
@@ -103,15 +112,12 @@ pub fn build(
     }
     let destination = destination.into();
     destination.check(Method::Cotrain, false)?;
-    let alignment_file = options.save_alignment.as_deref();
-    let alignment_file =
-        alignment_file.map(|path| create_alignment_file(path, files, &destination)).transpose()?;
+    let create = |path| AlignmentFile::create(path, &files, destination.path());
+    let alignment_file = options.save_alignment.as_deref().map(create).transpose()?;
 
-    let corpus = Corpus::read(files, options, progress)?;
-    if let Some((mut file, path)) = alignment_file.zip(options.save_alignment.as_deref()) {
-        alignment::write_pairs(&corpus.pairs, &corpus.translations, &mut file)
-            .map_err(Error::io("write", path))?;
-        file.commit()?;
+    let corpus = Corpus::read(&files, options, progress)?;
+    if let Some(file) = alignment_file {
+        file.write(&corpus)?;
     }
 
     let learn = |stage: &str, synonyms: &Synonyms| {
@@ -122,7 +128,8 @@ pub fn build(
         Result::<_>::Ok((examples, classifier, candidates))
     };
     // Once "thy" is known to be "your", "thy seed" / "your offspring" speaks for its nouns.
-    let synonyms = selection::synonyms(&learn("Co-training", &Synonyms::default())?.2);
+    let (_, _, first_candidates) = learn("Co-training", &Synonyms::default())?;
+    let synonyms = selection::synonyms(first_candidates);
     let (examples, classifier, candidates) = learn("Co-training with the surest pairs", &synonyms)?;
 
     progress.stage("Writing the index", None);
@@ -139,36 +146,11 @@ pub fn build(
     let patterns = patterns::find(&corpus, &candidates, min_count);
 
     let mut manifest = Manifest::new(Method::Cotrain, &options.language);
-    manifest.notes = notes(&corpus, &classifier);
-    manifest.notes.push(format!("{} paraphrase pairs, with --min-count {min_count}", pairs.len()));
-    manifest.notes.extend(patterns.iter().map(|pattern| format!("pattern {pattern}")));
+    manifest.notes = notes::on_texts(&corpus, &options.language);
+    manifest.notes.extend(notes::on_results(&classifier, pairs.len(), min_count, &patterns));
     let listings = listings::listings(&corpus, &examples, &classifier, &pairs);
     let size = write_listings(&destination, &mut manifest, &listings)?;
-
-    let skipped =
-        corpus.translations.iter().map(|read| read.text.skips.as_slice().to_vec()).collect();
-    Ok(Report {
-        manifest,
-        size,
-        skipped,
-        alignments: corpus.alignments,
-        pairs: pairs.len(),
-        patterns,
-    })
-}
-
-fn create_alignment_file(
-    path: &Path,
-    inputs: &[PathBuf],
-    index: &Destination,
-) -> Result<AtomicFile> {
-    let resolve = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
-    let mut taken = inputs.iter().map(PathBuf::as_path).chain([index.path()]);
-    if taken.any(|other| resolve(other) == resolve(path)) || Container::is_at(path) {
-        let problem = "the alignment does not replace an input or an index; choose another path";
-        return Err(Error::input(path, None, problem));
-    }
-    AtomicFile::create(path)
+    Ok(Report { manifest, size, pairs: pairs.len(), patterns })
 }
 
 fn default_min_count(corpus: &Corpus) -> usize {
@@ -177,20 +159,4 @@ fn default_min_count(corpus: &Corpus) -> usize {
         words * alignment.coverage[0] <= SHORT_TEXT_WORDS as f32
     };
     if corpus.alignments.iter().all(is_short) { 1 } else { 2 }
-}
-
-/// What `pivot info` says of the texts and the training. An index holds no paths.
-fn notes(corpus: &Corpus, classifier: &Classifier) -> Vec<String> {
-    let texts = corpus.translations.iter().zip(1..).map(|(translation, number)| {
-        let format = match (translation.text.annotations.is_empty(), corpus.lexicon.is_tagged) {
-            (true, _) => "plain text",
-            (false, true) => "CoNLL-U",
-            (false, false) => "CoNLL-U, whose tags go unused because another text has none",
-        };
-        format!("text {number}: {} words of {format}", translation.forms.len())
-    });
-    let positive = classifier.rules.iter().filter(|rule| rule.label == Label::Positive).count();
-    let (negative, rounds) = (classifier.rules.len() - positive, classifier.rounds);
-    let training = format!("contexts: {positive} positive, {negative} negative; rounds: {rounds}");
-    texts.chain(corpus.alignments.iter().map(Alignment::to_string)).chain([training]).collect()
 }

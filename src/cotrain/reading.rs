@@ -1,267 +1,127 @@
-//! Reads one translation, plain or CoNLL-U, and cuts it into words and clauses.
+//! Reads one translation, plain or CoNLL-U.
 
-use std::io::Cursor;
-use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use itertools::Itertools;
 
+use super::cutter::Cutter;
+use super::text::{Annotation, Text};
 use crate::corpus::conllu::{self, Heads};
-use crate::corpus::{BadLines, Encoding, LineReader, Skips};
-use crate::text::{Interner, Kind, Tokenizer, Tokens, WordId};
+use crate::corpus::{BadLines, LineBlock, LineReader, Skips};
+use crate::text::{Tokenizer, Tokens};
 use crate::{Error, Result};
 
 /// The most text that one file may hold, in bytes. Offsets into it are 32 bits wide.
 const MAX_FILE_BYTES: usize = 1 << 30;
 
-/// Translators place full stops differently, so colons and semicolons end clauses too.
-const CLAUSE_ENDS: &[char] = &[
-    '.', '!', '?', ';', ':', '…', '。', '！', '？', '；', '：', '।', '॥', '؟', '؛', '۔', '։', '።',
-    '׃', '។', '။',
-];
-/// A clause with so many words ends at the next punctuation, and one with twice as many anyway.
-const LONG_CLAUSE: usize = 50;
+/// In wrapped text, the median line has more than this share of the width of a full one.
+const WRAPPED_FILL: f64 = 0.8;
 
-/// A word of a text. Punctuation is no word: translators differ in it for no reason.
-#[derive(Clone, Debug)]
-pub(super) struct Word {
-    /// Its number in [`Text::strings`], in the case it was written in.
-    pub spelling: WordId,
-    /// Its place in [`Text::written`].
-    pub bytes: Range<u32>,
-    pub gap: Gap,
-}
-
-/// What parts a word from the one before.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Gap {
-    Space,
-    /// The word leans on that one, so no phrase starts with it.
-    Bond,
-    /// Punctuation, which no phrase crosses.
-    Pause,
-    /// The end of a clause.
-    #[default]
-    Stop,
-}
-
-/// A word's columns in CoNLL-U, as numbers in [`Text::strings`].
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Annotation {
-    pub lemma: WordId,
-    pub upos: WordId,
-    pub xpos: WordId,
-}
-
-/// One translation as its file has it.
-#[derive(Default)]
-pub(super) struct Text {
-    pub path: PathBuf,
-    /// The normalised text, on one line.
-    pub written: String,
-    pub strings: Interner,
-    pub words: Vec<Word>,
-    /// One for each word, or none for plain text.
-    pub annotations: Vec<Annotation>,
-    /// The word at which each line (or CoNLL-U sentence) starts, and the number of words.
-    pub lines: Vec<usize>,
-    /// Likewise for clauses, none of which is empty.
-    pub clauses: Vec<usize>,
-    pub skips: Skips,
-}
-
-impl Text {
-    pub fn read(path: &Path, encoding: Option<Encoding>, tokenizer: Tokenizer) -> Result<Self> {
-        let mut reader = LineReader::open(path, encoding)?;
-        let (mut content, mut bad_lines) = (String::new(), BadLines::default());
-        while let Some(block) = reader.next_block()? {
-            for (number, line) in block.lines() {
-                content.extend([bad_lines.admit(number, line).unwrap_or_default(), "\n"]);
-            }
-            if content.len() > MAX_FILE_BYTES {
-                return Err(too_long(path));
-            }
+pub(super) fn read(mut reader: LineReader, tokenizer: Tokenizer) -> Result<Text> {
+    let path = reader.path().to_owned();
+    let too_long = || Error::input(&path, None, "the text is longer than the limit of 1 GiB");
+    let (mut blocks, mut bytes) = (Vec::new(), 0);
+    while let Some(block) = reader.next_block()? {
+        bytes += valid_lines(&block).map(|line| line.len() + 1).sum::<usize>();
+        if bytes > MAX_FILE_BYTES {
+            return Err(too_long());
         }
-        bad_lines.check(path)?;
-        let mut text = Self::parse(path, content, tokenizer)?;
-        text.skips.merge(bad_lines.skips());
-        Ok(text)
+        blocks.push(block);
     }
 
-    pub fn parse(path: &Path, content: String, tokenizer: Tokenizer) -> Result<Self> {
-        let text = Self { path: path.to_owned(), ..Self::default() };
-        let mut cutter = Cutter { text, tokenizer, gap: Gap::Stop, leans_right: false };
-        if is_conllu(&content) {
-            cutter.add_conllu(content)?;
-        } else {
-            cutter.add_plain(&content);
-        }
-        let mut text = cutter.text;
-        if text.words.is_empty() {
-            return Err(Error::input(path, None, "the file has no words"));
-        }
-        // Normalising can lengthen a text.
-        u32::try_from(text.written.len()).map_err(|_| too_long(path))?;
-        // Blank lines at the end are no lines.
-        text.lines.retain(|&start| start < text.words.len());
-        text.lines.push(text.words.len());
-        text.clauses.push(text.words.len());
-        Ok(text)
+    let mut cutter = Cutter::new(tokenizer);
+    let skips = if conllu::is_conllu(blocks.iter().flat_map(valid_lines)) {
+        add_conllu(&path, blocks, &mut cutter)?
+    } else {
+        add_plain(&path, &blocks, &mut cutter)?
+    };
+    let text = cutter.finish();
+    if text.words.is_empty() {
+        return Err(Error::input(&path, None, "the file has no words"));
     }
-
-    /// The bytes from the first of some words to the last.
-    pub fn bytes(&self, words: &Range<usize>) -> Range<usize> {
-        self.words[words.start].bytes.start as usize..self.words[words.end - 1].bytes.end as usize
-    }
-
-    /// As [`Self::bytes`], with the punctuation that belongs to them.
-    pub fn bytes_with_punctuation(&self, words: &Range<usize>) -> Range<usize> {
-        // The last space between two words parts closing marks from opening ones.
-        let cut_before = |word: usize| match (word.checked_sub(1), self.words.get(word)) {
-            (None, _) => 0..0,
-            (_, None) => self.written.len()..self.written.len(),
-            (Some(before), Some(word)) => {
-                let (start, end) =
-                    (self.words[before].bytes.end as usize, word.bytes.start as usize);
-                self.written[start..end]
-                    .rfind(' ')
-                    .map_or(end..end, |at| start + at..start + at + 1)
-            }
-        };
-        cut_before(words.start).end..cut_before(words.end).start
-    }
+    // Normalising can lengthen a text.
+    u32::try_from(text.written.len()).map_err(|_| too_long())?;
+    Ok(Text { path, skips, ..text })
 }
 
-fn too_long(path: &Path) -> Error {
-    Error::input(path, None, "the text is longer than the limit of 1 GiB")
+/// A line that is not UTF-8 is blank here.
+fn valid_lines(block: &LineBlock) -> impl Iterator<Item = &str> {
+    block.lines().map(|(_, line)| line.unwrap_or_default())
 }
 
-fn is_conllu(content: &str) -> bool {
-    let mut lines =
-        content.lines().filter(|line| !line.starts_with('#') && !line.trim().is_empty());
-    lines.next().is_some_and(|line| line.starts_with('1') && line.split('\t').count() >= 8)
+fn add_plain(path: &Path, blocks: &[LineBlock], cutter: &mut Cutter) -> Result<Skips> {
+    let is_wrapped = is_hard_wrapped(blocks.iter().flat_map(valid_lines));
+    let (mut tokens, mut bad_lines) = (Tokens::default(), BadLines::default());
+    for (number, line) in blocks.iter().flat_map(LineBlock::lines) {
+        cutter.tokenizer.tokenize(bad_lines.admit(number, line).unwrap_or_default(), &mut tokens);
+        cutter.start_line(tokens.is_empty() || !is_wrapped);
+        let mut previous_end = None;
+        for token in tokens.iter() {
+            cutter.push(token.text, previous_end != Some(token.span.start));
+            previous_end = Some(token.span.end);
+        }
+    }
+    bad_lines.check(path)?;
+    Ok(bad_lines.skips().clone())
 }
 
 /// Whether lines end where they are full, not where a sentence does.
-fn is_hard_wrapped(content: &str) -> bool {
-    let lines = content.lines().map(str::trim_end);
-    let continued =
-        lines.tuple_windows().filter(|(line, next)| !line.is_empty() && !next.is_empty());
+fn is_hard_wrapped<'a>(lines: impl Iterator<Item = &'a str>) -> bool {
+    let with_next = lines.map(str::trim_end).tuple_windows();
+    let continued = with_next.filter(|(line, next)| !line.is_empty() && !next.is_empty());
     let widths = continued.map(|(line, _)| line.chars().count()).sorted_unstable().collect_vec();
-    let decile = |tenths: usize| widths.get(widths.len() * tenths / 10).copied().unwrap_or(0);
-    decile(5) * 10 > decile(9) * 8
+    let decile = |tenths: usize| widths.get(widths.len() * tenths / 10).map_or(0.0, |&n| n as f64);
+    decile(5) > WRAPPED_FILL * decile(9)
 }
 
-/// Whether a word looks like "Mr", "Dr" or an initial, whose full stop ends no sentence.
-fn is_title(word: &str) -> bool {
-    let is_consonant =
-        |c: char| c.is_ascii_alphabetic() && !"aeiouy".contains(c.to_ascii_lowercase());
-    word.len() <= 3 && word.starts_with(char::is_uppercase) && word.chars().all(is_consonant)
+/// A token of CoNLL-U, on its way from the thread that parsed it.
+struct Row {
+    form: String,
+    annotation: [String; 3],
+    space_after: bool,
 }
 
-struct Cutter {
-    text: Text,
-    tokenizer: Tokenizer,
-    /// What has come since the last word.
-    gap: Gap,
-    /// The last token was one like `l'`, which no space follows.
-    leans_right: bool,
-}
-
-impl Cutter {
-    fn add_plain(&mut self, content: &str) {
-        let is_wrapped = is_hard_wrapped(content);
-        let mut tokens = Tokens::default();
-        for line in content.lines() {
-            self.tokenizer.tokenize(line, &mut tokens);
-            self.start_line(tokens.is_empty() || !is_wrapped);
-            let mut end = None;
-            for token in tokens.iter() {
-                self.push(token.text, end.replace(token.span.end) != Some(token.span.start));
-            }
-        }
-    }
-
-    fn add_conllu(&mut self, content: String) -> Result<()> {
-        type Row = ([String; 4], bool);
-        let tokenizer = self.tokenizer;
-        let row = |token: &conllu::Token| {
-            let mut form = String::new();
-            tokenizer.cased_key(token.form, &mut form);
-            ([form, token.lemma.into(), token.upos.into(), token.xpos.into()], token.space_after())
-        };
-        let gather = |sentences: &mut Vec<Vec<Row>>, tokens: &[conllu::Token]| {
-            sentences.push(tokens.iter().map(row).collect());
-        };
-        let reader = LineReader::from_reader(&self.text.path, Cursor::new(content), None)?;
-        let tally = conllu::read(reader, Heads::Ignored, gather, |sentences| {
-            for sentence in sentences {
-                self.start_line(true);
-                let mut after_space = true;
-                for ([form, columns @ ..], space_follows) in sentence {
-                    if self.push(&form, std::mem::replace(&mut after_space, space_follows)) {
-                        let [lemma, upos, xpos] =
-                            columns.map(|text| self.text.strings.intern(&text));
-                        self.text.annotations.push(Annotation { lemma, upos, xpos });
-                    }
-                }
-            }
-            Ok(())
-        })?;
-        self.text.skips.merge(tally.skips());
+fn add_conllu(path: &Path, blocks: Vec<LineBlock>, cutter: &mut Cutter) -> Result<Skips> {
+    let tokenizer = cutter.tokenizer;
+    let row = |token: &conllu::Token| {
+        let mut form = String::new();
+        tokenizer.cased_key(token.form, &mut form);
+        let annotation = [token.lemma, token.upos, token.xpos].map(String::from);
+        Row { form, annotation, space_after: token.space_after() }
+    };
+    let gather = |sentences: &mut Vec<Vec<Row>>, tokens: &[conllu::Token]| {
+        sentences.push(tokens.iter().map(row).collect());
+    };
+    let tally = conllu::read(path, blocks.into_iter().map(Ok), Heads::Ignored, gather, |batch| {
+        batch.into_iter().for_each(|sentence| add_sentence(sentence, cutter));
         Ok(())
-    }
+    })?;
+    Ok(tally.skips().clone())
+}
 
-    fn start_line(&mut self, ends_clause: bool) {
-        self.text.lines.push(self.text.words.len());
-        if ends_clause {
-            self.gap = Gap::Stop;
+fn add_sentence(sentence: Vec<Row>, cutter: &mut Cutter) {
+    cutter.start_line(true);
+    let mut after_space = true;
+    for row in sentence {
+        if cutter.push(&row.form, after_space) {
+            let Text { strings, annotations, .. } = &mut cutter.text;
+            let [lemma, upos, xpos] = row.annotation.map(|column| strings.intern(&column));
+            annotations.push(Annotation { lemma, upos, xpos });
         }
-    }
-
-    /// Adds a token, and returns whether it is a word.
-    fn push(&mut self, token: &str, after_space: bool) -> bool {
-        let (kind, text) = (self.tokenizer.kind(token), &mut self.text);
-        let last_word = text.words.last().map(|word| text.strings.word(word.spelling));
-        let ends_title = token == "." && last_word.is_some_and(is_title);
-        let is_bound = std::mem::replace(&mut self.leans_right, kind == Kind::Proclitic)
-            || kind == Kind::Enclitic;
-        if after_space && !is_bound && !text.written.is_empty() {
-            text.written.push(' ');
-        }
-        let start = text.written.len();
-        text.written.push_str(token);
-        self.gap = self.gap.max(match kind {
-            Kind::Punctuation if token.starts_with(CLAUSE_ENDS) && !ends_title => Gap::Stop,
-            Kind::Punctuation if token != "-" || after_space => Gap::Pause,
-            Kind::Punctuation | Kind::Enclitic => Gap::Bond,
-            _ => Gap::Space,
-        });
-        if kind == Kind::Punctuation {
-            return false;
-        }
-
-        let gap = std::mem::replace(&mut self.gap, Gap::Space);
-        let clause = text.words.len() - text.clauses.last().unwrap_or(&0);
-        if gap == Gap::Stop
-            || gap == Gap::Pause && clause >= LONG_CLAUSE
-            || clause >= 2 * LONG_CLAUSE
-        {
-            text.clauses.push(text.words.len());
-        }
-        let bytes = start as u32..text.written.len() as u32;
-        text.words.push(Word { spelling: text.strings.intern(token), bytes, gap });
-        true
+        after_space = row.space_after;
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use std::io::Cursor;
+
     use super::*;
+    use crate::cotrain::cutter::LONG_CLAUSE;
 
     fn clauses(content: &str) -> Vec<String> {
-        let text =
-            Text::parse(Path::new("a"), content.into(), Tokenizer::new("en", false)).unwrap();
+        let reader = LineReader::from_reader("a", Cursor::new(content.to_owned()), None).unwrap();
+        let text = read(reader, Tokenizer::new("en", false)).unwrap();
         let clause =
             |(&start, &end)| text.written[text.bytes_with_punctuation(&(start..end))].into();
         text.clauses.iter().tuple_windows().map(clause).collect()

@@ -5,7 +5,7 @@ use itertools::{Itertools, iproduct};
 
 use super::comparison::Synonyms;
 use super::corpus::Corpus;
-use super::examples::{Phrase, Place, forms, phrase};
+use super::phrase::{Phrase, Place, forms, phrase};
 use super::support::Candidate;
 
 /// The least score of two single words.
@@ -22,12 +22,12 @@ const SYNONYM_SCORE: f32 = 0.07;
 const SYNONYM_SETTINGS: usize = 3;
 
 /// The pairs of single words that are surest.
-pub(super) fn synonyms(candidates: &[Candidate]) -> Synonyms {
-    let is_sure = |pair: &&Candidate| {
+pub(super) fn synonyms(candidates: Vec<Candidate>) -> Synonyms {
+    let is_sure = |pair: &Candidate| {
         is_single_words(pair) && pair.settings >= SYNONYM_SETTINGS && pair.score() >= SYNONYM_SCORE
     };
-    let pairs = candidates.iter().filter(is_sure).map(|pair| pair.phrases.map(|words| words[0]));
-    Synonyms::new(pairs)
+    let sure = candidates.into_iter().filter(is_sure);
+    Synonyms::new(sure.map(|pair| pair.phrases.map(|words| words[0])))
 }
 
 /// Keeps the pairs that stand in `min_count` settings, score well, and are cut in the right place.
@@ -48,8 +48,8 @@ pub(super) fn select<'a>(
         })
     };
     let is_sure = |pair: &&Candidate| {
-        pair.settings
-            >= if pair.is_firm { min_count } else { min_count.saturating_mul(2).saturating_sub(1) }
+        let doubled = min_count.saturating_mul(2).saturating_sub(1);
+        pair.settings >= if pair.is_firm { min_count } else { doubled }
             && pair.score() >= least_score(corpus, pair)
             && !pair.is_fluke
             && !holds_commoner_pair(pair)

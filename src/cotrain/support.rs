@@ -5,8 +5,13 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::corpus::Corpus;
-use super::examples::{Examples, MAX_PHRASE, Phrase, Place, Site, forms, phrase};
+use super::examples::{Examples, Site};
+use super::phrase::{MAX_PHRASE, Phrase, Place, forms, phrase};
 use super::training::Classifier;
+use crate::text::WordId;
+
+/// The least share of a firm pair's sites that have equal words on both sides.
+const FIRM_SHARE: f64 = 0.4;
 
 /// A pair that a positive context encloses somewhere.
 pub(super) struct Candidate {
@@ -27,6 +32,25 @@ pub(super) struct Candidate {
 }
 
 impl Candidate {
+    /// The pair of `sites`, which are all of its sites. Its occurrences are yet to be counted.
+    fn new(corpus: &Corpus, examples: &Examples, sites: &[Site], accepted: Vec<Site>) -> Self {
+        let places = |side: usize| sites.iter().map(move |site| site.places[side]);
+        let settings = |side| distinct(places(side).map(|place| neighbours(corpus, place)));
+        let settings = settings(0).min(settings(1));
+        let contexts = || sites.iter().map(|site| examples.context(site));
+        let enclosed = contexts().filter(|context| context.encloses()).count();
+        Self {
+            phrases: examples.pairs[sites[0].pair],
+            sites: accepted,
+            places: [0, 1].map(|side| distinct(places(side))),
+            occurrences: [0; 2],
+            settings,
+            is_firm: contexts().any(|context| context.differences() == 0)
+                && enclosed as f64 / sites.len() as f64 >= FIRM_SHARE,
+            is_fluke: settings == 1 && !contexts().any(|context| context.mostly_agrees()),
+        }
+    }
+
     /// The geometric mean of the shares of each phrase's occurrences where the other replaces it.
     /// One more occurrence is assumed, so that rare phrases are not sure at once.
     pub fn score(&self) -> f32 {
@@ -41,31 +65,15 @@ pub(super) fn candidates(
     examples: &Examples,
     classifier: &Classifier,
 ) -> Vec<Candidate> {
-    let is_accepted = |site: &&Site| classifier.accepting(site.context).is_some();
+    let candidate = |sites: &[Site]| {
+        let accepted = sites.iter().filter(|site| classifier.accepting(site.context).is_some());
+        let accepted = accepted.copied().collect_vec();
+        (!accepted.is_empty()).then(|| Candidate::new(corpus, examples, sites, accepted))
+    };
     let mut sites = examples.sites.clone();
     sites.par_sort_by_key(|site| site.pair);
-    let mut candidates: Vec<_> = sites
-        .par_chunk_by(|a, b| a.pair == b.pair)
-        .filter(|sites| sites.iter().any(|site| is_accepted(&site)))
-        .map(|sites| {
-            let places = [0, 1].map(|side| distinct(sites.iter().map(|site| site.places[side])));
-            let settings = |side: usize| {
-                distinct(sites.iter().map(|site| neighbours(corpus, site.places[side])))
-            };
-            let settings = settings(0).min(settings(1));
-            let contexts = sites.iter().map(|site| examples.context(site));
-            Candidate {
-                phrases: examples.pairs.values()[sites[0].pair as usize],
-                sites: sites.iter().filter(is_accepted).copied().collect(),
-                places,
-                occurrences: [0; 2],
-                settings,
-                is_fluke: settings == 1 && !contexts.clone().any(|context| context.mostly_agrees()),
-                is_firm: contexts.clone().any(|context| context.differences() == 0)
-                    && contexts.filter(|context| context.encloses()).count() * 5 >= sites.len() * 2,
-            }
-        })
-        .collect();
+    let by_pair = sites.par_chunk_by(|a, b| a.pair == b.pair);
+    let mut candidates: Vec<_> = by_pair.filter_map(candidate).collect();
     let occurrences = count_phrases(corpus, candidates.iter().flat_map(|pair| pair.phrases));
     for candidate in &mut candidates {
         candidate.occurrences = candidate.phrases.map(|phrase| occurrences[&phrase]);
@@ -77,7 +85,7 @@ fn distinct<T: Ord>(values: impl Iterator<Item = T>) -> usize {
     values.sorted_unstable().dedup().count()
 }
 
-fn neighbours(corpus: &Corpus, place: Place) -> [Option<&u32>; 2] {
+fn neighbours(corpus: &Corpus, place: Place) -> [Option<&WordId>; 2] {
     let (roots, words) = (&corpus.translations[place.text()].roots, place.words());
     [roots[..words.start].last(), roots.get(words.end)]
 }

@@ -96,8 +96,10 @@ impl Trainer<'_> {
             let strength = |record: &Record| {
                 record.labelled[label as usize] as f64 / record.labelled.iter().sum::<u64>() as f64
             };
-            let is_strong =
-                |context| strength(&records[self.candidates.find(context)]) > MIN_STRENGTH;
+            let is_strong = |context| {
+                let number = self.candidates.find(&context);
+                number.is_some_and(|number| strength(&records[number as usize]) > MIN_STRENGTH)
+            };
             // A strong context makes its special cases redundant.
             let is_broadest = |context: Context| {
                 context.generalisations().all(|other| is_strong(other) == (other == context))

@@ -46,13 +46,15 @@ impl Counts {
         progress.stage("Finding paths", None);
         let mut counts = Self::default();
         for (number, file) in (1..).zip(files) {
-            let reader = LineReader::open(file, encoding)?;
+            let mut reader = LineReader::open(file, encoding)?;
             let name = reader.path().to_owned();
-            let tally = conllu::read(reader, Heads::Required, Extract::add_sentence, |extract| {
+            let blocks = std::iter::from_fn(|| reader.next_block().transpose());
+            let add = |extract: Extract| {
                 progress.advance(extract.occurrences.len() as u64);
                 counts.add(extract)
-            })?;
-            if tally.words_with_lemma == 0 {
+            };
+            let tally = conllu::read(&name, blocks, Heads::Required, Extract::add_sentence, add)?;
+            if !tally.has_lemmas {
                 let problem = "the LEMMA column is empty, and DIRT must know that \"solves\" and \"solved\" are one word; parse with a lemmatiser, as scripts/to_conllu.py does";
                 return Err(Error::input(&name, None, problem));
             }

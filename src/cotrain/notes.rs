@@ -1,0 +1,53 @@
+//! What the summary and `pivot info` say of a build. An index holds no paths, so texts go by number.
+
+use indicatif::HumanCount;
+
+use super::corpus::Corpus;
+use super::examples::Label;
+use super::patterns::Pattern;
+use super::training::Classifier;
+use crate::corpus::Skipped;
+use crate::text::stemmer;
+
+pub(super) fn on_texts(corpus: &Corpus, language: &str) -> Vec<String> {
+    let mut notes = Vec::new();
+    for (number, translation) in (1..).zip(&corpus.translations) {
+        let format = match (translation.text.annotations.is_empty(), corpus.lexicon.is_tagged) {
+            (true, _) => "plain text",
+            (false, true) => "CoNLL-U",
+            (false, false) => "CoNLL-U, whose tags go unused because another text has none",
+        };
+        let words = HumanCount(translation.forms.len() as u64);
+        notes.push(format!("text {number}: {words} words of {format}"));
+        for Skipped { reason, count, first_line } in translation.text.skips.as_slice() {
+            let count = HumanCount(*count);
+            notes.push(format!(
+                "text {number}: skipped {count} for {reason} (first on line {first_line})"
+            ));
+        }
+    }
+    if !corpus.lexicon.is_tagged && stemmer(language).is_none() {
+        notes.push(format!(
+            "no stemmer has the language code {language:?}, so inflections may pass for paraphrases"
+        ));
+    }
+    notes.extend(corpus.alignments.iter().map(ToString::to_string));
+    notes
+}
+
+pub(super) fn on_results(
+    classifier: &Classifier,
+    pairs: usize,
+    min_count: usize,
+    patterns: &[Pattern],
+) -> Vec<String> {
+    let Classifier { rules, rounds, .. } = classifier;
+    let [positive, negative] = [Label::Positive, Label::Negative]
+        .map(|label| rules.iter().filter(|rule| rule.label == label).count());
+    let mut notes = vec![
+        format!("contexts: {positive} positive, {negative} negative; rounds: {rounds}"),
+        format!("{} paraphrase pairs, with --min-count {min_count}", HumanCount(pairs as u64)),
+    ];
+    notes.extend(patterns.iter().map(|pattern| format!("pattern {pattern}")));
+    notes
+}

@@ -1,0 +1,42 @@
+//! Writes the aligned sentences, for people to check or for other tools to use.
+
+use std::io::Write;
+use std::path::Path;
+
+use super::alignment::SentencePair;
+use super::corpus::Corpus;
+use crate::store::{AtomicFile, Container};
+use crate::{Error, Result};
+
+/// It is created before the work starts, so that nobody waits for a bad path to fail.
+pub(super) struct AlignmentFile<'a> {
+    path: &'a Path,
+    file: AtomicFile,
+}
+
+impl<'a> AlignmentFile<'a> {
+    /// `index` is where the index will be, though it may not exist yet.
+    pub fn create(path: &'a Path, inputs: &[&Path], index: &Path) -> Result<Self> {
+        let resolve = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
+        let mut taken = inputs.iter().chain([&index]);
+        if taken.any(|other| resolve(other) == resolve(path)) || Container::is_at(path) {
+            let problem =
+                "the alignment does not replace an input or an index; choose another path";
+            return Err(Error::input(path, None, problem));
+        }
+        Ok(Self { path, file: AtomicFile::create(path)? })
+    }
+
+    /// Writes a line for each pair: the two files' numbers, from 1, and their sentences.
+    pub fn write(mut self, corpus: &Corpus) -> Result<()> {
+        for SentencePair { texts, words } in &corpus.pairs {
+            let [first, second] = [0, 1].map(|side| {
+                let text = &corpus.translations[texts[side]].text;
+                &text.written[text.bytes_with_punctuation(&words[side])]
+            });
+            writeln!(self.file, "{}\t{}\t{first}\t{second}", texts[0] + 1, texts[1] + 1)
+                .map_err(Error::io("write", self.path))?;
+        }
+        self.file.commit()
+    }
+}
