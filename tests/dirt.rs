@@ -199,6 +199,12 @@ fn the_index_depends_on_the_sentences_alone() {
 }
 
 #[test]
+fn a_least_count_that_leaves_nothing_is_named_as_the_cause() {
+    let summary = built(&[]).succeed(&["dirt", "a.conllu", "--min-count", "999"]).stderr;
+    assert!(summary.contains("try a lower --min-count"), "{summary}");
+}
+
+#[test]
 fn a_stray_cycle_is_skipped_and_counted() {
     let workspace = Workspace::new();
     workspace.write("a.conllu", conllu("a/a/NN/2/conj b/b/NN/1/conj") + &corpus());

@@ -68,7 +68,11 @@ impl Args {
         facts.describe_result(&self.index.path(), report.size, started);
         note!("{facts}");
         if report.manifest.phrases == 0 {
-            note!("note: no two paths share fillers in both slots; DIRT needs more text");
+            let remedy = match self.min_count {
+                Some(2..) => "try a lower --min-count",
+                _ => "DIRT needs more text",
+            };
+            note!("note: no two of the paths compared share fillers in both slots; {remedy}");
         }
         Ok(())
     }

@@ -7,15 +7,16 @@ use rayon::prelude::*;
 
 use super::extract::Extract;
 use super::inflect::FormCounts;
-use super::lexicon::{Lexicon, Numbering, Word};
+use super::lexicon::{Lexicon, Word};
 use super::path::{Path, Place, Wording};
 use crate::corpus::conllu::{self, Heads};
 use crate::corpus::{Encoding, LineReader};
+use crate::cotrain::Numbering;
 use crate::{Error, Progress, Result};
 
-/// A path in a sentence, by its number.
+/// A path in a sentence, by its number in [`Counts::paths`].
 #[derive(Clone, Copy)]
-pub struct Sighting {
+pub(super) struct Sighting {
     pub path: u32,
     pub wording: Wording,
     pub fillers: [Word; 2],
@@ -23,7 +24,7 @@ pub struct Sighting {
 
 /// Numbers are given in the order of the corpus, so they don't depend on how it was cut up.
 #[derive(Default)]
-pub struct Counts {
+pub(super) struct Counts {
     pub sentences: u64,
     pub words: u64,
     /// What was skipped, a line for each file and reason.
@@ -33,7 +34,9 @@ pub struct Counts {
     pub paths: Numbering<Path>,
     pub sightings: Vec<Sighting>,
     pub places: Numbering<Place>,
+    /// The number of a place, and a noun that took it.
     pub place_fillers: Vec<(u32, Word)>,
+    /// The number of a place, and a cue that its verb had.
     pub place_cues: Vec<(u32, Word)>,
 }
 
@@ -51,7 +54,8 @@ impl Counts {
             let blocks = std::iter::from_fn(|| reader.next_block().transpose());
             let add = |extract: Extract| {
                 progress.advance(extract.occurrences.len() as u64);
-                counts.add(extract)
+                counts.add(extract);
+                Ok(())
             };
             let tally = conllu::read(&name, blocks, Heads::Required, Extract::add_sentence, add)?;
             if !tally.has_lemmas {
@@ -81,7 +85,7 @@ impl Counts {
         self.place_cues.par_sort_unstable_by_key(|sighting| sighting.0);
     }
 
-    fn add(&mut self, extract: Extract) -> Result<()> {
+    fn add(&mut self, extract: Extract) {
         let words = self.lexicon.absorb(&extract.lexicon);
         let convert = |word: Word| words[word.index()];
         for occurrence in extract.occurrences {
@@ -90,19 +94,18 @@ impl Counts {
                 chain: chain.map_words(convert),
                 slots: slots.map(|slot| slot.map(convert)),
             };
-            let path = self.paths.number(path)?;
+            let path = self.paths.number(path);
             let fillers = occurrence.fillers.map(convert);
             self.sightings.push(Sighting { path, wording: occurrence.wording, fillers });
         }
         for (Place { chain, relation }, filler, cues) in extract.places {
             let place = Place { chain: chain.map_words(convert), relation: relation.map(convert) };
-            let place = self.places.number(place)?;
+            let place = self.places.number(place);
             self.place_fillers.push((place, convert(filler)));
             self.place_cues.extend(extract.cues[cues].iter().map(|&cue| (place, convert(cue))));
         }
         for ((lemma, inflection, form), count) in extract.forms {
             *self.forms.entry((convert(lemma), inflection, convert(form))).or_default() += count;
         }
-        Ok(())
     }
 }

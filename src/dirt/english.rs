@@ -8,6 +8,9 @@ use super::inflect::{Inflection, Inflector, indefinite_article};
 use super::lexicon::Word;
 use super::path::{Article, Kind, MAX_STEPS, Path, Relation, Step, Wording};
 
+const X: &str = "X";
+const Y: &str = "Y";
+/// Stands for a noun that a verb needs, and that is in no slot and no step.
 const SOMETHING: &str = "something";
 
 /// The ways that a query may inflect a template's first verb.
@@ -21,12 +24,12 @@ enum Tense {
 }
 
 /// The template, such as "X finds a solution to Y". X is the path's first slot.
-pub fn template(path: &Path, wording: Wording, forms: &Inflector) -> String {
+pub(super) fn template(path: &Path, wording: Wording, forms: &Inflector) -> String {
     Writer { path, wording, tense: Tense::Singular, forms, text: String::new() }.write()
 }
 
 /// What else a user may type for the template: other tenses, articles and numbers.
-pub fn aliases(path: &Path, usual: Wording, forms: &Inflector) -> Vec<String> {
+pub(super) fn aliases(path: &Path, usual: Wording, forms: &Inflector) -> Vec<String> {
     use Article::{Definite, Indefinite, None};
     let mut nouns = vec![(usual.article, usual.plural)];
     if path.chain.noun().is_some() {
@@ -50,13 +53,13 @@ pub fn aliases(path: &Path, usual: Wording, forms: &Inflector) -> Vec<String> {
     aliases.into_iter().filter(|alias| *alias != template).sorted_unstable().dedup().collect()
 }
 
-/// Whether the template says "something" for a noun that is in no slot and no step.
-pub fn leaves_a_noun_open(template: &str) -> bool {
+/// Whether the template says [`SOMETHING`].
+pub(super) fn leaves_a_noun_open(template: &str) -> bool {
     template.contains(SOMETHING)
 }
 
 /// Swaps X and Y, which are a template's only capitals.
-pub fn reversed(template: &str) -> String {
+pub(super) fn reversed(template: &str) -> String {
     let swap = |letter| match letter {
         'X' => 'Y',
         'Y' => 'X',
@@ -75,42 +78,43 @@ struct Writer<'a> {
 
 impl<'a> Writer<'a> {
     fn write(mut self) -> String {
-        let (first, second) = ("X", "Y");
         let steps = self.path.chain.steps();
         let [near, far] = self.path.slots;
         let head = &steps[0];
         let has_passive = !matches!(self.forms.base(head.lemma), "be" | "have");
         match (near, steps) {
-            (_, [noun]) if noun.kind == Kind::Noun => {
-                self.noun(noun, &[(near, first), (far, second)])
-            }
+            // "X's solution to Y"
+            (_, [noun]) if noun.kind == Kind::Noun => self.noun(noun, &[(near, X), (far, Y)]),
+            // "X solves Y"
             (Relation::Subject, _) => {
-                self.push(first);
-                self.verb(false, None, second);
+                self.push(X);
+                self.verb(false, None);
             }
+            // "X is rented from Y"
             (Relation::Recipient | Relation::Object, _) if has_passive => {
-                self.push(first);
+                self.push(X);
                 self.wording.transitive[0] = near == Relation::Recipient;
-                self.verb(true, None, second);
+                self.verb(true, None);
             }
             // "X bike is rented from Y"
             (_, [_, noun]) if has_passive && noun.kind == Kind::Noun => {
-                self.noun(noun, &[(far, second)]);
+                self.noun(noun, &[(far, Y)]);
                 self.finite(head, true, self.wording.plural);
                 self.words([head.particle, head.adjective]);
-                self.slot(near, first);
+                self.slot(near, X);
             }
+            // "something is rented from X for Y"
             _ => {
                 self.push(SOMETHING);
                 let passive = has_passive && std::mem::take(&mut self.wording.transitive[0]);
-                self.verb(passive, Some((near, first)), second);
+                self.verb(passive, Some((near, X)));
             }
         }
         self.text
     }
 
     /// Writes the chain from its finite verb on. `early` is a slot of that verb, yet to be written.
-    fn verb(&mut self, passive: bool, mut early: Option<(Relation, &str)>, last: &str) {
+    fn verb(&mut self, passive: bool, mut early: Option<(Relation, &str)>) {
         let steps = self.path.chain.steps();
         let far = self.path.slots[1];
         for (at, step) in steps.iter().enumerate().take_while(|(_, step)| step.kind != Kind::Noun) {
@@ -120,15 +124,14 @@ impl<'a> Writer<'a> {
             }
             self.words([step.particle]);
             let is_last = at + 1 == steps.len();
-            let mut slots =
-                early.take().into_iter().chain(is_last.then_some((far, last))).peekable();
+            let mut slots = early.take().into_iter().chain(is_last.then_some((far, Y))).peekable();
             let mut has_object = step.kind == Kind::PassiveInfinitive;
             while let Some((relation, name)) = slots.next_if(|slot| slot.0 <= Relation::Object) {
                 has_object |= relation == Relation::Object;
                 self.push(name);
             }
             match steps.get(at + 1) {
-                Some(noun) if noun.kind == Kind::Noun => self.noun(noun, &[(far, last)]),
+                Some(noun) if noun.kind == Kind::Noun => self.noun(noun, &[(far, Y)]),
                 _ if self.wording.transitive[at] && !has_object => self.push(SOMETHING),
                 _ => {}
             }
@@ -140,7 +143,7 @@ impl<'a> Writer<'a> {
     fn finite(&mut self, verb: &Step, passive: bool, plural: bool) {
         let tense =
             if plural && self.tense == Tense::Singular { Tense::Plural } else { self.tense };
-        let (be, dummy, inflection) = match tense {
+        let (be, form_of_do, inflection) = match tense {
             Tense::Singular => ("is", "does", Some(Inflection::Present)),
             Tense::Plural => ("are", "do", None),
             Tense::PastSingular => ("was", "did", Some(Inflection::Past)),
@@ -151,7 +154,7 @@ impl<'a> Writer<'a> {
         let words = match self.forms.base(verb.lemma) {
             _ if passive => [be.into(), not.into(), self.form(verb, Some(Inflection::Participle))],
             "be" => [be, not, ""].map(Cow::from),
-            base if verb.negated => [dummy, not, base].map(Cow::from),
+            base if verb.negated => [form_of_do, not, base].map(Cow::from),
             _ => [self.form(verb, inflection), "".into(), "".into()],
         };
         words.iter().for_each(|word| self.push(word));

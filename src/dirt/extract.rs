@@ -9,7 +9,7 @@ use super::syntax::{Class, Edge, Graph};
 use crate::corpus::conllu::Token;
 
 /// A path in a sentence.
-pub struct Occurrence {
+pub(super) struct Occurrence {
     pub path: Path,
     pub fillers: [Word; 2],
     pub wording: Wording,
@@ -17,7 +17,7 @@ pub struct Occurrence {
 
 /// What some sentences hold, in words of its own lexicon.
 #[derive(Default)]
-pub struct Extract {
+pub(super) struct Extract {
     pub lexicon: Lexicon,
     pub occurrences: Vec<Occurrence>,
     /// Each with its filler, and with its verb's part of `cues`.
@@ -25,9 +25,11 @@ pub struct Extract {
     pub cues: Vec<Word>,
     pub forms: FormCounts,
     graph: Graph,
-    /// The current sentence's words as steps, and the arguments of each.
+    /// The current sentence's words as steps.
     steps: Vec<Step>,
+    /// The arguments of each of those, end to end.
     arguments: Vec<Argument>,
+    /// Where each word's arguments start, and where the last one's end.
     argument_bounds: Vec<usize>,
 }
 
@@ -94,7 +96,7 @@ impl Extract {
         for head in 0..tokens.len() {
             for dependent in self.graph.dependents(head) {
                 let Edge::Argument(relation) = dependent.edge.clone() else { continue };
-                let forms = |span| <[Token]>::iter(&tokens[span]).map(|token| token.form);
+                let forms = |span: Range<usize>| tokens[span].iter().map(|token| token.form);
                 let relation = relation.map(|span| self.lexicon.phrase(forms(span)));
                 let filler = self.steps[self.graph.filler(dependent.word)].lemma;
                 if filler != Word::default() {
@@ -106,6 +108,7 @@ impl Extract {
     }
 
     /// Extends `walk` by `word`, and notes what ends there or further down.
+    /// `kind` is that of a verb which completes the one before it.
     fn follow(&mut self, mut walk: Walk, word: usize, kind: Option<Kind>) {
         let step = Step { kind: kind.unwrap_or(self.steps[word].kind), ..self.steps[word] };
         let Some(chain) = walk.chain.followed_by(step) else { return };
@@ -142,8 +145,11 @@ impl Extract {
             self.places.push((place, second.filler, cues..self.cues.len()));
             for first in firsts.iter().filter(|first| first.word != second.word) {
                 let is_path = match steps.len() {
+                    // Two arguments of one word meet twice, and make one path.
                     1 => self.reading_order(first.relation) < self.reading_order(second.relation),
+                    // A complement's subject is one of its governor's nouns.
                     _ if has_complement => second.relation != Relation::Subject,
+                    // The chain's noun is the object itself.
                     _ => first.relation != Relation::Object,
                 };
                 if is_path {
@@ -157,6 +163,7 @@ impl Extract {
         }
     }
 
+    /// Among prepositions "of" comes first and "by" last, as in "the sale of X to Y".
     fn reading_order(&self, relation: Relation) -> Relation<(bool, bool, &str)> {
         relation.map(|word| self.lexicon.text(word)).map(|text| (text == "by", text != "of", text))
     }

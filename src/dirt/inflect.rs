@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use super::lexicon::{Lexicon, Word};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Inflection {
+pub(super) enum Inflection {
     /// Third person singular.
     Present,
     Past,
@@ -18,7 +18,7 @@ pub enum Inflection {
 }
 
 /// How often a lemma, so inflected, had a form.
-pub type FormCounts = HashMap<(Word, Inflection, Word), u64>;
+pub(super) type FormCounts = HashMap<(Word, Inflection, Word), u64>;
 
 /// Base, past and, if it differs, participle: for verbs that a small corpus shows in one form only.
 const IRREGULAR: &str = "bear bore borne,beat beat beaten,become became become,begin began begun,\
@@ -34,8 +34,10 @@ const IRREGULAR: &str = "bear bore borne,beat beat beaten,become became become,b
     steal stole stolen,strike struck,take took taken,teach taught,tell told,think thought,\
     throw threw thrown,understand understood,wear wore worn,win won,write wrote written";
 
-pub struct Inflector<'a> {
+/// Spells the words of a lexicon.
+pub(super) struct Inflector<'a> {
     lexicon: &'a Lexicon,
+    /// The count of the most frequent form, and that form. Of equals, the earlier wins.
     seen: HashMap<(Word, Inflection), (u64, Reverse<Word>)>,
 }
 
@@ -118,7 +120,7 @@ fn doubled(lemma: &str) -> String {
     }
 }
 
-pub fn indefinite_article(noun: &str) -> &'static str {
+pub(super) fn indefinite_article(noun: &str) -> &'static str {
     let starts = |prefixes: &[&str]| prefixes.iter().any(|prefix| noun.starts_with(prefix));
     let sounds_like_vowel = starts(&["hour", "hono", "heir"])
         || (noun.starts_with(is_vowel) && !starts(&["eu", "uni", "us", "uti"]));

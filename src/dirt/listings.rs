@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use super::english;
 use super::inflect::Inflector;
 use super::profile::Profile;
-use super::rows::List;
+use super::reading::{List, Reading};
 use super::similarity::slot_similarity;
 use super::templates::Template;
 use crate::index::{Listed, Listing};
@@ -15,12 +15,13 @@ use crate::index::{Listed, Listing};
 const FILLERS_SHOWN: usize = 8;
 
 /// A listing for both readings of each template that has a list or is in one.
-pub fn listings(templates: &[Template], lists: &[List], forms: &Inflector) -> Vec<Listing> {
+pub(super) fn listings(templates: &[Template], lists: &[List], forms: &Inflector) -> Vec<Listing> {
     let mut is_needed = lists.iter().map(|list| !list.is_empty()).collect_vec();
-    lists.iter().flatten().for_each(|&(reading, _)| is_needed[reading / 2] = true);
+    lists.iter().flatten().for_each(|&(reading, _)| is_needed[reading.path()] = true);
     let needed = is_needed.into_iter().positions(|is_needed| is_needed).collect_vec();
-    let position =
-        |reading: usize| 2 * needed.partition_point(|&path| path < reading / 2) + reading % 2;
+    let position = |reading: Reading| {
+        reading.renumbered(needed.partition_point(|&path| path < reading.path())).index() as u32
+    };
 
     let both_readings = |&path: &usize| {
         let template = &templates[path];
@@ -33,17 +34,19 @@ pub fn listings(templates: &[Template], lists: &[List], forms: &Inflector) -> Ve
             paraphrases: Vec::new(),
         });
         for &(reading, score) in &lists[path] {
-            let theirs = &templates[reading / 2].slots;
-            let shared = [0, 1].map(|slot| {
-                shared_fillers(&template.slots[slot], &theirs[slot ^ (reading % 2)], forms)
-            });
-            for (flip, listing) in listings.iter_mut().enumerate() {
-                listing.paraphrases.push(Listed {
-                    target: position(reading ^ flip) as u32,
-                    score,
-                    evidence: format!("X {}\nY {}", shared[flip], shared[1 - flip]),
-                });
+            let [x, y] = &template.slots;
+            let mut theirs = templates[reading.path()].slots.each_ref();
+            if reading.is_reversed() {
+                theirs.reverse();
             }
+            let (x, y) = (shared_fillers(x, theirs[0], forms), shared_fillers(y, theirs[1], forms));
+            let row = |reading, x: &str, y: &str| Listed {
+                target: position(reading),
+                score,
+                evidence: format!("X {x}\nY {y}"),
+            };
+            listings[0].paraphrases.push(row(reading, &x, &y));
+            listings[1].paraphrases.push(row(reading.reversed(), &y, &x));
         }
         listings
     };

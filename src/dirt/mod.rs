@@ -1,5 +1,8 @@
 //! DIRT (Lin and Pantel 2001): dependency paths that link the same nouns tend to mean the same.
 //!
+//! [`build`] finds the paths of each sentence, weighs the nouns that fill their two slots, compares
+//! the frequent paths by those, and writes the closest as English templates into an ordinary index.
+//!
 //! ```no_run
 //! use pivot::dirt::{Options, build};
 //!
@@ -8,14 +11,17 @@
 //! # Ok::<(), pivot::Error>(())
 //! ```
 
+mod closeness;
 mod counts;
 mod english;
 mod extract;
+mod frames;
 mod inflect;
 mod lexicon;
 mod listings;
 mod path;
 mod profile;
+mod reading;
 mod restate;
 mod rows;
 mod select;
@@ -32,7 +38,6 @@ use indicatif::HumanCount;
 
 use self::counts::Counts;
 use self::inflect::Inflector;
-use self::usage::Usages;
 use crate::corpus::Encoding;
 use crate::index::write_listings;
 use crate::{Destination, Error, Manifest, Method, Progress, Result};
@@ -72,30 +77,18 @@ pub fn build(
     let destination = destination.into();
     destination.check(Method::Dirt, false)?;
     let mut counts = Counts::read(files, options.encoding, progress)?;
-    let by = counts.lexicon.word("by");
 
     progress.stage("Weighing fillers", None);
     counts.sort();
     let forms = Inflector::new(&counts.lexicon, &counts.forms);
-    let min_count = options.min_count.unwrap_or(match counts.words {
-        ..100_000 => 1,
-        100_000..1_000_000 => 2,
-        1_000_000..5_000_000 => 3,
-        _ => 5,
-    });
-    let templates = templates::frequent(&counts, &forms, min_count, by);
+    let min_count = options.min_count.unwrap_or_else(|| default_min_count(counts.words));
+    let templates = templates::frequent(&counts, &forms, min_count);
 
     progress.stage("Comparing paths", Some(templates.len() as u64));
-    let lists = match options.unfiltered {
-        true => select::unfiltered(&templates, progress),
-        false => select::filtered(
-            &templates,
-            &Usages::new(&counts),
-            &counts.lexicon,
-            by,
-            min_count,
-            progress,
-        )?,
+    let (lists, filter) = if options.unfiltered {
+        (select::unfiltered(&templates, progress), "unfiltered")
+    } else {
+        (select::filtered(&templates, &counts, min_count, progress), "filtered")
     };
 
     progress.stage("Writing the index", None);
@@ -103,12 +96,11 @@ pub fn build(
     let [sentences, words, paths, compared, rules] = [
         counts.sentences,
         counts.words,
-        counts.paths.items().len() as u64,
+        counts.paths.values().len() as u64,
         templates.len() as u64,
         lists.iter().map(|list| 2 * list.len() as u64).sum(),
     ]
     .map(HumanCount);
-    let filter = if options.unfiltered { "unfiltered" } else { "filtered" };
     let mut manifest = Manifest::new(Method::Dirt, lexicon::LANGUAGE);
     manifest.notes = vec![
         format!("{sentences} sentences of {words} words read"),
@@ -120,8 +112,21 @@ pub fn build(
     Ok(Report { manifest, size })
 }
 
+fn default_min_count(words: u64) -> u64 {
+    match words {
+        ..100_000 => 1,
+        100_000..1_000_000 => 2,
+        1_000_000..5_000_000 => 3,
+        _ => 5,
+    }
+}
+
 /// Writes every path of every sentence, in order, as its template and the fillers of X and of Y,
 /// with tabs between them.
+///
+/// # Errors
+///
+/// If a file is not CoNLL-U or lacks lemmas or heads, or if `out` fails.
 pub fn write_paths(
     files: &[impl AsRef<Path>],
     encoding: Option<Encoding>,
@@ -131,11 +136,12 @@ pub fn write_paths(
     let forms = Inflector::new(&counts.lexicon, &counts.forms);
     let mut out = BufWriter::new(out);
     for sighting in &counts.sightings {
-        let path = &counts.paths.items()[sighting.path as usize];
-        let template = english::template(path, sighting.wording, &forms);
-        let flip = usize::from(template.find('Y') < template.find('X'));
-        let template = if flip == 1 { english::reversed(&template) } else { template };
-        let [x, y] = [flip, 1 - flip].map(|slot| forms.base(sighting.fillers[slot]));
+        let path = &counts.paths[sighting.path];
+        let mut template = english::template(path, sighting.wording, &forms);
+        let [mut x, mut y] = sighting.fillers.map(|filler| forms.base(filler));
+        if template.find('Y') < template.find('X') {
+            (template, x, y) = (english::reversed(&template), y, x);
+        }
         writeln!(out, "{template}\t{x}\t{y}").map_err(Error::Output)?;
     }
     out.flush().map_err(Error::Output)

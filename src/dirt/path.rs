@@ -3,11 +3,11 @@
 use super::lexicon::Word;
 
 /// The most words between two slots: "X tries to find a solution to Y".
-pub const MAX_STEPS: usize = 3;
+pub(super) const MAX_STEPS: usize = 3;
 
 /// How a slot hangs on a word. Two slots of one word are read in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Relation<P = Word> {
+pub(super) enum Relation<P = Word> {
     Subject,
     Recipient,
     /// Also the subject of a passive, and the noun after a copula.
@@ -32,7 +32,7 @@ impl<P> Relation<P> {
 
 /// What a word of a chain is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum Kind {
+pub(super) enum Kind {
     /// The verb that starts a chain.
     #[default]
     Verb,
@@ -45,7 +45,7 @@ pub enum Kind {
 
 /// A word of a chain, with the words that change its meaning.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Step {
+pub(super) struct Step {
     pub kind: Kind,
     pub negated: bool,
     pub lemma: Word,
@@ -55,7 +55,7 @@ pub struct Step {
 
 /// Words that each govern the next.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Chain {
+pub(super) struct Chain {
     steps: [Step; MAX_STEPS],
     len: u8,
 }
@@ -91,7 +91,7 @@ impl Chain {
 
 /// The first slot hangs on the chain's first word, and the second on its last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Path {
+pub(super) struct Path {
     pub chain: Chain,
     pub slots: [Relation; 2],
 }
@@ -104,7 +104,7 @@ impl Path {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Article {
+pub(super) enum Article {
     Indefinite,
     Definite,
     None,
@@ -115,7 +115,7 @@ pub enum Article {
 
 /// What a sentence has around a path that makes it English, but no other path.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Wording {
+pub(super) struct Wording {
     /// Whether each word has an object.
     pub transitive: [bool; MAX_STEPS],
     /// Of the chain's noun.
@@ -127,7 +127,7 @@ pub struct Wording {
 ///
 /// A path needs two nouns. This needs one, so the corpus has far more to say about it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Place {
+pub(super) struct Place {
     pub chain: Chain,
     pub relation: Relation,
 }

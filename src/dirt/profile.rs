@@ -6,7 +6,7 @@ use super::lexicon::Word;
 
 /// How often each word occurs in all the profiles of one kind together.
 #[derive(Default)]
-pub struct Totals {
+pub(super) struct Totals {
     by_word: Vec<u64>,
     all: u64,
 }
@@ -37,7 +37,7 @@ impl Totals {
 
 /// Words with positive weights, in order of word.
 #[derive(Clone, Debug, Default)]
-pub struct Profile {
+pub(super) struct Profile {
     weights: Vec<(Word, f32)>,
     sum: f32,
 }
@@ -86,7 +86,7 @@ impl Profile {
 }
 
 /// For each word, the numbers of the profiles that have it, and its weight there.
-pub struct Postings {
+pub(super) struct Postings {
     by_word: Vec<Vec<(u32, f32)>>,
     profiles: usize,
 }

@@ -3,6 +3,7 @@
 
 use itertools::Itertools;
 
+use super::frames::Active;
 use super::lexicon::Lexicon;
 use super::path::{Article, Path, Relation, Step};
 
@@ -12,11 +13,9 @@ const STEM: usize = 4;
 const ENDING: usize = 2;
 
 /// For each of some active paths, the positions of those that may restate it.
-/// `articles` has the usual article of each one's noun.
-pub fn restatements(paths: &[Path], articles: &[Article], lexicon: &Lexicon) -> Vec<Vec<usize>> {
-    let words = paths.iter().zip(articles).enumerate();
-    let words = words
-        .filter_map(|(at, (path, &article))| Some((meaningful_word(path, article, lexicon)?, at)));
+pub(super) fn restatements(actives: &[Active], lexicon: &Lexicon) -> Vec<Vec<usize>> {
+    let words = actives.iter().enumerate();
+    let words = words.filter_map(|(at, active)| Some((meaningful_word(active, lexicon)?, at)));
     let words = words.sorted_unstable().collect_vec();
     let of_path = |path: &Path| {
         let verb = plain_verb(path, lexicon)?;
@@ -27,7 +26,7 @@ pub fn restatements(paths: &[Path], articles: &[Article], lexicon: &Lexicon) -> 
         let derived = derived.filter(|&&(word, _)| letters >= STEM || word == verb);
         Some(derived.map(|&(_, at)| at).collect())
     };
-    paths.iter().map(|path| of_path(path).unwrap_or_default()).collect()
+    actives.iter().map(|active| of_path(&active.path).unwrap_or_default()).collect()
 }
 
 /// The verb of a path that is no more than "X assesses Y".
@@ -40,7 +39,8 @@ fn plain_verb<'a>(path: &Path, lexicon: &'a Lexicon) -> Option<&'a str> {
 
 /// The noun or adjective that may mean more than the verb before it. A definite noun is seldom
 /// the subject's own act ("X delays the assessment of Y"), nor is one after a copula.
-fn meaningful_word<'a>(path: &Path, article: Article, lexicon: &'a Lexicon) -> Option<&'a str> {
+fn meaningful_word<'a>(active: &Active, lexicon: &'a Lexicon) -> Option<&'a str> {
+    let Active { path, article, .. } = *active;
     let Relation::Preposition(_) = path.slots[1] else { return None };
     let is_copula = lexicon.text(path.chain.steps()[0].lemma) == "be";
     match (path.chain.steps(), path.chain.noun()) {

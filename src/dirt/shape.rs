@@ -6,9 +6,8 @@ use super::path::{Kind, Path, Relation};
 use super::templates::Template;
 
 /// The path in the active voice, and whether that swaps its slots.
-/// `by` is the preposition of a passive's agent.
-pub fn active(path: Path, by: Word) -> (Path, bool) {
-    let agent = Relation::Preposition(by);
+pub(super) fn active(path: Path) -> (Path, bool) {
+    let agent = Relation::Preposition(Word::BY);
     let with = |far| Path { slots: [Relation::Subject, far], ..path };
     match (path.chain.steps(), path.slots) {
         ([_], [Relation::Object, far]) if far == agent => (with(Relation::Object), true),
@@ -19,7 +18,7 @@ pub fn active(path: Path, by: Word) -> (Path, bool) {
 
 /// What two paths must have in common.
 #[derive(PartialEq, Eq, Hash)]
-pub struct Shape {
+pub(super) struct Shape {
     /// How the first slot hangs on the verb. `None` for "X's solution to Y".
     near: Option<Relation<()>>,
     negated: bool,
@@ -30,8 +29,8 @@ pub struct Shape {
 }
 
 impl Shape {
-    pub fn of(template: &Template, by: Word) -> Self {
-        let (Path { chain, slots: [near, far] }, _) = active(template.path, by);
+    pub fn of(template: &Template) -> Self {
+        let (Path { chain, slots: [near, far] }, _) = active(template.path);
         Self {
             near: (chain.steps()[0].kind != Kind::Noun).then(|| near.map(drop)),
             negated: chain.steps().iter().any(|step| step.negated),
@@ -43,7 +42,7 @@ impl Shape {
 
 /// Whether one path has a verb more than the other ("tries to solve"), or is the other's verb with
 /// a noun more ("solves the problem of").
-pub fn one_adds_a_word(paths: [&Path; 2]) -> bool {
+pub(super) fn one_adds_a_word(paths: [&Path; 2]) -> bool {
     let [one, other] = paths.map(|path| path.chain.steps());
     let [ours, theirs] = paths.map(|path| path.chain.verbs());
     ours != theirs || (one.len() != other.len() && one[0] == other[0])

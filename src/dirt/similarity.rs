@@ -1,16 +1,10 @@
 //! Lin and Pantel's similarity, and the search for similar paths.
 
 use super::profile::{Postings, Profile};
-
-/// Path `n` read as it is (`2n`) or reversed (`2n + 1`). Its X slot has the same number.
-pub type Reading = usize;
-
-pub fn reversed(reading: Reading) -> Reading {
-    reading ^ 1
-}
+use super::reading::{List, Reading};
 
 /// The share of two slots' mutual information that their common fillers have.
-pub fn slot_similarity(one: &Profile, other: &Profile) -> f32 {
+pub(super) fn slot_similarity(one: &Profile, other: &Profile) -> f32 {
     share(one.shared(other).map(|(_, ours, theirs)| ours + theirs).sum(), one.sum(), other.sum())
 }
 
@@ -19,7 +13,7 @@ fn share(shared: f32, ours: f32, theirs: f32) -> f32 {
 }
 
 /// The slots of some paths, two each, with the slots that each word fills.
-pub struct SlotIndex<'a> {
+pub(super) struct SlotIndex<'a> {
     slots: Vec<&'a Profile>,
     /// Of each slot, side by side for the search.
     sums: Vec<f32>,
@@ -28,7 +22,7 @@ pub struct SlotIndex<'a> {
 
 /// A thread's working space for [`SlotIndex::similar`]: the information that each slot shares
 /// with the query's X slot, and with its Y slot.
-pub type Search = [Vec<f32>; 2];
+pub(super) type Search = [Vec<f32>; 2];
 
 impl<'a> SlotIndex<'a> {
     pub fn new(paths: impl Iterator<Item = &'a [Profile; 2]>) -> Self {
@@ -39,34 +33,39 @@ impl<'a> SlotIndex<'a> {
 
     /// The geometric mean of the two slot similarities.
     pub fn similarity(&self, path: usize, other: Reading) -> f32 {
-        let of_x = slot_similarity(self.slots[2 * path], self.slots[other]);
-        let of_y = slot_similarity(self.slots[2 * path + 1], self.slots[reversed(other)]);
-        (of_x * of_y).sqrt()
+        let ([x, y], [other_x, other_y]) = (self.slots_of(Reading::of(path)), self.slots_of(other));
+        (slot_similarity(x, other_x) * slot_similarity(y, other_y)).sqrt()
     }
 
-    /// The readings of other paths that are at all similar to `path`, with their similarity.
-    pub fn similar(&self, path: usize, search: &mut Search) -> Vec<(Reading, f32)> {
-        let [x, y] = [self.slots[2 * path], self.slots[2 * path + 1]];
+    /// The readings of other paths that are at all similar to `path`.
+    pub fn similar(&self, path: usize, search: &mut Search) -> List {
+        let [x, y] = self.slots_of(Reading::of(path));
         let [with_x, with_y] = search;
         self.postings.overlap(x, |ours, theirs| ours + theirs, with_x);
         self.postings.overlap(y, |ours, theirs| ours + theirs, with_y);
         let mut found = Vec::new();
         let by_path = with_x.as_chunks().0.iter().zip(with_y.as_chunks().0).enumerate();
         for (other, (&[first_x, second_x], &[first_y, second_y])) in by_path {
+            // Most paths match in neither reading, and one branch rules out both.
             if first_x * second_y + second_x * first_y == 0.0 || other == path {
                 continue;
             }
+            let as_it_is = Reading::of(other);
             for (reading, shared_x, shared_y) in
-                [(2 * other, first_x, second_y), (2 * other + 1, second_x, first_y)]
+                [(as_it_is, first_x, second_y), (as_it_is.reversed(), second_x, first_y)]
             {
                 if shared_x * shared_y > 0.0 {
-                    let of_x = share(shared_x, x.sum(), self.sums[reading]);
-                    let of_y = share(shared_y, y.sum(), self.sums[reversed(reading)]);
+                    let of_x = share(shared_x, x.sum(), self.sums[reading.index()]);
+                    let of_y = share(shared_y, y.sum(), self.sums[reading.reversed().index()]);
                     found.push((reading, (of_x * of_y).sqrt()));
                 }
             }
         }
         found
+    }
+
+    fn slots_of(&self, reading: Reading) -> [&Profile; 2] {
+        [reading, reading.reversed()].map(|reading| self.slots[reading.index()])
     }
 }
 
@@ -138,7 +137,8 @@ mod tests {
             let mut word = || words[random.usize(..25).min(random.usize(..25))];
             let seen = (0..61).map(|at| (at * at / 7 % PATHS, [word(), word()])).collect_vec();
             let triples = seen.iter().flat_map(|&(path, [x, y])| {
-                [(2 * path, 0, x), (2 * path, 1, y), (2 * path + 1, 0, y), (2 * path + 1, 1, x)]
+                let (as_it_is, reversed) = (Reading::of(path), Reading::of(path).reversed());
+                [(as_it_is, 0, x), (as_it_is, 1, y), (reversed, 0, y), (reversed, 1, x)]
             });
             let triples = triples.collect_vec();
 
@@ -151,8 +151,9 @@ mod tests {
             let (index, mut search) = (SlotIndex::new(paths.iter()), Search::default());
             for path in 0..PATHS {
                 let found: BTreeMap<_, _> = index.similar(path, &mut search).into_iter().collect();
-                for other in (0..2 * PATHS).filter(|other| other / 2 != path) {
-                    let expected = by_definition(&triples, 2 * path, other);
+                let others = (0..PATHS).filter(|&other| other != path).map(Reading::of);
+                for other in others.flat_map(|other| [other, other.reversed()]) {
+                    let expected = by_definition(&triples, Reading::of(path), other);
                     assert_eq!(found.contains_key(&other), expected > 0.0);
                     let score = found.get(&other).map_or(0.0, |&score| f64::from(score));
                     assert!((score - expected).abs() < 1e-5, "{score} is not {expected}");

@@ -8,38 +8,37 @@ use rayon::prelude::*;
 use super::counts::{Counts, Sighting};
 use super::english;
 use super::inflect::Inflector;
-use super::lexicon::Word;
 use super::path::{Path, Wording};
 use super::profile::{Profile, Totals};
 use super::shape::active;
 
 /// The search takes time by the square of the paths, so only the most frequent are compared.
-pub const MAX_PATHS: usize = 200_000;
+const MAX_PATHS: usize = 200_000;
 
 /// A path, as the whole corpus has it.
-pub struct Template {
+pub(super) struct Template {
     pub path: Path,
     /// The most frequent.
     pub wording: Wording,
     /// As it is, and reversed.
     pub phrases: [String; 2],
     pub count: u64,
+    /// The fillers of X and of Y.
     pub slots: [Profile; 2],
 }
 
 /// The paths seen `min_count` times or more in both voices together, the most frequent first.
-pub fn frequent(counts: &Counts, forms: &Inflector, min_count: u64, by: Word) -> Vec<Template> {
+pub(super) fn frequent(counts: &Counts, forms: &Inflector, min_count: u64) -> Vec<Template> {
     // Each path also counts reversed, so X and Y slots have the same totals.
     let totals: Totals = counts.sightings.iter().flat_map(|sighting| sighting.fillers).collect();
     let by_path = counts.sightings.chunk_by(|a, b| a.path == b.path);
-    let path_of = |seen: &[Sighting]| counts.paths.items()[seen[0].path as usize];
+    let path_of = |seen: &[Sighting]| counts.paths[seen[0].path];
     // A passive counts with its active, if the corpus has that.
-    let tally_of = |seen: &[Sighting]| {
-        let (path, active) = (path_of(seen), active(path_of(seen), by).0);
-        (active != path).then(|| counts.paths.find(&active)).flatten().unwrap_or(seen[0].path)
-            as usize
+    let tally_of = |seen: &[Sighting]| match active(path_of(seen)) {
+        (active, _) if active == path_of(seen) => seen[0].path as usize,
+        (active, _) => counts.paths.find(&active).unwrap_or(seen[0].path) as usize,
     };
-    let mut tallies = vec![0; counts.paths.items().len()];
+    let mut tallies = vec![0; counts.paths.values().len()];
     by_path.clone().for_each(|seen| tallies[tally_of(seen)] += seen.len() as u64);
     let mut paths: Vec<_> = by_path.filter(|seen| tallies[tally_of(seen)] >= min_count).collect();
     paths.sort_by_key(|seen| Reverse(seen.len()));

@@ -9,7 +9,7 @@ use super::profile::{Profile, Totals};
 
 /// What the corpus says of a [`Place`].
 #[derive(Default)]
-pub struct Usage {
+pub(super) struct Usage {
     /// The nouns that take the place.
     pub fillers: Profile,
     /// The verb's auxiliaries, adverbs and governors there. What is wanted ("must improve") and
@@ -18,7 +18,7 @@ pub struct Usage {
 }
 
 /// Describes places.
-pub struct Usages<'a> {
+pub(super) struct Usages<'a> {
     counts: &'a Counts,
     fillers: Totals,
     cues: Totals,

@@ -4,7 +4,7 @@ use crate::corpus::conllu::Token;
 use crate::dirt::inflect::Inflection;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Class {
+pub(crate) enum Class {
     Verb,
     Noun,
     Name,
@@ -32,7 +32,7 @@ impl Class {
 
 /// What a word is to its head.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
+pub(crate) enum Role {
     Subject,
     PassiveSubject,
     Object,
@@ -107,7 +107,7 @@ impl Role {
 }
 
 /// Which inflected form a verb or a noun has: by its Penn tag, else by its features.
-pub fn inflection(token: &Token, class: Class) -> Option<Inflection> {
+pub(crate) fn inflection(token: &Token, class: Class) -> Option<Inflection> {
     match (class, token.xpos) {
         (Class::Noun, "NN") | (Class::Verb, "VB" | "VBP") => None,
         (Class::Noun, "NNS") => Some(Inflection::Plural),

@@ -5,9 +5,9 @@ mod tree;
 
 use std::ops::Range;
 
-pub use labels::Class;
+pub(super) use labels::Class;
 use labels::Role;
-pub use tree::Node;
+pub(super) use tree::Node;
 use tree::is_any;
 
 use super::inflect::Inflection;
@@ -19,7 +19,7 @@ const MAX_DEPENDENTS: usize = 16;
 
 /// How a content word depends on another.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Edge {
+pub(super) enum Edge {
     /// A noun, which could fill a slot. The range holds the words of a preposition.
     Argument(Relation<Range<usize>>),
     /// A verb that completes a verb.
@@ -28,7 +28,7 @@ pub enum Edge {
 }
 
 #[derive(Clone, Debug)]
-pub struct Dependent {
+pub(super) struct Dependent {
     pub edge: Edge,
     pub word: usize,
 }
@@ -38,7 +38,7 @@ pub struct Dependent {
 /// A passive's subject is its object, a relative pronoun is its antecedent, and conjuncts share
 /// their relations.
 #[derive(Default)]
-pub struct Graph {
+pub(super) struct Graph {
     nodes: Vec<Node>,
     dependents: Vec<Vec<Dependent>>,
 }

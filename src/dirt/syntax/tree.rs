@@ -11,7 +11,7 @@ use crate::dirt::path::Article;
 
 /// A word, with what its function words say about it.
 #[derive(Clone, Debug)]
-pub struct Node {
+pub(crate) struct Node {
     pub class: Class,
     pub inflection: Option<Inflection>,
     pub(super) role: Role,
