@@ -1,5 +1,6 @@
 //! Flags and set-up that several commands share.
 
+use std::io::{self, Write};
 use std::path::PathBuf;
 
 use clap::ValueEnum;
@@ -7,6 +8,7 @@ use pivot::corpus::Encoding;
 use pivot::{Destination, Index, Keep, QueryOptions, Rank};
 
 use super::note;
+pub use super::signals::clean_up_on_interrupt;
 use super::summary::SAMPLE_NOTE;
 
 const DEFAULT_INDEX: &str = "pivot.index";
@@ -50,7 +52,7 @@ pub struct EncodingFlag {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Ranking")]
 pub struct RankingFlags {
-    /// The most paraphrases for one phrase [default: 10; 3 for solr]
+    /// The most paraphrases for one phrase [default: 10]
     #[arg(long, value_name = "N")]
     pub top: Option<usize>,
 
@@ -118,10 +120,7 @@ impl ThreadsFlag {
     }
 }
 
-/// Makes Ctrl-C and SIGTERM remove half-written files. Call it before writing any.
-pub fn clean_up_on_interrupt() -> anyhow::Result<()> {
-    Ok(ctrlc::set_handler(|| {
-        pivot::discard_unfinished_files();
-        std::process::exit(130);
-    })?)
+/// Writes a command's whole result.
+pub fn print(result: impl AsRef<[u8]>) -> pivot::Result<()> {
+    io::stdout().write_all(result.as_ref()).map_err(pivot::Error::Output)
 }

@@ -1,11 +1,10 @@
 //! `pivot completions`
 
-use std::io::{self, Write};
-
 use clap::CommandFactory;
 use clap_complete::Shell;
 
 use super::Cli;
+use super::common::print;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -26,6 +25,6 @@ impl Args {
         // `generate` panics if a write fails, as it does on a closed pipe.
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut Cli::command(), "pivot", &mut script);
-        Ok(io::stdout().write_all(&script)?)
+        Ok(print(script)?)
     }
 }

@@ -1,11 +1,9 @@
 //! `pivot info`
 
-use std::io::{self, Write};
-
 use bytesize::ByteSize;
 use pivot::Index;
 
-use super::common::IndexFlag;
+use super::common::{IndexFlag, print};
 use super::summary::{Facts, grouped};
 
 const EXAMPLES: &str = "\
@@ -47,6 +45,6 @@ impl Args {
         if self.verify {
             facts.add("Verified", "ok, every checksum matches");
         }
-        Ok(writeln!(io::stdout(), "{facts}")?)
+        Ok(print(format!("{facts}\n"))?)
     }
 }

@@ -13,6 +13,7 @@ mod info;
 mod progress;
 mod query;
 mod rewrite;
+mod signals;
 mod summary;
 
 use std::process::ExitCode;
