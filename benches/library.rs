@@ -9,7 +9,8 @@ use std::{env, fs, io};
 
 use criterion::{Criterion, Throughput};
 use pivot::corpus::Input;
-use pivot::{BuildOptions, DumpOptions, Index, QueryOptions};
+use pivot::export::DumpOptions;
+use pivot::{BuildOptions, Index, QueryOptions};
 use rusqlite::Connection;
 
 const SAMPLE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/sample");

@@ -1,6 +1,6 @@
 //! Learns paraphrases from translations.
 //!
-//! Phrases that translate to the same foreign phrase tend to mean the same. [`build`] turns a
+//! Phrases that translate to the same foreign phrase tend to mean the same. [`build()`] turns a
 //! parallel corpus into one memory-mapped file, and an [`Index`] answers from it.
 //!
 //! ```
@@ -31,10 +31,10 @@
 //!
 //! | To | Use |
 //! |---|---|
-//! | Build from files or memory | [`build`], [`corpus::Input`], [`fetch`] |
+//! | Build from files or memory | [`build()`], [`corpus::Input`], [`fetch`] |
 //! | Build without a second language | [`dirt`], [`cotrain`] |
-//! | Ask | [`Index::query`], [`Searcher`], [`Index::answer_batch`] |
-//! | Export | [`Index::dump`] |
+//! | Ask | [`Index::query`], [`Searcher`] |
+//! | Write answers for other tools | [`export`] |
 //! | Paraphrase sentences | [`rewrite`] |
 //! | Measure | [`eval`], [`align`] |
 //!
@@ -45,12 +45,12 @@ pub mod corpus;
 pub mod cotrain;
 pub mod dirt;
 pub mod eval;
+pub mod export;
 pub mod fetch;
 pub mod rewrite;
 
 mod build;
 mod error;
-mod export;
 mod graph;
 mod index;
 mod ingest;
@@ -64,9 +64,8 @@ mod store;
 mod text;
 mod topics;
 
-pub use build::{BuildOptions, Built, LanguageModelSource, MAX_PHRASE_LEN, build};
+pub use build::{BuildOptions, Built, LanguageModelSource, build};
 pub use error::{Error, Result};
-pub use export::{AnswerFormat, BadQuery, DumpFormat, DumpOptions, DumpReport};
 pub use index::{Destination, Index, Manifest, Method, Pivoting};
 pub use ingest::CorpusReport;
 pub use paraphrase::{Combine, Keep};

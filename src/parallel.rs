@@ -21,13 +21,24 @@ pub(crate) fn map_in_order<T, U: Send, S>(
     work: impl Fn(&mut S, T) -> Result<U> + Sync,
     sink: impl FnMut(U) -> Result<()> + Send,
 ) -> Result<()> {
+    try_map_in_order(tasks, || Ok(init()), work, sink)
+}
+
+/// As [`map_in_order`], for an `init` that can fail. It is called even if there are no tasks, and
+/// first before any is drawn.
+pub(crate) fn try_map_in_order<T, U: Send, S>(
+    tasks: impl Iterator<Item = T> + Send,
+    init: impl Fn() -> Result<S> + Sync,
+    work: impl Fn(&mut S, T) -> Result<U> + Sync,
+    sink: impl FnMut(U) -> Result<()> + Send,
+) -> Result<()> {
+    let own_state = init()?;
     let threads = rayon::current_num_threads();
     let tasks = Mutex::new(tasks.fuse().enumerate());
     let queue = Queue::new(threads * BACKLOG);
     let sink = Mutex::new(sink);
-    let run = || {
+    let run = |mut state| {
         let _guard = StopOnPanic(&queue);
-        let mut state = init();
         while queue.wait_for_room() {
             let Some((number, task)) = lock(&tasks).next() else { break };
             queue.deliver(number, work(&mut state, task), |result| lock(&sink)(result));
@@ -36,9 +47,9 @@ pub(crate) fn map_in_order<T, U: Send, S>(
     // These threads block, which a rayon worker must not do.
     thread::scope(|scope| {
         for _ in 1..threads {
-            scope.spawn(run);
+            scope.spawn(|| init().map_or_else(|error| queue.stop(Err(error)), run));
         }
-        run();
+        run(own_state);
     });
     lock(&queue.state).outcome.take().unwrap_or(Ok(()))
 }
@@ -56,6 +67,7 @@ pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+/// Results that wait for their turn.
 struct Queue<U> {
     state: Mutex<State<U>>,
     changed: Condvar,
@@ -64,6 +76,7 @@ struct Queue<U> {
 
 struct State<U> {
     waiting: BTreeMap<usize, Result<U>>,
+    /// The task whose result is sunk next.
     next: usize,
     /// Set when the work ends early.
     outcome: Option<Result<()>>,
@@ -81,6 +94,11 @@ impl<U> Queue<U> {
             |state: &mut State<U>| state.outcome.is_none() && state.waiting.len() >= self.capacity;
         let state = self.changed.wait_while(lock(&self.state), full);
         state.is_ok_and(|state| state.outcome.is_none())
+    }
+
+    fn stop(&self, outcome: Result<()>) {
+        lock(&self.state).outcome.get_or_insert(outcome);
+        self.changed.notify_all();
     }
 
     /// Files a result, then sinks every result whose turn has come.
@@ -108,8 +126,7 @@ struct StopOnPanic<'a, U>(&'a Queue<U>);
 impl<U> Drop for StopOnPanic<'_, U> {
     fn drop(&mut self) {
         if thread::panicking() {
-            lock(&self.0.state).outcome = Some(Ok(()));
-            self.0.changed.notify_all();
+            self.0.stop(Ok(()));
         }
     }
 }
@@ -143,6 +160,12 @@ mod tests {
             run(|n| if n < 70 { Ok(n) } else { Err(Error::Request(n.to_string())) });
         assert_eq!(seen.len(), 70);
         assert_eq!(outcome.unwrap_err().to_string(), "70");
+    }
+
+    #[test]
+    fn a_failed_start_is_an_error_even_without_tasks() {
+        let init = || Err::<(), _>(Error::Request("no state".into()));
+        assert!(try_map_in_order(0..0, init, |(), n| Ok(n), |_| Ok(())).is_err());
     }
 
     #[test]

@@ -5,10 +5,8 @@ mod links;
 mod options;
 mod sample;
 
-use std::path::Path;
-
 use self::budget::Budget;
-pub use self::options::{BuildOptions, LanguageModelSource, MAX_PHRASE_LEN};
+pub use self::options::{BuildOptions, LanguageModelSource};
 use crate::corpus::{self, Found, PassedOver};
 use crate::graph::{Graph, LanguageId};
 use crate::index::{self, Destination, Manifest, Method, Pivoting};
@@ -60,21 +58,18 @@ pub fn build(
     if let Some(folder) = &options.save_links {
         ingest::prepare_save_folder(folder, &options.source, options.verbatim, &found)?;
     }
-    let beside_index = destination
-        .path()
-        .parent()
-        .filter(|folder| *folder != Path::new(""))
-        .unwrap_or(Path::new("."));
-    let budget = Budget::new(options.memory, options.temp_dir.as_deref().unwrap_or(beside_index))?;
+    let temp_dir = options.temp_dir.as_deref().unwrap_or(destination.folder());
+    let budget = Budget::new(options.memory, temp_dir)?;
     budget.require_minimum(&found)?;
 
     let stages = Stages { options, budget: &budget, progress };
     let (mut manifest, sections, mut warnings) =
         budget.threads()?.install(|| stages.run(&found))?;
-    if manifest.phrases == 0 && !warnings.is_empty() {
-        return Err(Error::Request(format!("nothing was learned. {}", warnings.join("; "))));
-    }
     if manifest.phrases == 0 {
+        // A tiny corpus may rightly teach nothing. One that is also in doubt was misread.
+        if !warnings.is_empty() {
+            return Err(Error::Request(format!("nothing was learned. {}", warnings.join("; "))));
+        }
         warnings.push(
             "no two phrases share a translation, so the index is empty; add more text".into(),
         );
@@ -110,6 +105,7 @@ struct Stages<'a> {
 }
 
 impl Stages<'_> {
+    /// Returns what the index holds, and warnings about the corpora.
     fn run(&self, found: &Found) -> Result<(Manifest, Sections, Vec<String>)> {
         let &Self { options, budget, progress } = self;
         let scratch = &budget.scratch;
@@ -148,6 +144,7 @@ impl Stages<'_> {
         };
         let reports = std::mem::take(&mut corpora.reports);
         let words = Words::open(&sections, &corpora.source);
+        // Its share of the budget goes to the lists.
         drop(corpora);
 
         let least_count = if options.edges == Edges::Loose { LEAST_COUNT_IF_LOOSE } else { 0.0 };

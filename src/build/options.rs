@@ -1,5 +1,6 @@
 //! What a build may be asked for.
 
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use crate::corpus::{Input, ReadOptions};
@@ -7,8 +8,7 @@ use crate::lm::TRAINED_ORDERS;
 use crate::phrases::Edges;
 use crate::{Error, Result};
 
-/// The most words that [`BuildOptions::max_phrase_len`] may allow.
-pub const MAX_PHRASE_LEN: usize = 20;
+const MAX_PHRASE_LEN: usize = 20;
 
 /// What to learn from, and how. Set what you need, and take the rest from `..Default::default()`.
 #[derive(Clone, Debug)]
@@ -22,7 +22,7 @@ pub struct BuildOptions {
     pub inputs: Vec<Input>,
     /// What the files don't say themselves.
     pub read: ReadOptions,
-    /// The most words in a phrase, in either language. The default is 5.
+    /// The most words in a phrase, in either language: up to 20. The default is 5.
     pub max_phrase_len: usize,
     /// What may stand at a phrase's edges. The default is [`Edges::Mixed`].
     pub edges: Edges,
@@ -75,25 +75,27 @@ impl Default for BuildOptions {
 impl BuildOptions {
     /// Refuses now what would otherwise fail after minutes of work.
     pub(super) fn check(&self) -> Result<()> {
-        let within = |flag: &str, value: usize, range: std::ops::RangeInclusive<usize>| {
-            let problem = || {
-                format!("{flag} is {value}, and must be from {} to {}", range.start(), range.end())
-            };
-            range.contains(&value).then_some(()).ok_or_else(|| Error::Request(problem()))
-        };
         within("--max-phrase-len", self.max_phrase_len, 1..=MAX_PHRASE_LEN)?;
         if let LanguageModelSource::Train { order, .. } = self.language_model {
             within("--lm-order", order, TRAINED_ORDERS)?;
         }
-        self.language_model
-            .files()
-            .iter()
-            .try_for_each(|file| file.metadata().map(drop).map_err(Error::io("read", file)))
+        for file in self.language_model.files() {
+            file.metadata().map_err(Error::io("read", file))?;
+        }
+        Ok(())
     }
 }
 
+fn within(flag: &str, value: usize, range: RangeInclusive<usize>) -> Result<()> {
+    if range.contains(&value) {
+        return Ok(());
+    }
+    let (least, most) = range.into_inner();
+    Err(Error::Request(format!("{flag} is {value}, and must be from {least} to {most}")))
+}
+
 impl LanguageModelSource {
-    pub(super) fn files(&self) -> &[PathBuf] {
+    fn files(&self) -> &[PathBuf] {
         match self {
             Self::Train { extra_text, .. } => extra_text,
             Self::Arpa(path) => std::slice::from_ref(path),

@@ -4,7 +4,8 @@ use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 use clap::ValueEnum;
-use pivot::{DumpFormat, DumpOptions, DumpReport, QueryOptions};
+use pivot::QueryOptions;
+use pivot::export::{DumpFormat, DumpOptions, DumpReport};
 
 use super::common::{EncodingFlag, IndexFlag, RankingFlags, ThreadsFlag, clean_up_on_interrupt};
 use super::note;

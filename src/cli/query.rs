@@ -1,14 +1,15 @@
 //! `pivot query`
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::ValueEnum;
 use pivot::corpus::LineReader;
-use pivot::{AnswerFormat, Combine, Foreign, Index, QueryOptions, Rank};
+use pivot::export::AnswerFormat;
+use pivot::{Combine, Foreign, Index, QueryOptions, Rank};
 
-use super::common::{EncodingFlag, IndexFlag, RankingFlags, ThreadsFlag};
+use super::common::{EncodingFlag, IndexFlag, RankingFlags, ThreadsFlag, print};
 use super::note;
 
 const EXAMPLES: &str = "\
@@ -32,7 +33,7 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     batch: Option<PathBuf>,
 
-    /// [default: table on a terminal, else tsv]
+    /// How to write the answers [default: table on a terminal, else tsv]
     #[arg(long)]
     format: Option<Format>,
 
@@ -114,8 +115,9 @@ impl Args {
         };
         let Some(batch) = &self.batch else { return self.answer_one(&index, &options, format) };
         let queries = LineReader::open(batch, self.encoding.encoding)?;
+        let name = queries.path().to_owned();
         index.answer_batch(queries, &options, format, io::stdout(), |bad| {
-            note!("{}, line {}: {}", batch.display(), bad.line, bad.problem);
+            note!("{}, line {}: {}", name.display(), bad.line, bad.problem);
         })?;
         Ok(ExitCode::SUCCESS)
     }
@@ -138,7 +140,7 @@ impl Args {
         if !paraphrases.is_empty() || format == AnswerFormat::Json {
             let mut answer = Vec::new();
             format.write(&mut answer, &phrase, paraphrases);
-            io::stdout().write_all(&answer)?;
+            print(answer)?;
         }
         if !paraphrases.is_empty() {
             return Ok(ExitCode::SUCCESS);

@@ -2,20 +2,15 @@
 
 use std::io::Write;
 
-use itertools::Itertools;
-
-use super::AnswerFormat;
-use super::rows::{Object, write_json};
-use crate::corpus::{LineBlock, LineReader};
+use super::rows::Object;
+use super::{AnswerFormat, Line, answer_lines, phrases_per_task, write_json};
+use crate::corpus::LineReader;
 use crate::index::Index;
-use crate::parallel::map_in_order;
 use crate::query::{QueryOptions, Searcher};
 use crate::{Error, Result};
 
-const LINES_PER_TASK: usize = 512;
-
-/// The most rows that one task should have to hold.
-const ROWS_PER_TASK: usize = 1 << 16;
+/// A line with a sentence takes far longer than its rows suggest.
+const MOST_LINES_PER_TASK: usize = 512;
 
 /// A line of a batch that could not be answered.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -27,9 +22,6 @@ pub struct BadQuery {
     pub problem: String,
 }
 
-/// A line's number and text, and whether that is what its bytes said.
-type Line = (u64, String, bool);
-
 impl Index {
     /// Answers each line of `queries`, which is a phrase, or a phrase, a tab and its sentence.
     ///
@@ -37,52 +29,33 @@ impl Index {
     /// `on_bad_query`, and the rest carry on.
     pub fn answer_batch(
         &self,
-        mut queries: LineReader,
+        queries: LineReader,
         options: &QueryOptions,
         format: AnswerFormat,
-        mut out: impl Write + Send,
+        out: impl Write + Send,
         mut on_bad_query: impl FnMut(BadQuery) + Send,
     ) -> Result<()> {
-        self.searcher(options)?;
-        let lines_per_task = (ROWS_PER_TASK / options.top).clamp(16, LINES_PER_TASK);
-        let blocks = std::iter::from_fn(|| queries.next_block().transpose());
-        map_in_order(
-            blocks.map_ok(|block| split(&block, lines_per_task)).flatten_ok(),
-            || self.searcher(options).expect("the options were checked above"),
-            |searcher, lines| {
-                let (mut answers, mut bad_queries) = (Vec::new(), Vec::new());
-                for (line, text, is_utf8) in lines? {
-                    let problem = answer_line(searcher, &text, is_utf8, format, &mut answers)?;
-                    bad_queries.extend(problem.map(|problem| BadQuery { line, problem }));
-                }
-                Ok((answers, bad_queries))
-            },
-            |(answers, bad_queries)| {
-                bad_queries.into_iter().for_each(&mut on_bad_query);
-                out.write_all(&answers).and_then(|()| out.flush()).map_err(Error::Output)
-            },
+        answer_lines(
+            queries,
+            phrases_per_task(options.top).min(MOST_LINES_PER_TASK),
+            || self.searcher(options),
+            |searcher, line, out| answer_line(searcher, line, format, out),
+            |bad| bad.into_iter().for_each(&mut on_bad_query),
+            out,
         )
     }
-}
-
-fn split(block: &LineBlock, size: usize) -> Vec<Vec<Line>> {
-    let lines = block.lines().map(|(number, line)| match line {
-        Ok(text) => (number, text.to_owned(), true),
-        Err(bytes) => (number, String::from_utf8_lossy(bytes).into_owned(), false),
-    });
-    lines.chunks(size).into_iter().map(Iterator::collect).collect()
 }
 
 /// Appends the answer to one line, and returns what is wrong with the line, if anything.
 fn answer_line(
     searcher: &mut Searcher,
-    line: &str,
-    is_utf8: bool,
+    line: Line,
     format: AnswerFormat,
     out: &mut Vec<u8>,
-) -> Result<Option<String>> {
-    let (phrase, sentence) = line.split_once('\t').unwrap_or((line, ""));
-    let answer = if !is_utf8 {
+) -> Result<Option<BadQuery>> {
+    let text = String::from_utf8_lossy(line.bytes);
+    let (phrase, sentence) = text.split_once('\t').unwrap_or((&text, ""));
+    let answer = if text.as_bytes() != line.bytes {
         Err(Error::Request(
             "the line is not UTF-8; name the file's encoding with --encoding".into(),
         ))
@@ -97,7 +70,7 @@ fn answer_line(
             if format == AnswerFormat::Json {
                 write_json(out, &Object { phrase, paraphrases: &[], error: Some(&problem) });
             }
-            return Ok(Some(problem));
+            return Ok(Some(BadQuery { line: line.number, problem }));
         }
         Err(error) => return Err(error),
     }

@@ -10,6 +10,9 @@ use crate::query::{Explanation, Paraphrase};
 /// The pivots that one line of text names. JSON has them all.
 const NAMED_PIVOTS: usize = 5;
 
+/// A smaller one would print as 0.00.
+const LEAST_EFFECT: f32 = 0.005;
+
 /// How answers are written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum AnswerFormat {
@@ -41,7 +44,8 @@ pub(super) struct Object<'a> {
     pub error: Option<&'a str>,
 }
 
-pub(super) fn write_json(out: &mut Vec<u8>, object: &impl Serialize) {
+/// Appends `object` as one line.
+pub(crate) fn write_json(out: &mut Vec<u8>, object: &impl Serialize) {
     serde_json::to_writer(&mut *out, object).expect("plain data can always be written to memory");
     out.push(b'\n');
 }
@@ -67,11 +71,16 @@ fn write_tsv(out: &mut Vec<u8>, phrase: &str, paraphrases: &[Paraphrase]) {
 /// TSV has no quoting, so whatever could end a cell or a row becomes a space.
 #[inline]
 fn write_cell(out: &mut Vec<u8>, text: &str) {
+    // Unlike `all`, a fold has no early exit, and so is vectorised.
     if text.bytes().fold(true, |plain, byte| plain & (b' '..=b'~').contains(&byte)) {
         return out.extend_from_slice(text.as_bytes());
     }
-    let breaks = |c: char| c.is_control() || matches!(c, '\u{2028}' | '\u{2029}');
-    let _ = write!(out, "{}", text.split(breaks).format(" "));
+    let _ = write!(out, "{}", text.split(breaks_cell).format(" "));
+}
+
+/// Whether some reader would end a cell or a row at `c`, or a terminal obey it.
+pub(crate) fn breaks_cell(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}' | '\u{2029}')
 }
 
 /// A cell for the pivots and one for the signals, or one for each line of evidence.
@@ -100,6 +109,6 @@ pub(super) fn pivot_lines(explanation: &Explanation) -> impl Iterator<Item = Str
 
 /// The signals that had an effect.
 pub(super) fn signal_effects(explanation: &Explanation) -> impl Iterator<Item = String> {
-    let felt = explanation.signals.iter().filter(|signal| signal.effect.abs() >= 0.005);
+    let felt = explanation.signals.iter().filter(|signal| signal.effect.abs() >= LEAST_EFFECT);
     felt.map(|signal| format!("{} {:+.2}", signal.name, signal.effect))
 }

@@ -5,7 +5,7 @@ use std::io::Write;
 use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
-use super::rows::{pivot_lines, signal_effects};
+use super::rows::{breaks_cell, pivot_lines, signal_effects};
 use crate::query::Paraphrase;
 
 const SIGNALS_PER_LINE: usize = 4;
@@ -39,5 +39,5 @@ pub(super) fn write(out: &mut Vec<u8>, phrase: &str, paraphrases: &[Paraphrase])
 
 /// Corpus text must not steer the terminal.
 fn printable(text: &str) -> String {
-    text.replace(char::is_control, " ")
+    text.replace(breaks_cell, " ")
 }

@@ -6,6 +6,12 @@ use super::{Manifest, Method};
 use crate::store::{AtomicFile, Container, Sections};
 use crate::{Error, Result};
 
+const NOT_AN_INDEX: &str =
+    "this is not a pivot index, so it is not replaced; choose another path with --index";
+
+const REAL_DATA: &str = "no corpus was found, and the sample does not replace an index of real \
+                         data; name a corpus, or another path with --index";
+
 /// The path of an index that is to be built. Any `Path` or string converts into one.
 ///
 /// It never replaces a file that is not an index, and the sample never replaces real data.
@@ -32,6 +38,10 @@ impl Destination {
         &self.path
     }
 
+    pub(crate) fn folder(&self) -> &Path {
+        self.path.parent().filter(|&folder| folder != "").unwrap_or(Path::new("."))
+    }
+
     /// Fails if the index could not be written, so that nobody waits for that.
     pub(crate) fn check(&self, method: Method, is_sample: bool) -> Result<()> {
         match self.objection(method, is_sample) {
@@ -42,23 +52,25 @@ impl Destination {
 
     /// Writes the index, and returns its size.
     pub(crate) fn write(&self, manifest: &Manifest, mut sections: Sections) -> Result<u64> {
+        // Something else may have come to the path while the build ran.
         self.check(manifest.method, manifest.is_sample)?;
         manifest.store(&mut sections);
         Container::write(&self.path, &sections)
     }
 
+    /// Why what is at the path must stay, if it must.
     fn objection(&self, method: Method, is_sample: bool) -> Option<String> {
         let about = self.path.metadata().ok()?;
         if about.is_file() && about.len() == 0 {
             return None;
         }
         if !Container::is_at(&self.path) {
-            return Some("this is not a pivot index, so it is not replaced; choose another path with --index".into());
+            return Some(NOT_AN_INDEX.into());
         }
         let old =
             Container::open(&self.path).ok().and_then(|sections| Manifest::open(&sections).ok());
         if is_sample && !old.as_ref().is_some_and(|old| old.is_sample) {
-            return Some("no corpus was found, and the sample does not replace an index of real data; name a corpus, or another path with --index".into());
+            return Some(REAL_DATA.into());
         }
         let other = old.map(|old| old.method).filter(|&old| old != method && !self.is_named)?;
         Some(format!(

@@ -10,7 +10,7 @@ use super::propose::Proposal;
 /// Each edit was judged beside the original words, so this many of those stay between two edits.
 const GAP: usize = 2;
 
-/// The draws of each kind for each rewrite that is wanted, as some come out as repeats.
+/// The draws in a round for each rewrite that is wanted, as some come out as repeats.
 const RETRIES: usize = 4;
 
 /// An edit is drawn in proportion to this power of its score.
@@ -33,11 +33,12 @@ pub(super) fn rewrites(
     let Some(best) = all.first() else { return Vec::new() };
     let strong =
         &all[..all.partition_point(|one| one.edit.score >= best.edit.score * STRONG_SHARE)];
-    let tries = count * RETRIES;
-    let drawn = (0..3 * tries).map(|draw| {
+    // Each round has its pool, and says whether to take as many edits as are allowed.
+    let rounds = [(strong, true), (strong, false), (&all, false)];
+    let draws = rounds.into_iter().flat_map(|round| std::iter::repeat_n(round, count * RETRIES));
+    let drawn = draws.map(|(pool, takes_most)| {
         let some = random.usize(1..=max_edits.min(all.len()));
-        let (pool, edits) = [(strong, max_edits), (strong, some), (&all, some)][draw / tries];
-        draw_edits(pool, edits, &mut random)
+        draw_edits(pool, if takes_most { max_edits } else { some }, &mut random)
     });
     // Whatever chance has missed.
     let single = all.iter().map(|&proposal| vec![proposal]);

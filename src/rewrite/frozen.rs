@@ -72,34 +72,44 @@ impl<'a> Frozen<'a> {
         }
         let next = if at + 1 < tokens.len() { tokens.get(at + 1).text } else { "" };
         let as_name = vocabulary.find(written)?.map_or(Ok(0), |name| vocabulary.count(name))?;
-        Ok(!sentence.starts_at(at)
-            || written.chars().skip(1).any(char::is_uppercase)
-            || !roles.capitalises_nouns && next.len() > 1 && next.starts_with(char::is_uppercase)
-            || as_name as f64 > vocabulary.count(id)? as f64 * NAME_SHARE)
+        let is_often_a_name = as_name as f64 > vocabulary.count(id)? as f64 * NAME_SHARE;
+        let has_inner_capital = written.chars().skip(1).any(char::is_uppercase);
+        // The length leaves out "I".
+        let precedes_name =
+            !roles.capitalises_nouns && next.len() > 1 && next.starts_with(char::is_uppercase);
+        Ok(!sentence.starts_at(at) || has_inner_capital || precedes_name || is_often_a_name)
     }
 }
 
 /// The bytes of markup, placeholders, addresses and code. Spans may overlap.
 fn code_in(text: &str) -> impl Iterator<Item = Range<usize>> {
-    let enclosed = ENCLOSURES.into_iter().flat_map(move |(open, close)| {
-        let mut done = 0;
-        std::iter::from_fn(move || {
-            let start = done + text[done..].find(open)?;
-            done = start + 2 + text[start + 1..].find(close)?;
-            Some(start..done)
-        })
-    });
-    let mut start = 0;
-    let runs = text.split_inclusive(|c: char| !c.is_ascii_graphic()).filter_map(move |piece| {
-        let run = piece.trim_end_matches(|c: char| !c.is_ascii_graphic());
-        let span = start..start + run.len();
-        start += piece.len();
-        (run.contains(CODE_MARKS)
-            || run.contains("()")
-            || run.starts_with([':', '-']) && run.len() > 1)
-            .then_some(span)
-    });
-    enclosed.chain(runs)
+    let enclosed = ENCLOSURES.into_iter().flat_map(|marks| enclosed_by(marks, text));
+    enclosed.chain(ascii_runs(text).filter(|run| is_code(&text[run.clone()])))
+}
+
+/// Each span from an opening mark to the next closing one, with both.
+fn enclosed_by((open, close): (char, char), text: &str) -> impl Iterator<Item = Range<usize>> {
+    let mut end = 0;
+    std::iter::from_fn(move || {
+        let start = end + text[end..].find(open)?;
+        let inside = start + open.len_utf8();
+        end = inside + text[inside..].find(close)? + close.len_utf8();
+        Some(start..end)
+    })
+}
+
+/// The runs of ASCII without spaces, some of them empty.
+fn ascii_runs(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let ends_run = |c: char| !c.is_ascii_graphic();
+    text.split_inclusive(ends_run).scan(0, move |next, piece| {
+        let start = std::mem::replace(next, *next + piece.len());
+        Some(start..start + piece.trim_end_matches(ends_run).len())
+    })
+}
+
+/// Also for a call, a `:placeholder` and a `--flag`.
+fn is_code(run: &str) -> bool {
+    run.contains(CODE_MARKS) || run.contains("()") || run.starts_with([':', '-']) && run.len() > 1
 }
 
 #[cfg(test)]

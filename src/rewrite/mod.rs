@@ -19,19 +19,19 @@ mod stream;
 
 use std::ops::Range;
 
-pub use self::stream::{RewriteFormat, RewriteReport};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use self::propose::Proposer;
+pub use self::stream::{RewriteFormat, RewriteReport};
 use crate::{Error, Index, Result};
 
 /// The most rewrites of one sentence that may be asked for.
-pub const MAX_REWRITES: usize = 1000;
+const MAX_REWRITES: usize = 1000;
 
 /// How to rewrite. Set what you need, and take the rest from `..Default::default()`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct RewriteOptions {
-    /// The most rewrites of one sentence, up to [`MAX_REWRITES`]. The default is 1.
+    /// The most rewrites of one sentence, up to 1,000. The default is 1.
     pub count: usize,
     /// The most edits in one rewrite. The default is 2.
     pub max_edits: usize,

@@ -100,13 +100,7 @@ impl<'a> Roles<'a> {
         let has_capital = |text: &str| text.contains(char::is_uppercase);
         let is_common_noun =
             self.capitalises_nouns && translations.first().is_some_and(|first| !has_capital(first));
-        let folded = text.to_lowercase();
-        let is_numeral = |part: &str| {
-            self.numerals
-                .split(' ')
-                .any(|numeral| part == numeral || part.strip_suffix('s') == Some(numeral))
-        };
-        let is_number = folded.split('-').any(is_numeral)
+        let is_number = self.has_numeral(text)
             || translations.iter().any(|translation| translation.chars().all(char::is_numeric));
 
         let letters = text.chars().count();
@@ -119,6 +113,14 @@ impl<'a> Roles<'a> {
             Role::Grammar
         } else {
             Role::Content
+        })
+    }
+
+    /// Whether `word`, or a part of it between hyphens, is among [`NUMERALS`].
+    fn has_numeral(&self, word: &str) -> bool {
+        word.to_lowercase().split('-').any(|part| {
+            let singular = part.strip_suffix('s');
+            self.numerals.split(' ').any(|numeral| numeral == part || Some(numeral) == singular)
         })
     }
 

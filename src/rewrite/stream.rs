@@ -1,15 +1,13 @@
 //! Many sentences, a line each, rewritten in order on all cores.
 
 use std::io::Write;
-use std::sync::Arc;
 
-use itertools::Itertools;
 use serde::Serialize;
 
 use super::{Edit, Rewrite, RewriteOptions, Rewriter};
 use crate::corpus::LineReader;
-use crate::parallel::{chunks, map_in_order};
-use crate::{Error, Index, Result};
+use crate::export::{Line, answer_lines, write_json};
+use crate::{Index, Result};
 
 /// The most rewrites that one task makes, unless a single sentence has more.
 const REWRITES_PER_TASK: usize = 128;
@@ -40,88 +38,59 @@ impl Index {
     /// Rewrites each line of `sentences`. The output is flushed as the lines arrive.
     pub fn rewrite_lines(
         &self,
-        mut sentences: LineReader,
+        sentences: LineReader,
         options: &RewriteOptions,
         format: RewriteFormat,
-        mut out: impl Write + Send,
+        out: impl Write + Send,
     ) -> Result<RewriteReport> {
-        self.rewriter(options)?;
-        let blocks = std::iter::from_fn(|| sentences.next_block().transpose()).map_ok(Arc::new);
-        let tasks = blocks.map_ok(|block| {
-            let parts = chunks(block.line_count(), REWRITES_PER_TASK.div_ceil(options.count));
-            parts.map(move |lines| (Arc::clone(&block), lines))
-        });
         let mut report = RewriteReport::default();
-        map_in_order(
-            tasks.flatten_ok(),
-            || self.rewriter(options).expect("the options were checked above"),
-            |rewriter, task| {
-                let ((block, lines), mut done) = (task?, Done::default());
-                for (number, line) in block.lines().skip(lines.start).take(lines.len()) {
-                    done.add(rewriter, number, line, format)?;
-                }
-                Ok(done)
+        answer_lines(
+            sentences,
+            REWRITES_PER_TASK.div_ceil(options.count.max(1)),
+            || self.rewriter(options),
+            |rewriter, line, out| rewrite_line(rewriter, line, format, out),
+            |one| {
+                report.sentences += one.sentences;
+                report.unchanged += one.unchanged;
+                report.first_not_utf8 = report.first_not_utf8.or(one.first_not_utf8);
             },
-            |done| {
-                report.sentences += done.report.sentences;
-                report.unchanged += done.report.unchanged;
-                report.first_not_utf8 = report.first_not_utf8.or(done.report.first_not_utf8);
-                out.write_all(&done.output).and_then(|()| out.flush()).map_err(Error::Output)
-            },
+            out,
         )?;
         Ok(report)
     }
 }
 
-/// The result of one task.
-#[derive(Default)]
-struct Done {
-    output: Vec<u8>,
-    report: RewriteReport,
-}
-
-impl Done {
-    fn add(
-        &mut self,
-        rewriter: &mut Rewriter,
-        number: u64,
-        line: Result<&str, &[u8]>,
-        format: RewriteFormat,
-    ) -> Result<()> {
-        let bytes = line.map_or_else(|bytes| bytes, str::as_bytes);
-        let rewrites = line.map_or(Ok(Vec::new()), |sentence| rewriter.rewrite(sentence))?;
-        if !bytes.trim_ascii().is_empty() {
-            self.report.sentences += 1;
-            self.report.unchanged += u64::from(rewrites.is_empty());
-        }
-        self.report.first_not_utf8 = self.report.first_not_utf8.or(line.err().map(|_| number));
-
-        match format {
-            RewriteFormat::Text => {
-                let label = if rewriter.count > 1 { format!("{number}\t") } else { String::new() };
-                let texts = rewrites.iter().map(|rewrite| rewrite.text.as_bytes());
-                for text in texts.chain(rewrites.is_empty().then_some(bytes)) {
-                    self.output.extend([label.as_bytes(), text, b"\n"].into_iter().flatten());
-                }
-            }
-            RewriteFormat::Json => {
-                let sentence = &String::from_utf8_lossy(bytes);
-                let object = LineObject {
-                    line: number,
-                    sentence,
-                    paraphrases: rewrites
-                        .iter()
-                        .map(|one| RewriteObject::new(sentence, one))
-                        .collect(),
-                    error: line.is_err().then_some("the line is not UTF-8"),
-                };
-                serde_json::to_writer(&mut self.output, &object)
-                    .map_err(|cause| Error::Output(cause.into()))?;
-                self.output.push(b'\n');
+/// Appends the rewrites of one line, and returns the report of that line alone.
+fn rewrite_line(
+    rewriter: &mut Rewriter,
+    Line { number, bytes }: Line,
+    format: RewriteFormat,
+    out: &mut Vec<u8>,
+) -> Result<RewriteReport> {
+    let text = str::from_utf8(bytes);
+    let rewrites = text.map_or(Ok(Vec::new()), |sentence| rewriter.rewrite(sentence))?;
+    match format {
+        RewriteFormat::Text => {
+            let label = if rewriter.count > 1 { format!("{number}\t") } else { String::new() };
+            let texts = rewrites.iter().map(|rewrite| rewrite.text.as_bytes());
+            for text in texts.chain(rewrites.is_empty().then_some(bytes)) {
+                out.extend([label.as_bytes(), text, b"\n"].into_iter().flatten());
             }
         }
-        Ok(())
+        RewriteFormat::Json => {
+            let sentence = &String::from_utf8_lossy(bytes);
+            let paraphrases =
+                rewrites.iter().map(|one| RewriteObject::new(sentence, one)).collect();
+            let error = text.is_err().then_some("the line is not UTF-8");
+            write_json(out, &LineObject { line: number, sentence, paraphrases, error });
+        }
     }
+    let is_sentence = !bytes.trim_ascii().is_empty();
+    Ok(RewriteReport {
+        sentences: is_sentence.into(),
+        unchanged: (is_sentence && rewrites.is_empty()).into(),
+        first_not_utf8: text.is_err().then_some(number),
+    })
 }
 
 #[derive(Serialize)]

@@ -60,6 +60,13 @@ impl RecordBatch {
         self.ends.push(self.bytes.len());
     }
 
+    /// Appends a whole record.
+    #[inline]
+    pub fn push(&mut self, record: &[u8]) {
+        self.bytes.extend_from_slice(record);
+        self.end_record();
+    }
+
     pub fn len(&self) -> usize {
         self.ends.len()
     }
@@ -116,6 +123,12 @@ impl RecordsSpool {
         Ok(())
     }
 
+    /// For a table that goes into no index.
+    pub fn into_records(self) -> Result<Records> {
+        let (bytes, bounds) = (self.bytes.finish()?.into(), self.bounds.finish()?.into());
+        Ok(Records { bytes, bounds, wraps: self.wraps })
+    }
+
     #[inline]
     fn push_bound(&mut self, bound: usize) -> Result<()> {
         if bound as u64 >> 32 > self.wraps.len() as u64 {
@@ -134,8 +147,7 @@ mod tests {
         let mut spool = RecordsSpool::new(&Scratch::unlimited()).unwrap();
         let mut batch = RecordBatch::default();
         batch.end_record();
-        batch.bytes.extend(b"two");
-        batch.end_record();
+        batch.push(b"two");
         spool.push(b"zero").unwrap();
         spool.append(&batch).unwrap();
         let mut sections = Sections::default();

@@ -20,17 +20,14 @@ pub use self::options::{DumpFormat, DumpOptions};
 use self::ppdb::Ppdb;
 use self::selection::Selection;
 use self::solr::{Solr, StopWords};
-use super::AnswerFormat;
+use super::{AnswerFormat, phrases_per_task};
 use crate::corpus::Skipped;
 use crate::graph::PhraseId;
 use crate::index::Index;
-use crate::parallel::{chunks, map_in_order};
+use crate::parallel::{chunks, try_map_in_order};
 use crate::query::{Lookup, Paraphrase, QueryOptions, Searcher};
 use crate::store::Checked;
 use crate::{Error, Progress, Result};
-
-/// The most rows that one task should have to hold.
-const ROWS_PER_TASK: usize = 1 << 15;
 
 /// What a dump wrote.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -81,6 +78,7 @@ impl<'a> Dump<'a> {
     fn new(index: &'a Index, options: &DumpOptions) -> Result<Self> {
         options.check()?;
         let query = options.query();
+        // Bad options are refused before any output.
         index.searcher(&query)?;
         Ok(Self {
             index,
@@ -102,10 +100,9 @@ impl<'a> Dump<'a> {
         let mut report = self.selection.report();
         let mut gzip =
             compress.then(|| GzipStream::begin(&mut out)).transpose().map_err(Error::Output)?;
-        let phrases_per_task = (ROWS_PER_TASK / self.query.top).clamp(16, 4096);
-        map_in_order(
-            chunks(self.selection.len(), phrases_per_task),
-            || self.index.searcher(&self.query).expect("the options have been checked"),
+        try_map_in_order(
+            chunks(self.selection.len(), phrases_per_task(self.query.top)),
+            || self.index.searcher(&self.query),
             |searcher, places| {
                 let piece = self.piece(searcher, places.clone())?;
                 let deflated = compress.then(|| Deflated::new(&piece.text));

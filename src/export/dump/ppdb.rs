@@ -79,7 +79,8 @@ impl Layout for Ppdb<'_> {
     }
 }
 
-/// nlpaug would put an escaped `|||` into sentences, and skips a line with either of the others.
+/// nlpaug would put an escaped `|||` into sentences. It takes `xc3` and `\ x` for broken encoding,
+/// and skips their lines.
 fn suits_nlpaug(text: &str) -> bool {
     text.contains(char::is_alphanumeric)
         && !["|||", "xc3", "\\ x"].iter().any(|part| text.contains(part))
