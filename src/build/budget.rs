@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use bytesize::ByteSize;
+use bytesize::{ByteSize, MB};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 
@@ -17,6 +17,9 @@ const FIXED_NEED: usize = 64 * MIB;
 
 /// What each thread needs for its shard, its buckets and its results that wait.
 const NEED_PER_THREAD: usize = 96 * MIB;
+
+/// The budgets that an error suggests are multiples of this many megabytes.
+const ADVICE_STEP: usize = 50;
 
 /// A build's memory.
 pub(super) struct Budget {
@@ -43,10 +46,12 @@ impl Budget {
         if need <= self.scratch.working_memory() {
             return Ok(());
         }
+        // A larger budget feeds more threads, and each adds a little to the aligner's need.
+        let enough = Scratch::memory_for(need + need / 32).div_ceil(MB as usize);
         Err(Error::Request(format!(
             "{} of memory is too little for this build; it works with --memory {}M or more",
             ByteSize(self.bytes as u64).display().si(),
-            Scratch::memory_for(need).div_ceil(50_000_000) * 50,
+            enough.next_multiple_of(ADVICE_STEP),
         )))
     }
 
@@ -61,16 +66,23 @@ impl Budget {
 
 /// What aligning needs, erring on the high side, before a word has been read.
 fn guess_need(found: &Found) -> usize {
-    const SAMPLE_WORDS: u64 = 20_000;
+    /// For text in memory, which has no files to measure.
+    const LEAST_WORDS: u64 = 20_000;
+    const BYTES_PER_WORD: u64 = 5;
+    const BYTES_PER_PACKED_WORD: u64 = 1;
+    /// Heaps' law: a vocabulary is this many times the square root of the text's length.
+    const VOCABULARY_GROWTH: usize = 50;
+
     let words_in = |file: &Path| {
         let is_packed = file.extension().is_some_and(|it| {
             ["gz", "tgz", "xz", "zst", "bz2", "zip"].iter().any(|packed| it == *packed)
         });
-        file.metadata().map_or(0, |about| about.len()) / if is_packed { 1 } else { 5 }
+        let size = file.metadata().map_or(0, |about| about.len());
+        size / if is_packed { BYTES_PER_PACKED_WORD } else { BYTES_PER_WORD }
     };
-    let words =
-        SAMPLE_WORDS + found.corpora.iter().flat_map(Corpus::files).map(words_in).sum::<u64>();
-    align::memory_needed(words as usize, [50 * words.isqrt() as usize; 2])
+    let files = found.corpora.iter().flat_map(Corpus::files);
+    let words = (LEAST_WORDS + files.map(words_in).sum::<u64>()) as usize;
+    align::memory_needed(words, [VOCABULARY_GROWTH * words.isqrt(); 2])
 }
 
 /// Half of what the machine or the container has. The rest is for the page cache and for others.
@@ -81,4 +93,21 @@ fn default_memory() -> u64 {
         let container = system.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory);
         system.total_memory().min(container) / 2
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_budget_that_a_refusal_names_is_enough_and_not_much_more() {
+        let budget = |bytes| Budget::new(Some(bytes), &std::env::temp_dir()).unwrap();
+        for need in (0..200).map(|step| step * 37 * MIB) {
+            let refusal = budget(MB).require(need).unwrap_err().to_string();
+            let figure = refusal.split(' ').skip_while(|&word| word != "--memory").nth(1);
+            let ByteSize(bytes) = figure.unwrap().parse().unwrap();
+            assert!(budget(bytes).require(need).is_ok(), "{refusal}");
+            assert!(budget(bytes * 3 / 4).require(need).is_err(), "{refusal}");
+        }
+    }
 }
