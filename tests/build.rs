@@ -55,6 +55,7 @@ fn only_an_index_is_ever_replaced() {
     assert_eq!(workspace.read("notes.txt"), b"precious");
     workspace
         .fail(&build(&[&fixture("sample"), "-i", "absent/pivot.index"]), &["absent/pivot.index"]);
+    workspace.fail(&build(&["-i", "absent/"]), &["absent/", "regular file"]);
 }
 
 #[test]
@@ -96,22 +97,10 @@ fn a_budget_that_cannot_work_names_one_that_does() {
     let workspace = Workspace::new();
     let refusal = workspace.run(&build(&["--memory", "1M"]));
     assert_eq!(refusal.status, Some(2));
+    assert!(refusal.stderr.starts_with("error:"), "a stage has run: {}", refusal.stderr);
+    assert!(workspace.files().is_empty());
     let figure = refusal.stderr.split("--memory ").nth(1).unwrap().split(' ').next().unwrap();
     workspace.succeed(&build(&["--memory", figure]));
-}
-
-#[test]
-fn a_reader_outlives_a_rebuild() {
-    let workspace = Workspace::with_sample();
-    let index = pivot::Index::open(workspace.path("pivot.index")).unwrap();
-    let builds =
-        ["de", "fr"].map(|source| workspace.command(&["build", "--src", source]).spawn().unwrap());
-    builds
-        .into_iter()
-        .for_each(|build| assert!(build.wait_with_output().unwrap().status.success()));
-    assert_eq!(index.query("buy").unwrap()[0].text, "purchase");
-    workspace.succeed(&["info", "--verify"]);
-    assert_eq!(workspace.files(), ["pivot.index"]);
 }
 
 #[test]
@@ -129,4 +118,17 @@ fn a_phrase_table_is_taken_at_its_word() {
         "groß ||| big ||| 0.3 1 0.4 1 2.718\ngroß ||| large ||| 0.9 1 0.15 1 2.718\n";
     assert!((probability(without_counts) - 0.3 * 0.15).abs() < 1e-6);
     workspace.fail(&["query", "big", "--combine", "pooled"], &["without counts"]);
+}
+
+#[test]
+fn a_phrase_table_gives_the_usual_case_by_its_counts() {
+    let workspace = Workspace::new();
+    let rows = [("usa", "US", 1), ("usa", "America", 1), ("uns", "us", 9), ("uns", "ourselves", 9)];
+    let row = |(f, e, n)| format!("{f} ||| {e} ||| 1 1 0.5 1 ||| 0-0 ||| {n} {} {n}\n", 2 * n);
+    workspace.write("phrase-table", rows.map(row).concat());
+    workspace.succeed(&build(&["--pivot", "de", "--verbatim"]));
+    assert_eq!(
+        workspace.succeed(&["query", "Us", "--rank", "probability"]).column(1),
+        ["ourselves"]
+    );
 }

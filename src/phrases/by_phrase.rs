@@ -4,63 +4,31 @@ use hashbrown::HashSet;
 use itertools::Itertools;
 
 use super::grouping::{Groups, Numbering};
-use super::occurrences::{Claim, Kind, Stated};
-use super::shards::SHARD_BITS;
-use super::{Edges, Job};
+use super::occurrences::{STATED, Stated};
+use super::pair::Pair;
+use super::{Edges, Job, too_many};
+use crate::Result;
 use crate::graph::{
     BEST_QUALITY, Code, KeyPrefix, LanguageId, NeighbourClass, NeighbourCounter, Phrase, Tally,
 };
 use crate::parallel::map_in_order;
-use crate::store::varint::{self, Reader};
-use crate::store::{Buckets, Checked, RecordBatch, Records, RecordsSpool, Sections, Shuffle};
-use crate::{Error, Result};
+use crate::store::varint::Reader;
+use crate::store::{Buckets, Checked, RecordBatch, Records, RecordsSpool, Shuffle};
 
 /// More occurrences than this tell nothing new about a phrase's neighbours.
-const NEIGHBOUR_SAMPLE: u32 = 1 << 16;
+const NEIGHBOUR_SAMPLE: u64 = 1 << 16;
 
 /// With mixed edges, the occurrences that a phrase needs if its edges are never linked.
-const LEAST_IF_LOOSE: u32 = 3;
+const LEAST_IF_LOOSE: u64 = 3;
+
+/// A phrase table doesn't say how well its pairs were linked, so they get a typical value.
+const STATED_QUALITY: u8 = BEST_QUALITY * 3 / 4;
 
 /// Every source phrase in order of key, whether it has a paraphrase or not.
 pub(super) struct AllPhrases {
     pub records: Records,
     /// The number of each shard's first phrase, and then the number of phrases.
     pub shard_starts: Vec<u32>,
-}
-
-/// A distinct pair on its way to its pivot's shard.
-pub(super) struct Pair<'a> {
-    /// The language, then the words.
-    pub pivot: &'a [u8],
-    /// A shard and a place within it, since a shard can't know how many phrases come before it.
-    pub phrase: (usize, u32),
-    pub tally: Tally,
-    pub claim: Option<Claim>,
-}
-
-impl<'a> Pair<'a> {
-    #[inline]
-    fn write(&self, out: &mut Vec<u8>) {
-        let (shard, place) = self.phrase;
-        varint::put_bytes(out, self.pivot);
-        varint::put(
-            out,
-            (u64::from(place) << SHARD_BITS | shard as u64) << 1 | u64::from(self.claim.is_some()),
-        );
-        self.tally.write(out);
-        if let Some(claim) = &self.claim {
-            out.extend_from_slice(bytemuck::bytes_of(claim));
-        }
-    }
-
-    #[inline]
-    pub fn read(reader: &mut Reader<'a>) -> Checked<Self> {
-        let (pivot, packed, tally) = (reader.bytes()?, reader.number()?, Tally::read(reader)?);
-        let claim = if packed & 1 == 1 { Some(reader.value()?) } else { None };
-        let phrase =
-            ((packed >> 1) as usize % (1 << SHARD_BITS), (packed >> 1 >> SHARD_BITS) as u32);
-        Ok(Self { pivot, phrase, tally, claim })
-    }
 }
 
 pub(super) fn count(job: &Job, occurrences: Shuffle) -> Result<(AllPhrases, Shuffle)> {
@@ -90,22 +58,14 @@ pub(super) fn count(job: &Job, occurrences: Shuffle) -> Result<(AllPhrases, Shuf
             pairs.push(run)
         },
     )?;
-    let mut sections = Sections::default();
-    records.finish(&mut sections, "all")?;
-    Ok((AllPhrases { records: Records::open(&sections, "all")?, shard_starts }, pairs))
-}
-
-pub(super) fn too_many(what: &str) -> Error {
-    Error::Request(format!(
-        "the corpus has more than {} distinct {what}; lower --max-phrase-len, or use --edges tight",
-        u32::MAX
-    ))
+    Ok((AllPhrases { records: records.into_records()?, shard_starts }, pairs))
 }
 
 /// The occurrences of one pair so far.
 #[derive(Clone, Copy, Default)]
 struct Seen {
     count: u64,
+    /// Summed over them.
     quality: u64,
 }
 
@@ -113,15 +73,20 @@ struct Seen {
 #[derive(Default)]
 struct Counter {
     phrases: Numbering,
-    occurrences: Vec<u32>,
+    /// How often each phrase is in the text.
+    occurrences: Vec<u64>,
     neighbours: Groups<[NeighbourClass; 2]>,
     /// A phrase's number, then a pivot.
     pairs: Numbering,
+    /// By the pair's number.
     seen: Vec<Seen>,
+    /// Rows of phrase tables, each with its pair's number.
     stated: Vec<(usize, Stated)>,
+    /// The terms of each phrase's c(e).
     totals: Groups<(LanguageId, f32)>,
     /// Where each phrase stands in order of key, unless it is dropped.
     places: Vec<Option<u32>>,
+    /// Where a pair is spelt out, to be numbered.
     pair: Vec<u8>,
     neighbour_counter: NeighbourCounter,
 }
@@ -142,14 +107,14 @@ impl Counter {
                 self.occurrences.push(0);
             }
             let [language, kind] = records.array()?;
-            if kind == Kind::STATED {
+            if kind == STATED {
                 let pair = self.pair_number(phrase, language, records.bytes()?);
                 self.stated.push((pair, records.value()?));
                 continue;
             }
             let beside = records.value()?;
-            if self.occurrences[phrase] < NEIGHBOUR_SAMPLE {
-                self.occurrences[phrase] += 1;
+            self.occurrences[phrase] += 1;
+            if self.occurrences[phrase] <= NEIGHBOUR_SAMPLE {
                 self.neighbours.push(phrase, beside);
             }
             while let pivot @ [_, ..] = records.bytes()? {
@@ -181,6 +146,7 @@ impl Counter {
         (bytemuck::pod_read_unaligned::<u32>(phrase) as usize, pivot)
     }
 
+    /// For each phrase, whether it is frequent, has once had linked edges, or is in a table.
     fn worth_keeping(&self, edges: Edges) -> Vec<bool> {
         let least = if edges == Edges::Mixed { LEAST_IF_LOOSE } else { 0 };
         let mut worth: Vec<_> = self.occurrences.iter().map(|&count| count >= least).collect();
@@ -208,38 +174,48 @@ impl Counter {
         self.totals.sort(self.occurrences.len());
     }
 
-    /// Returns the phrases' records in order of key, the most frequent variant of a key first.
-    fn write_phrases(&mut self, job: &Job) -> Checked<RecordBatch> {
+    /// How often each phrase occurs, in text and by the word of phrase tables.
+    fn frequencies(&self) -> Vec<f64> {
+        let mut frequencies = self.occurrences.iter().map(|&count| count as f64).collect_vec();
+        for &(pair, [claim, _]) in &self.stated {
+            frequencies[self.pair(pair).0] += f64::from(claim.count);
+        }
+        frequencies
+    }
+
+    /// The phrases worth keeping, in order of key, the most frequent variant of a key first.
+    fn in_order(&self, job: &Job) -> Checked<Vec<usize>> {
         let worth_keeping = self.worth_keeping(job.rules.edges);
         let mut keys = RecordBatch::default();
         let (mut key, mut order) = (String::new(), Vec::new());
         for (phrase, words) in self.phrases.strings.iter().enumerate() {
+            key.clear();
             if worth_keeping[phrase] {
-                key.clear();
                 job.corpora.source.key(Code(words), &mut key)?;
-                keys.bytes.extend_from_slice(key.as_bytes());
-                order.push((KeyPrefix::of(key.as_bytes()), phrase as u32));
+                order.push((KeyPrefix::of(key.as_bytes()), phrase));
             }
-            keys.end_record();
+            keys.push(key.as_bytes());
         }
+        // Prefixes compare as numbers, and settle most of the order.
         order.sort_unstable_by_key(|&(prefix, _)| prefix);
+        let frequencies = self.frequencies();
         for tied in order.chunk_by_mut(|a, b| a.0 == b.0) {
-            tied.sort_unstable_by_key(|&(_, phrase)| {
-                (
-                    keys.get(phrase as usize),
-                    std::cmp::Reverse(self.occurrences[phrase as usize]),
-                    phrase,
-                )
+            tied.sort_unstable_by(|&(_, a), &(_, b)| {
+                let by_frequency = || frequencies[b].total_cmp(&frequencies[a]).then(a.cmp(&b));
+                keys.get(a).cmp(keys.get(b)).then_with(by_frequency)
             });
         }
+        Ok(order.iter().map(|&(_, phrase)| phrase).collect())
+    }
 
+    /// Returns the records of the phrases that are kept, and notes their places.
+    fn write_phrases(&mut self, job: &Job) -> Checked<RecordBatch> {
         self.gather_totals();
-        self.neighbours.sort(worth_keeping.len());
+        self.neighbours.sort(self.occurrences.len());
         self.places.clear();
-        self.places.resize(worth_keeping.len(), None);
+        self.places.resize(self.occurrences.len(), None);
         let mut records = RecordBatch::default();
-        for (_, phrase) in order {
-            let phrase = phrase as usize;
+        for phrase in self.in_order(job)? {
             self.places[phrase] = Some(records.len() as u32);
             let terms = self.totals.group(phrase);
             let translations = terms.len();
@@ -247,12 +223,8 @@ impl Counter {
             let totals = terms.chunk_by(|a, b| a.0 == b.0).map(|terms| {
                 (terms[0].0, terms.iter().map(|&(_, term)| f64::from(term)).sum::<f64>() as f32)
             });
-            Phrase::write(
-                &mut records.bytes,
-                Code(self.phrases.strings.get(phrase)),
-                translations,
-                totals,
-            );
+            let words = Code(self.phrases.strings.get(phrase));
+            Phrase::write(&mut records.bytes, words, translations, totals);
             self.neighbour_counter.write(&mut records.bytes, self.neighbours.group(phrase));
             records.end_record();
         }
@@ -263,7 +235,7 @@ impl Counter {
         let mut send = |number, tally, claim| {
             let (phrase, pivot) = self.pair(number);
             let Some(place) = self.places[phrase] else { return };
-            let pair = Pair { pivot, phrase: (shard, place), tally, claim };
+            let pair = Pair { pivot, shard, place, tally, claim };
             pair.write(buckets.shard(job.shards.of_pivot(pivot)));
         };
         for (number, seen) in self.seen.iter().enumerate().filter(|(_, seen)| seen.count > 0) {
@@ -275,6 +247,3 @@ impl Counter {
         }
     }
 }
-
-/// A phrase table doesn't say how well its pairs were linked, so they get a typical value.
-const STATED_QUALITY: u8 = BEST_QUALITY * 3 / 4;

@@ -5,10 +5,11 @@
 use bytemuck::{Pod, Zeroable};
 use hashbrown::HashSet;
 
-use super::Job;
-use super::by_phrase::{AllPhrases, Pair};
+use super::by_phrase::AllPhrases;
 use super::grouping::{Groups, Numbering};
 use super::kept::{Kept, Marks};
+use super::pair::Pair;
+use super::{Job, too_many};
 use crate::Result;
 use crate::parallel::map_in_order;
 use crate::store::varint::{self, Reader};
@@ -76,9 +77,8 @@ pub(super) fn count(job: &Job, phrases: &AllPhrases, pairs: Shuffle) -> Result<S
         },
         |output| {
             pivots_before.push(pivot_count);
-            pivot_count = pivot_count
-                .checked_add(output.pivots)
-                .ok_or_else(|| super::by_phrase::too_many("pivots"))?;
+            pivot_count =
+                pivot_count.checked_add(output.pivots).ok_or_else(|| too_many("pivots"))?;
             distinct_pairs += output.distinct_pairs;
             pivots.push(&output.bytes)
         },
@@ -97,7 +97,9 @@ struct Output {
 #[derive(Default)]
 struct Counter {
     pivots: Numbering,
+    /// c(f) for each pivot.
     totals: Vec<f64>,
+    /// The pivots as phrase tables wrote them, whose stated totals are in `totals`.
     origins: HashSet<(usize, u64)>,
     translations: Groups<Translation>,
     merged: Vec<Translation>,
@@ -106,7 +108,7 @@ struct Counter {
 impl Counter {
     fn add(&mut self, mut records: Reader, shard_starts: &[u32]) -> Checked<()> {
         while !records.is_empty() {
-            let Pair { pivot, phrase: (shard, place), tally, claim } = Pair::read(&mut records)?;
+            let Pair { pivot, shard, place, tally, claim } = Pair::read(&mut records)?;
             let pivot = self.pivots.number(pivot);
             if pivot == self.totals.len() {
                 self.totals.push(0.0);

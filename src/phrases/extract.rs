@@ -120,6 +120,7 @@ impl Extractor {
                 .iter()
                 .copied()
                 .fold(Reach::NONE, Reach::join);
+            // A longer span can take in a link that leaves to the right, but not one to the left.
             if back.low < start {
                 break;
             }

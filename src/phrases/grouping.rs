@@ -8,7 +8,7 @@ use hashbrown::hash_table::Entry;
 
 use crate::store::RecordBatch;
 
-/// Numbers distinct byte strings in order of first sight.
+/// Numbers distinct byte strings in order of first sight. [`crate::text::Interner`] takes only text.
 #[derive(Default)]
 pub(super) struct Numbering {
     pub strings: RecordBatch,
@@ -31,8 +31,7 @@ impl Numbering {
             Entry::Occupied(entry) => *entry.get() as usize,
             Entry::Vacant(entry) => {
                 entry.insert(strings.len() as u32);
-                strings.bytes.extend_from_slice(string);
-                strings.end_record();
+                strings.push(string);
                 strings.len() - 1
             }
         }
@@ -60,6 +59,7 @@ impl<T: Copy> Groups<T> {
 
     /// Makes `groups` groups of what has arrived since the last call, each in order of arrival.
     pub fn sort(&mut self, groups: usize) {
+        // A counting sort. Each bound begins as its group's end, and is filled down to its start.
         self.bounds.clear();
         self.bounds.resize(groups + 1, 0);
         self.arrived.iter().for_each(|&(group, _)| self.bounds[group as usize] += 1);

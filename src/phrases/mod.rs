@@ -16,7 +16,9 @@ mod extract;
 mod grouping;
 mod kept;
 mod occurrences;
+mod pair;
 mod shards;
+mod spans;
 mod tables;
 #[cfg(test)]
 mod tests;
@@ -25,7 +27,7 @@ pub use extract::Edges;
 
 use crate::ingest::Corpora;
 use crate::store::{Scratch, Sections};
-use crate::{Progress, Result};
+use crate::{Error, Progress, Result};
 
 /// Which spans are phrases.
 #[derive(Clone, Copy)]
@@ -62,4 +64,11 @@ pub(crate) fn count(
     let distinct_pairs = shared.distinct_pairs;
     tables::write(&job, &phrases, shared, sections)?;
     Ok(distinct_pairs)
+}
+
+fn too_many(what: &str) -> Error {
+    Error::Request(format!(
+        "the corpus has more than {} distinct {what}; lower --max-phrase-len, or use --edges tight",
+        u32::MAX
+    ))
 }

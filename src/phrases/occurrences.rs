@@ -1,40 +1,35 @@
 //! The first step: every occurrence of a phrase pair goes to the shard of its source phrase.
 //!
-//! A record is a source phrase, a language and a [`Kind`], followed by what that kind says.
+//! A record is a source phrase, a language and a kind, followed by what that kind says.
 
 use std::ops::Range;
 
+use super::Job;
 use super::extract::Extractor;
 use super::shards::key_prefix;
-use super::{Edges, Job};
+use super::spans::{Encoded, Role};
 use crate::Result;
-use crate::graph::{Code, KeyPrefix, LanguageId, NeighbourClass};
-use crate::ingest::{Bitext, PhraseTable, TableRow};
+use crate::graph::{KeyPrefix, LanguageId, NeighbourClass};
+use crate::ingest::{Bitext, Corpora, PhraseTable, PivotLanguage, TableRow};
 use crate::parallel::{chunks, map_in_order};
 use crate::store::{Buckets, Checked, Shuffle, varint};
-use crate::text::{self, Vocabulary, WordId};
+use crate::text::WordId;
 
 /// The occurrences in one task's run, roughly.
 const OCCURRENCES_PER_TASK: usize = 1 << 20;
 
-/// The most frequent words of a language, which are taken to have no content of their own.
-const FUNCTION_WORDS: WordId = 100;
-
-/// A source phrase does not reach across these.
-const CLAUSE_MARKS: &[&str] = &[",", ";", ":", "!", "?", "(", ")", "\"", "，", "、", "。", "،"];
+/// Fewer, since a row's record is several times an occurrence's.
+const TABLE_ROWS_PER_TASK: usize = OCCURRENCES_PER_TASK / 8;
 
 /// A table without counts is read as if each phrase had been seen this often.
 const ASSUMED_TOTAL: f32 = 64.0;
 
-/// What follows in a record.
-pub(super) struct Kind;
+/// A record of this kind has two [`NeighbourClass`]es, then a pivot and a quality for each pair,
+/// then an empty pivot.
+const SEEN: u8 = 0;
 
-impl Kind {
-    /// Two [`NeighbourClass`]es, then a pivot and a quality for each pair, then an empty pivot.
-    pub const SEEN: u8 = 0;
-    /// A pivot and a [`Stated`].
-    pub const STATED: u8 = 1;
-}
+/// A record of this kind has a pivot and a [`Stated`].
+pub(super) const STATED: u8 = 1;
 
 /// What a phrase table says of a pair, as seen from one of its two phrases.
 #[repr(C)]
@@ -54,36 +49,25 @@ enum Part<'a> {
     Table(&'a PhraseTable),
 }
 
+/// A task's rows of one corpus.
+struct Task<'a> {
+    language: LanguageId,
+    part: Part<'a>,
+    rows: Range<usize>,
+}
+
 pub(super) fn scatter(job: &Job) -> Result<Shuffle> {
-    let mut tasks = Vec::new();
-    for (id, language) in job.corpora.pivots.iter().enumerate() {
-        for bitext in &language.bitexts {
-            let words_per_row = bitext.source.items().len().div_ceil(bitext.source.len().max(1));
-            let rows = OCCURRENCES_PER_TASK / (words_per_row * job.rules.max_len).max(1);
-            tasks.extend(
-                chunks(bitext.source.len(), rows.max(1)).map(|rows| (id, Part::Text(bitext), rows)),
-            );
-        }
-        for table in &language.tables {
-            let rows = chunks(table.rows.len(), OCCURRENCES_PER_TASK / 8);
-            tasks.extend(rows.map(|rows| (id, Part::Table(table), rows)));
-        }
-    }
-    let tables = WordTables::new(job)?;
+    let (tasks, tables) = (plan(job), WordTables::new(job)?);
     job.progress.stage("Extracting phrase pairs", Some(tasks.len() as u64));
     let mut shuffle = Shuffle::new(job.scratch)?;
     map_in_order(
         tasks.into_iter(),
         || Scatterer::new(job, &tables),
-        |scatterer, (language, part, rows)| {
+        |scatterer, Task { language, part, rows }| {
             for row in rows {
                 match part {
-                    Part::Text(bitext) => {
-                        scatterer.sentence(language as LanguageId, bitext, row)?
-                    }
-                    Part::Table(table) => {
-                        scatterer.table_row(language as LanguageId, table, row)?
-                    }
+                    Part::Text(bitext) => scatterer.sentence(language, bitext, row)?,
+                    Part::Table(table) => scatterer.table_row(language, table, row)?,
                 }
             }
             job.progress.advance(1);
@@ -94,82 +78,44 @@ pub(super) fn scatter(job: &Job) -> Result<Shuffle> {
     Ok(shuffle)
 }
 
+fn plan<'a>(job: &Job<'a>) -> Vec<Task<'a>> {
+    let mut tasks = Vec::new();
+    for (corpora, language) in job.corpora.pivots.iter().zip(0..=LanguageId::MAX) {
+        for bitext in &corpora.bitexts {
+            let words_per_row = bitext.source.items().len().div_ceil(bitext.source.len().max(1));
+            let size = OCCURRENCES_PER_TASK / (words_per_row * job.rules.max_len).max(1);
+            let parts = chunks(bitext.source.len(), size.max(1));
+            tasks.extend(parts.map(|rows| Task { language, part: Part::Text(bitext), rows }));
+        }
+        for table in &corpora.tables {
+            let parts = chunks(table.rows.len(), TABLE_ROWS_PER_TASK);
+            tasks.extend(parts.map(|rows| Task { language, part: Part::Table(table), rows }));
+        }
+    }
+    tasks
+}
+
 /// What is worth working out once per word.
 struct WordTables {
+    /// The shard of all phrases that begin with the word, if they have only one.
     shard: Vec<Option<u16>>,
     source_roles: Vec<Role>,
     pivot_roles: Vec<Vec<Role>>,
 }
 
-/// Where in a phrase a word may stand.
-#[derive(Clone, Copy)]
-struct Role {
-    first: bool,
-    last: bool,
-    inside: bool,
-    /// Whether it may be an edge of a pivot without a link.
-    unlinked: bool,
-}
-
 impl WordTables {
     fn new(job: &Job) -> Checked<Self> {
-        let roles = |vocabulary: &Vocabulary, is_source: bool| -> Checked<Vec<Role>> {
-            let role = |word| {
-                let kind = vocabulary.kind(word)?;
-                let anywhere = job.rules.keeps_punctuation;
-                let is_word = kind != text::Kind::Punctuation;
-                Ok(Role {
-                    first: anywhere || is_word && !(is_source && kind == text::Kind::Enclitic),
-                    last: anywhere || is_word,
-                    inside: anywhere
-                        || !(is_source && CLAUSE_MARKS.contains(&vocabulary.word(word)?)),
-                    unlinked: job.rules.edges != Edges::Mixed || word >= FUNCTION_WORDS,
-                })
-            };
-            (0..vocabulary.len() as WordId).map(role).collect()
-        };
-        let pivots = job.corpora.pivots.iter();
+        let Corpora { source, pivots, .. } = job.corpora;
+        let roles = |language: &PivotLanguage| Role::of_pivots(&language.vocabulary, job.rules);
         Ok(Self {
-            shard: job.shards.by_first_word(&job.corpora.source)?,
-            source_roles: roles(&job.corpora.source, true)?,
-            pivot_roles: pivots
-                .map(|language| roles(&language.vocabulary, false))
-                .collect::<Checked<_>>()?,
+            shard: job.shards.by_first_word(source)?,
+            source_roles: Role::of_sources(source, job.rules)?,
+            pivot_roles: pivots.iter().map(roles).collect::<Checked<_>>()?,
         })
     }
 }
 
-/// A sentence, ready to have phrases cut out of it.
-#[derive(Default)]
-struct Encoded {
-    code: Vec<u8>,
-    starts: Vec<usize>,
-    roles: Vec<Role>,
-}
-
-impl Encoded {
-    fn load(&mut self, words: &[WordId], roles: &[Role]) {
-        self.code.clear();
-        self.starts.clear();
-        self.starts.push(0);
-        for &word in words {
-            Code::push(&mut self.code, &[word]);
-            self.starts.push(self.code.len());
-        }
-        self.roles.clear();
-        self.roles.extend(words.iter().map(|&word| roles[word as usize]));
-    }
-
-    /// The code of `span`, if it may be a phrase.
-    #[inline]
-    fn phrase(&self, span: &Range<usize>) -> Option<&[u8]> {
-        let roles = &self.roles[span.clone()];
-        let allowed =
-            roles[0].first && roles[roles.len() - 1].last && roles.iter().all(|role| role.inside);
-        allowed.then(|| &self.code[self.starts[span.start]..self.starts[span.end]])
-    }
-}
-
+/// One thread's buffers.
 struct Scatterer<'a> {
     job: &'a Job<'a>,
     tables: &'a WordTables,
@@ -213,11 +159,8 @@ impl<'a> Scatterer<'a> {
                 let shard = match settled {
                     Some(shard) => shard,
                     None => {
-                        let shard = job.shards.of_key(key_prefix(
-                            &job.corpora.source,
-                            &words[span.clone()],
-                            key,
-                        )?);
+                        let prefix = key_prefix(&job.corpora.source, &words[span.clone()], key)?;
+                        let shard = job.shards.of_key(prefix);
                         settled = (key.len() >= KeyPrefix::LEN).then_some(shard);
                         shard
                     }
@@ -225,27 +168,14 @@ impl<'a> Scatterer<'a> {
                 let out = buckets.shard(shard);
                 let record_start = out.len();
                 varint::put_bytes(out, phrase);
-                out.extend_from_slice(&[language, Kind::SEEN]);
+                out.extend_from_slice(&[language, SEEN]);
                 let beside =
                     [start.wrapping_sub(1), span.end].map(|at| NeighbourClass::of(words.get(at)));
                 out.extend_from_slice(bytemuck::bytes_of(&beside));
-
-                let pairs_start = out.len();
-                extractor.widenings(core, |translation| {
-                    let may_be_edge =
-                        |at: usize| extractor.is_pivot_linked(at) || pivot.roles[at].unlinked;
-                    if may_be_edge(translation.start)
-                        && may_be_edge(translation.end - 1)
-                        && let Some(code) = pivot.phrase(&translation)
-                    {
-                        varint::put_bytes(out, code);
-                        out.push(extractor.quality(&span, &translation));
-                    }
-                });
-                if out.len() == pairs_start {
-                    out.truncate(record_start)
+                if write_pivots(out, extractor, pivot, &span, core) {
+                    varint::put_bytes(out, &[]);
                 } else {
-                    varint::put_bytes(out, &[])
+                    out.truncate(record_start);
                 }
                 Ok(())
             })?;
@@ -255,10 +185,8 @@ impl<'a> Scatterer<'a> {
 
     fn table_row(&mut self, language: LanguageId, table: &PhraseTable, row: usize) -> Checked<()> {
         let (words, translation) = (&table.source[row], &table.pivot[row]);
-        if ![words, translation]
-            .iter()
-            .all(|phrase| (1..=self.job.rules.max_len).contains(&phrase.len()))
-        {
+        let lengths = 1..=self.job.rules.max_len;
+        if !lengths.contains(&words.len()) || !lengths.contains(&translation.len()) {
             return Ok(());
         }
         self.load(language, words, translation);
@@ -270,11 +198,34 @@ impl<'a> Scatterer<'a> {
             self.job.shards.of_key(key_prefix(&self.job.corpora.source, words, &mut self.key)?);
         let out = self.buckets.shard(shard);
         varint::put_bytes(out, phrase);
-        out.extend_from_slice(&[language, Kind::STATED]);
+        out.extend_from_slice(&[language, STATED]);
         varint::put_bytes(out, pivot);
         out.extend_from_slice(bytemuck::bytes_of(&claims(&table.rows[row], table.has_counts)));
         Ok(())
     }
+}
+
+/// Appends each pivot that the source `span` pairs with, and returns whether there is any.
+#[inline]
+fn write_pivots(
+    out: &mut Vec<u8>,
+    extractor: &Extractor,
+    pivot: &Encoded,
+    span: &Range<usize>,
+    core: Range<usize>,
+) -> bool {
+    let before = out.len();
+    let may_be_edge = |at| extractor.is_pivot_linked(at) || pivot.may_be_unlinked_edge(at);
+    extractor.widenings(core, |translation| {
+        if may_be_edge(translation.start)
+            && may_be_edge(translation.end - 1)
+            && let Some(code) = pivot.phrase(&translation)
+        {
+            varint::put_bytes(out, code);
+            out.push(extractor.quality(span, &translation));
+        }
+    });
+    out.len() > before
 }
 
 fn claims(row: &TableRow, has_counts: bool) -> Stated {

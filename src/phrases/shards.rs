@@ -13,11 +13,13 @@ use crate::text::{Vocabulary, WordId};
 /// Few enough for a shard's tables to stay in the cache.
 const OCCURRENCES_PER_SHARD: usize = 48_000;
 
+/// Every run has a bound for each shard, so larger corpora get larger shards, not more.
 pub(super) const SHARD_BITS: u32 = 12;
 
 /// Shards that one task works through, so that its run is worth a write.
 const SHARDS_PER_TASK: usize = 8;
 
+/// The phrases that are sampled for each shard, to make the shards about even.
 const SAMPLES_PER_SHARD: usize = 24;
 
 /// Phrases are sharded by ranges of keys, so that they come out in the order the FST needs.
@@ -35,6 +37,7 @@ impl Shards {
             })
         };
         let words: usize = texts().map(|text| text.items().len()).sum();
+        // The occurrences of pairs for each word, roughly.
         let per_word = match rules.edges {
             Edges::Tight => rules.max_len.div_ceil(4),
             Edges::Mixed | Edges::Loose => rules.max_len.div_ceil(2),
@@ -85,6 +88,7 @@ impl Shards {
 
     #[inline]
     pub fn of_pivot(&self, pivot: &[u8]) -> usize {
+        // Scales 32 bits of the hash to the number of shards, without a division.
         (((xxhash_rust::xxh3::xxh3_64(pivot) >> 32) * self.len() as u64) >> 32) as usize
     }
 }

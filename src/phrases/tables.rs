@@ -11,7 +11,7 @@ use crate::Result;
 use crate::graph::{Code, Edge, Edges, KeyPart, KeysSpool, Phrase, Pivot, Tally, table};
 use crate::parallel::map_in_order;
 use crate::store::varint::Reader;
-use crate::store::{Buckets, RecordBatch, RecordsSpool, Sections, Shuffle};
+use crate::store::{Buckets, Checked, RecordBatch, RecordsSpool, Sections, Shuffle};
 
 pub(super) fn write(
     job: &Job,
@@ -42,32 +42,7 @@ fn write_pivots(
         0..shared.pivots.len(),
         || Buckets::new(ranges.len()),
         |buckets, row| {
-            let mut reader = Reader(&shared.pivots[row]);
-            let mut records = RecordBatch::default();
-            let mut translations = Vec::new();
-            while !reader.is_empty() {
-                let pivot = SharedPivot::read(&mut reader)?;
-                let id = shared.pivots_before[row] + records.len() as u32;
-                translations.clear();
-                for &Translation { phrase, count_for_phrase, count_for_pivot, quality } in
-                    pivot.translations
-                {
-                    let to = shared.phrases.rank(phrase);
-                    translations
-                        .push(Edge { to, tally: Tally { count: count_for_pivot, quality } });
-                    let out = buckets.shard(ranges.partition_point(|range| range.end <= phrase));
-                    out.extend_from_slice(bytemuck::bytes_of(&[to, id]));
-                    Tally { count: count_for_phrase, quality }.write(out);
-                }
-                Pivot::write(
-                    &mut records.bytes,
-                    pivot.name[0],
-                    Code(&pivot.name[1..]),
-                    pivot.total,
-                    &translations,
-                );
-                records.end_record();
-            }
+            let records = pivot_records(shared, row, ranges, buckets)?;
             job.progress.advance(1);
             Ok((records, buckets.seal()))
         },
@@ -78,6 +53,33 @@ fn write_pivots(
     )?;
     pivots.finish(sections, table::PIVOTS)?;
     Ok(edges)
+}
+
+/// The records of one row of pivots. Their edges go into `buckets`, as a phrase, a pivot and a tally.
+fn pivot_records(
+    shared: &Shared,
+    row: usize,
+    ranges: &[Range<u32>],
+    buckets: &mut Buckets,
+) -> Checked<RecordBatch> {
+    let mut reader = Reader(&shared.pivots[row]);
+    let (mut records, mut edges) = (RecordBatch::default(), Vec::new());
+    while !reader.is_empty() {
+        let SharedPivot { name, total, translations } = SharedPivot::read(&mut reader)?;
+        let id = shared.pivots_before[row] + records.len() as u32;
+        edges.clear();
+        for &Translation { phrase, count_for_phrase, count_for_pivot, quality } in translations {
+            let to = shared.phrases.rank(phrase);
+            edges.push(Edge { to, tally: Tally { count: count_for_pivot, quality } });
+            let out = buckets.shard(ranges.partition_point(|range| range.end <= phrase));
+            out.extend_from_slice(bytemuck::bytes_of(&[to, id]));
+            Tally { count: count_for_phrase, quality }.write(out);
+        }
+        let (language, words) = (name[0], Code(&name[1..]));
+        Pivot::write(&mut records.bytes, language, words, total, &edges);
+        records.end_record();
+    }
+    Ok(records)
 }
 
 fn write_phrases(
@@ -112,6 +114,7 @@ fn write_phrases(
     keys.finish(sections)
 }
 
+/// A record for each of `phrases`, with its edges to its pivots.
 fn edge_lists(
     edges: &Shuffle,
     shard: usize,
@@ -138,6 +141,7 @@ fn edge_lists(
     Ok(lists)
 }
 
+/// The kept phrases of `range`. Of those with one key, the FST has only the first.
 fn records_and_keys(
     job: &Job,
     all: &AllPhrases,
@@ -157,8 +161,7 @@ fn records_and_keys(
         }
         std::mem::swap(&mut key, &mut previous_key);
         previous_start = Some(records.bytes.len());
-        records.bytes.extend_from_slice(record);
-        records.end_record();
+        records.push(record);
     }
     Ok((records, part))
 }
