@@ -63,4 +63,12 @@ impl Error {
     pub(crate) fn index(path: &Path, problem: impl Into<String>) -> Self {
         Self::Index { path: path.to_owned(), problem: problem.into() }
     }
+
+    /// Blames a request that makes no sense on the line of a file that it came from.
+    pub(crate) fn on_line(self, path: &Path, line: u64) -> Self {
+        match self {
+            Self::Request(problem) => Self::input(path, Some(line), problem),
+            other => other,
+        }
+    }
 }

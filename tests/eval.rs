@@ -31,6 +31,8 @@ fn substitutes_are_scored_alone_and_in_context() {
 
     town.write("bare.tsv", "\u{feff}big\thuge; large\r\n\r\nbuy\tget\r\n");
     assert_eq!(figures(&town, &["bare.tsv"])["alone"]["first"], 0.5);
+    town.write("pasted.tsv", "big\tlar\u{ad}ge\n");
+    assert_eq!(figures(&town, &["pasted.tsv"])["alone"]["first"], 1.0);
 }
 
 #[test]
@@ -129,4 +131,6 @@ fn sentences_are_drawn_by_seed_and_translations_control_the_sense() {
     let unaligned = ["--sentences", "town.en", "--translations", "xx:phrases.txt"];
     town.fail(&[&["eval", "--sheet", "phrases.txt"], &unaligned[..]].concat(), &["line by line"]);
     town.fail(&["eval", "--sheet", "phrases.txt"], &["--sentences"]);
+    town.write("latin1.txt", [&b"a bank\n"[..], &b"the caf\xe9 by the bank\n".repeat(4)].concat());
+    town.fail(&["eval", "--sheet", "phrases.txt", "--sentences", "latin1.txt"], &["--encoding"]);
 }

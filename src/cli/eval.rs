@@ -1,17 +1,15 @@
 //! `pivot eval`
 
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::Context;
 use clap::ValueEnum;
+use pivot::QueryOptions;
 use pivot::corpus::LineReader;
-use pivot::eval::{Choice, Figures, Gold, Hits, Places, SheetOptions, Verdicts};
-use pivot::{Foreign, QueryOptions};
+use pivot::eval::{Figures, Gold, Hits, Perplexity, Verdicts};
 use serde::Serialize;
 
-use super::common::{EncodingFlag, IndexFlag, RankingFlags, ThreadsFlag};
-use super::note;
+use super::common::{EncodingFlag, IndexFlag, RankingFlags, ThreadsFlag, print};
+use super::sheet::SheetFlags;
 use super::summary::{Facts, grouped};
 
 const EXAMPLES: &str = "\
@@ -69,35 +67,6 @@ pub struct Args {
     sheet: SheetFlags,
 }
 
-#[derive(clap::Args)]
-#[command(next_help_heading = "Sheet")]
-struct SheetFlags {
-    /// Print a sheet to judge, for these phrases or for a gold file with contexts
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["files", "perplexity", "format", "top"])]
-    sheet: Option<PathBuf>,
-
-    /// Draw each phrase's sentences from this text
-    #[arg(long, value_name = "FILE", requires = "sheet")]
-    sentences: Option<PathBuf>,
-
-    /// The sentences to draw for each phrase
-    #[arg(long, value_name = "N", default_value_t = 3, requires = "sentences")]
-    #[arg(value_parser = clap::value_parser!(u32).range(1..))]
-    per_phrase: u32,
-
-    /// Count only the pivots in each sentence's translation, the same line of this file
-    #[arg(long, value_name = "LANG:FILE", requires = "sheet")]
-    translations: Vec<Foreign>,
-
-    /// Which paraphrase to substitute [default: context, or first with --rank probability]
-    #[arg(long, requires = "sheet")]
-    choose: Option<Choose>,
-
-    /// Decides the sentences that are drawn, and the order of the rows
-    #[arg(long, value_name = "N", default_value_t = 0, requires = "sheet")]
-    seed: u64,
-}
-
 #[derive(Clone, Copy, ValueEnum)]
 enum Format {
     /// For people
@@ -106,53 +75,40 @@ enum Format {
     Json,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Choose {
-    /// The best for the sentence, as with `query --context`
-    Context,
-    /// The first of the list, whatever the sentence
-    First,
-    /// The highest product of score and sentence probability
-    Lm,
-}
-
 impl Args {
     pub fn run(self) -> anyhow::Result<()> {
         self.threads.apply()?;
         if let Some(phrases) = &self.sheet.sheet {
-            return self.write_sheet(phrases);
+            let index = self.index.open()?;
+            return self.sheet.write(&index, phrases, self.options(), self.encoding.encoding);
         }
-        let verdicts =
-            self.verdicts.as_deref().map(|file| Gold::read(self.open(file)?)).transpose()?;
-        let verdicts = verdicts
-            .as_ref()
-            .map(|gold| gold.sheet().context("--verdicts takes a judged sheet"))
-            .transpose()?;
-        let golds: Vec<_> =
-            self.files.iter().map(|file| Gold::read(self.open(file)?)).collect::<Result<_, _>>()?;
+        let golds = self.read_golds()?;
         let needs_index =
-            self.perplexity.is_some() || golds.iter().any(|gold| gold.sheet().is_none());
+            self.perplexity.is_some() || golds.iter().any(|gold| gold.verdicts().is_none());
         let index = needs_index.then(|| self.index.open()).transpose()?;
 
         for (file, gold) in self.files.iter().zip(&golds) {
-            let figures = match (gold.sheet(), &index) {
-                (Some(sheet), _) => {
-                    Figures::Sheet(sheet.filled_from(verdicts.unwrap_or(sheet)).verdicts())
-                }
-                (None, Some(index)) => index.evaluate(gold, &self.options(), self.ranking.top)?,
-                (None, None) => continue,
+            let figures = match &index {
+                Some(index) => index.evaluate(gold, &self.options(), self.ranking.top)?,
+                None => Figures::Sheet(gold.verdicts().expect("only sheets need no index")),
             };
             self.print(file, &figures, describe(&figures))?;
         }
         if let (Some(file), Some(index)) = (&self.perplexity, &index) {
-            let (figures, mut facts) = (index.perplexity(self.open(file)?)?, Facts::default());
-            facts.add("Perplexity", format!("{:.2}", figures.perplexity));
-            facts.add("Without unknown words", format!("{:.2}", figures.without_unknown));
-            facts.add("Tokens", grouped(figures.tokens));
-            facts.add("Unknown words", grouped(figures.unknown_tokens));
-            self.print(file, &figures, facts)?;
+            let figures = index.perplexity(self.open(file)?)?;
+            self.print(file, &figures, describe_perplexity(figures))?;
         }
         Ok(())
+    }
+
+    /// All of them first, so that a bad one stops the command before any work.
+    fn read_golds(&self) -> pivot::Result<Vec<Gold>> {
+        let read = |file: &PathBuf| Gold::read(self.open(file)?);
+        let mut golds = self.files.iter().map(read).collect::<Result<Vec<_>, _>>()?;
+        if let Some(judged) = self.verdicts.as_ref().map(read).transpose()? {
+            golds.iter_mut().try_for_each(|gold| gold.fill_from(&judged))?;
+        }
+        Ok(golds)
     }
 
     fn open(&self, file: &Path) -> pivot::Result<LineReader> {
@@ -175,38 +131,7 @@ impl Args {
                 object.to_string()
             }
         };
-        Ok(writeln!(io::stdout(), "{text}")?)
-    }
-
-    fn write_sheet(&self, phrases: &Path) -> anyhow::Result<()> {
-        let SheetFlags { sentences, per_phrase, translations, choose, seed, .. } = &self.sheet;
-        let (index, phrases) = (self.index.open()?, self.open(phrases)?);
-        let mut places = match sentences {
-            Some(text) => {
-                Places::draw(&index, phrases, self.open(text)?, *per_phrase as usize, *seed)?
-            }
-            None => Places::from_gold(&index, phrases)?,
-        };
-        for Foreign { language, text: file } in translations {
-            let language = language
-                .as_deref()
-                .context("--translations needs a language, as in de:corpus.de")?;
-            places.add_translations(language, self.open(file.as_ref())?)?;
-        }
-        let choice = choose.map(|choose| match choose {
-            Choose::Context => Choice::Context,
-            Choose::First => Choice::First,
-            Choose::Lm => Choice::LanguageModel,
-        });
-        let options = SheetOptions { query: self.options(), choice, seed: *seed };
-        let unanswered = index.write_sheet(&places, &options, io::BufWriter::new(io::stdout()))?;
-        if !places.absent().is_empty() {
-            note!("note: no sentence has \"{}\"", places.absent().join("\", \""));
-        }
-        if unanswered > 0 {
-            note!("note: {unanswered} of the rows have no paraphrase, and need no verdict");
-        }
-        Ok(())
+        Ok(print(text + "\n")?)
     }
 }
 
@@ -240,5 +165,14 @@ fn describe(figures: &Figures) -> Facts {
             facts.add("No paraphrase", unanswered);
         }
     }
+    facts
+}
+
+fn describe_perplexity(figures: Perplexity) -> Facts {
+    let mut facts = Facts::default();
+    facts.add("Perplexity", format!("{:.2}", figures.perplexity));
+    facts.add("Without unknown words", format!("{:.2}", figures.without_unknown));
+    facts.add("Tokens", grouped(figures.tokens));
+    facts.add("Unknown words", grouped(figures.unknown_tokens));
     facts
 }

@@ -13,6 +13,7 @@ mod info;
 mod progress;
 mod query;
 mod rewrite;
+mod sheet;
 mod signals;
 mod summary;
 

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::JudgedSheet;
+use super::judged::{JudgedSheet, Verdicts};
 use super::table::{Row, Table};
 use crate::corpus::LineReader;
 use crate::{Error, Result};
@@ -10,7 +10,7 @@ use crate::{Error, Result};
 /// Names that a header may give the column of substitutes.
 const SUBSTITUTES: [&str; 5] = ["gold", "substitutes", "synonyms", "paraphrases", "answers"];
 
-pub(super) const LAYOUTS: &str = "expected tab-separated columns: phrase, context and substitutes \
+const LAYOUTS: &str = "expected tab-separated columns: phrase, context and substitutes \
      joined by `;`; or phrase and substitutes; or phrase, paraphrase and rating";
 
 /// People's judgments, in one of three tab-separated layouts:
@@ -40,14 +40,12 @@ pub(super) struct Item {
     pub phrase: String,
     /// May be empty.
     pub context: String,
-    /// In lower case.
     pub substitutes: Vec<String>,
 }
 
 #[derive(Debug)]
 pub(super) struct RatedPair {
     pub phrase: String,
-    /// In lower case.
     pub paraphrase: String,
     pub rating: f64,
 }
@@ -62,12 +60,28 @@ impl Gold {
         Self::from_table(Table::read(reader)?)
     }
 
-    /// The sheet, if the file is one. Its figures need no index.
-    pub fn sheet(&self) -> Option<&JudgedSheet> {
+    /// The counts of the verdicts, if the file is a sheet. They need no index.
+    pub fn verdicts(&self) -> Option<Verdicts> {
         match &self.judgments {
-            Judgments::Sheet(sheet) => Some(sheet),
+            Judgments::Sheet(sheet) => Some(sheet.verdicts()),
             _ => None,
         }
+    }
+
+    /// Takes the verdicts that this sheet lacks from the rows of `other` with the same id. A file
+    /// of another kind stays as it is.
+    ///
+    /// # Errors
+    ///
+    /// If `other` is not a sheet.
+    pub fn fill_from(&mut self, other: &Self) -> Result<()> {
+        let Judgments::Sheet(judged) = &other.judgments else {
+            return Err(Error::input(&other.path, None, "--verdicts takes a judged sheet"));
+        };
+        if let Judgments::Sheet(sheet) = &mut self.judgments {
+            sheet.fill_from(judged);
+        }
+        Ok(())
     }
 
     pub(super) fn from_table(table: Table) -> Result<Self> {
@@ -115,7 +129,7 @@ fn rating(row: &Row) -> Option<f64> {
 fn rated_pair(table: &Table, row: &Row) -> Result<RatedPair> {
     let not_a_number = || table.error(row, format!("the rating {:?} is not a number", row.cell(2)));
     let rating = rating(row).ok_or_else(not_a_number)?;
-    Ok(RatedPair { phrase: row.cell(0).into(), paraphrase: row.cell(1).to_lowercase(), rating })
+    Ok(RatedPair { phrase: row.cell(0).into(), paraphrase: row.cell(1).into(), rating })
 }
 
 fn item(row: &Row) -> Item {
@@ -124,6 +138,6 @@ fn item(row: &Row) -> Item {
         line: row.line,
         phrase: row.cell(0).into(),
         context: if last == 2 { row.cell(1).into() } else { String::new() },
-        substitutes: row.cell(last).split(';').map(|one| one.trim().to_lowercase()).collect(),
+        substitutes: row.cell(last).split(';').map(String::from).collect(),
     }
 }

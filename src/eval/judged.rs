@@ -11,12 +11,12 @@ pub(super) const COLUMNS: [&str; 7] =
     ["id", "phrase", "paraphrase", "original", "substituted", "meaning", "grammar"];
 
 /// The rows of a sheet, as far as they have been judged.
-#[derive(Clone, Debug)]
-pub struct JudgedSheet {
+#[derive(Debug)]
+pub(super) struct JudgedSheet {
     rows: Vec<SheetRow>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 struct SheetRow {
     id: String,
     has_paraphrase: bool,
@@ -44,7 +44,7 @@ pub struct Verdicts {
 
 impl JudgedSheet {
     /// `None` if the table's header is not a sheet's. Its columns may have been moved or added to.
-    pub(super) fn from_table(table: &Table) -> Result<Option<Self>> {
+    pub fn from_table(table: &Table) -> Result<Option<Self>> {
         let [id, _, paraphrase, _, _, meaning, grammar] = COLUMNS.map(|name| table.column(name));
         let (Some(meaning), Some(grammar)) = (meaning, grammar) else { return Ok(None) };
         let sheet_row = |row: &Row| {
@@ -59,20 +59,15 @@ impl JudgedSheet {
         Ok(Some(Self { rows: table.rows[1..].iter().map(sheet_row).collect::<Result<_>>()? }))
     }
 
-    /// This sheet, with the verdicts that it lacks taken from the rows of `other` with the same id.
-    #[must_use]
-    pub fn filled_from(&self, other: &Self) -> Self {
+    pub fn fill_from(&mut self, other: &Self) {
         let judged = other.rows.iter().filter(|row| !row.id.is_empty());
         let verdicts: HashMap<_, _> =
             judged.filter_map(|row| Some((&row.id, row.verdict?))).collect();
-        let fill = |row: &SheetRow| SheetRow {
-            verdict: row.verdict.or_else(|| verdicts.get(&row.id).copied()),
-            ..row.clone()
-        };
-        Self { rows: self.rows.iter().map(fill).collect() }
+        for row in &mut self.rows {
+            row.verdict = row.verdict.or_else(|| verdicts.get(&row.id).copied());
+        }
     }
 
-    /// Counts the verdicts.
     pub fn verdicts(&self) -> Verdicts {
         let mut counts = Verdicts::default();
         for row in &self.rows {

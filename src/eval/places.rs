@@ -10,7 +10,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::gold::{Gold, Judgments};
 use super::table::Table;
-use crate::corpus::{LineBlock, LineReader};
+use crate::corpus::{BadLines, LineBlock, LineReader};
 use crate::parallel::map_in_order;
 use crate::query::context::{Finder, Occurrence};
 use crate::{Error, Foreign, Index, Result};
@@ -84,41 +84,26 @@ impl Places {
         let phrases = rows.map(|row| row.cell(0).to_owned()).unique().collect_vec();
 
         // For each phrase, the sentences with the lowest hashes so far.
-        let mut drawn: Vec<BTreeMap<u64, Place>> =
-            phrases.iter().map(|_| BTreeMap::new()).collect();
+        let mut drawn = phrases.iter().map(|_| BTreeMap::new()).collect_vec();
+        let mut bad_lines = BadLines::default();
         let finder = Finder::new(&index.manifest().language, &phrases);
-        let search = |finder: &mut Finder, block: Result<LineBlock>| {
-            let (block, mut places) = (block?, Vec::new());
-            for (line, sentence) in
-                block.lines().filter_map(|(line, text)| Some((line, text.ok()?)))
-            {
-                let mut firsts = BTreeMap::new();
-                finder.find_all(sentence, |at, found| _ = firsts.entry(at).or_insert(found));
-                places.extend(
-                    firsts
-                        .into_iter()
-                        .map(|(at, found)| (at, Place::new(&phrases[at], found, line))),
-                );
-            }
-            Ok(places)
-        };
-        let blocks = std::iter::from_fn(|| sentences.next_block().transpose());
         map_in_order(
-            blocks,
+            std::iter::from_fn(|| sentences.next_block().transpose()),
             || finder.clone(),
-            search,
-            |places| {
-                for (at, place) in places {
-                    drawn[at]
-                        .entry(xxh3_64_with_seed(place.sentence.as_bytes(), seed))
-                        .or_insert(place);
-                    if drawn[at].len() > per_phrase {
-                        drawn[at].pop_last();
+            |finder, block| Ok(search(finder, &phrases, &block?)),
+            |(places, bad)| {
+                bad_lines.merge(&bad);
+                for (phrase, place) in places {
+                    let hash = xxh3_64_with_seed(place.sentence.as_bytes(), seed);
+                    drawn[phrase].entry(hash).or_insert(place);
+                    if drawn[phrase].len() > per_phrase {
+                        drawn[phrase].pop_last();
                     }
                 }
                 Ok(())
             },
         )?;
+        bad_lines.check(sentences.path())?;
 
         let absent = phrases.into_iter().zip(&drawn).filter(|(_, places)| places.is_empty());
         let absent = absent.map(|(phrase, _)| phrase).collect();
@@ -160,4 +145,22 @@ impl Places {
     pub fn absent(&self) -> &[String] {
         &self.absent
     }
+}
+
+/// The first place of each phrase in each line, with the phrase's number.
+fn search(
+    finder: &mut Finder,
+    phrases: &[String],
+    block: &LineBlock,
+) -> (Vec<(usize, Place)>, BadLines) {
+    let (mut places, mut bad_lines) = (Vec::new(), BadLines::default());
+    for (line, text) in block.lines() {
+        let Some(sentence) = bad_lines.admit(line, text) else { continue };
+        let mut firsts = BTreeMap::new();
+        finder.find_all(sentence, |phrase, found| _ = firsts.entry(phrase).or_insert(found));
+        for (phrase, found) in firsts {
+            places.push((phrase, Place::new(&phrases[phrase], found, line)));
+        }
+    }
+    (places, bad_lines)
 }

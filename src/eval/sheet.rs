@@ -8,6 +8,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::judged::COLUMNS;
 use super::places::{Place, Places};
+use crate::export::breaks_cell;
 use crate::paraphrase::lists::LONG_LIST;
 use crate::query::context::{Fit, Occurrence, Sentence, Slot};
 use crate::query::{Lookup, Ranking};
@@ -48,13 +49,11 @@ impl Index {
         options: &SheetOptions,
         mut out: impl Write,
     ) -> Result<usize> {
-        let rank = options.query.rank;
-        let choice = options.choice.unwrap_or(if rank == Rank::Best {
-            Choice::Context
-        } else {
-            Choice::First
-        });
-        self.check_takes_context(if choice == Choice::Context { rank } else { Rank::Best })?;
+        let usual = if options.query.rank == Rank::Best { Choice::Context } else { Choice::First };
+        let choice = options.choice.unwrap_or(usual);
+        // Every choice needs an index that takes sentences, and one also a ranking that does.
+        let rank = if choice == Choice::Context { options.query.rank } else { Rank::Best };
+        self.check_takes_context(rank)?;
         if choice == Choice::LanguageModel && self.language_model.is_none() {
             return Err(Error::index(self.path(), "the index has no language model to choose by"));
         }
@@ -123,6 +122,6 @@ fn marked(Occurrence { before, phrase, after }: &Occurrence) -> String {
 
 /// Text that stays in one cell, and that a spreadsheet takes for neither a formula nor a quotation.
 fn cell(text: &str) -> String {
-    let text = text.replace(|c: char| c.is_control() || matches!(c, '\u{2028}' | '\u{2029}'), " ");
+    let text = text.replace(breaks_cell, " ");
     if text.starts_with(['=', '+', '-', '@', '"']) { format!(" {text}") } else { text }
 }
