@@ -1,6 +1,9 @@
 //! Indexes of finished lists alone, for the methods that have no pivots.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
+
+use itertools::Itertools;
 
 use super::{Destination, Manifest, SOURCE_WORDS, write_spelling};
 use crate::Result;
@@ -42,38 +45,24 @@ pub(crate) fn write_listings(
     manifest: &mut Manifest,
     listings: &[Listing],
 ) -> Result<u64> {
+    let (scratch, mut sections) = (Scratch::unlimited(), Sections::default());
     let tokenizer = Tokenizer::new(&manifest.language, false);
-    let key_of = |phrase: &str| {
-        let mut key = String::new();
-        tokenizer.key(phrase, &mut key);
-        key
-    };
-    let mut order: Vec<_> = listings
+    let mut sorted = listings
         .iter()
-        .zip(0..)
-        .map(|(listing, at)| (key_of(&listing.phrase), listing, at))
-        .collect();
-    order.sort_by(|a, b| a.0.cmp(&b.0).then(b.1.count.cmp(&a.1.count)));
+        .enumerate()
+        .map(|(position, listing)| Keyed {
+            key: key(tokenizer, &listing.phrase),
+            position,
+            listing,
+        })
+        .collect_vec();
+    sorted.sort_by(|a, b| a.key.cmp(&b.key).then(b.listing.count.cmp(&a.listing.count)));
     let mut ids = vec![0; listings.len()];
-    order.iter().zip(0..).for_each(|(&(_, _, at), id): (&(_, _, usize), PhraseId)| ids[at] = id);
+    sorted.iter().zip(0..).for_each(|(keyed, id)| ids[keyed.position] = id);
 
-    // A phrase's own key outranks any alias.
-    let mut keys = BTreeMap::new();
-    for ((key, listing, _), id) in order.iter().zip(0 as PhraseId..) {
-        let aliases = listing.aliases.iter().map(|alias| (key_of(alias), false));
-        for (key, is_own) in aliases.chain([(key.clone(), true)]) {
-            let claim = (is_own, listing.count, std::cmp::Reverse(id));
-            keys.entry(key).and_modify(|best| *best = claim.max(*best)).or_insert(claim);
-        }
-    }
-
-    let scratch = Scratch::unlimited();
-    let mut sections = Sections::default();
-    let mut part = KeyPart::new();
-    keys.iter().try_for_each(|(key, (_, _, id))| part.insert(key.as_bytes(), id.0))?;
-    let mut parts = KeysSpool::new(&scratch);
-    parts.append(part)?;
-    parts.finish(&mut sections)?;
+    let mut keys = KeysSpool::new(&scratch);
+    keys.append(key_part(tokenizer, &sorted)?)?;
+    keys.finish(&mut sections)?;
 
     let vocabulary = vocabulary(&manifest.language, listings)?;
     vocabulary.store(&mut sections, SOURCE_WORDS);
@@ -82,9 +71,9 @@ pub(crate) fn write_listings(
     let mut phrases = RecordsSpool::new(&scratch)?;
     let mut finished = RecordsSpool::new(&scratch)?;
     let mut evidence = RecordsSpool::new(&scratch)?;
-    for (at, (key, listing, _)) in order.iter().enumerate() {
+    for (at, Keyed { key, listing, .. }) in sorted.iter().enumerate() {
         let mut record = phrase_record(&vocabulary, listing)?;
-        if order.get(at + 1).is_some_and(|next| next.0 == *key) {
+        if sorted.get(at + 1).is_some_and(|next| next.key == *key) {
             Phrase::mark_variant(&mut record);
         }
         phrases.push(&record)?;
@@ -100,6 +89,37 @@ pub(crate) fn write_listings(
     }
     manifest.phrases = listings.len() as u64;
     destination.write(manifest, sections)
+}
+
+/// A listing with its key, and its position as it was given.
+struct Keyed<'a> {
+    key: String,
+    position: usize,
+    listing: &'a Listing,
+}
+
+fn key(tokenizer: Tokenizer, phrase: &str) -> String {
+    let mut key = String::new();
+    tokenizer.key(phrase, &mut key);
+    key
+}
+
+/// Gives each key to the phrase with the best claim: its own key before an alias, then the most
+/// frequent, then the first.
+fn key_part(tokenizer: Tokenizer, sorted: &[Keyed]) -> Result<KeyPart> {
+    let mut claims = BTreeMap::new();
+    for (Keyed { key: own, listing, .. }, id) in sorted.iter().zip(0 as PhraseId..) {
+        let aliases = listing.aliases.iter().map(|alias| (key(tokenizer, alias), false));
+        for (key, is_own) in aliases.chain([(own.clone(), true)]) {
+            let claim = (is_own, listing.count, Reverse(id));
+            claims.entry(key).and_modify(|best| *best = claim.max(*best)).or_insert(claim);
+        }
+    }
+    let mut part = KeyPart::new();
+    for (key, (_, _, Reverse(id))) in claims {
+        part.insert(key.as_bytes(), id)?;
+    }
+    Ok(part)
 }
 
 /// A verbatim vocabulary, so that phrases print as they were given.

@@ -82,15 +82,14 @@ impl fmt::Display for Method {
 
 impl Manifest {
     pub(crate) fn new(method: Method, language: &str) -> Self {
-        let (corpora, notes) = Default::default();
         Self {
             method,
             language: language.to_owned(),
             pivoting: None,
-            corpora,
+            corpora: Vec::new(),
             is_sample: false,
             phrases: 0,
-            notes,
+            notes: Vec::new(),
         }
     }
 

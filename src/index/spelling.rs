@@ -14,7 +14,7 @@ const SECTION: &str = "spelling";
 /// Enough words for any likely correction, and few enough to search in a moment.
 const COMMON_WORDS: usize = 50_000;
 
-/// Longer text gets no corrections.
+/// Text with more characters gets no corrections: each of its prefixes needs a bit of a `u64`.
 const LONGEST: usize = 63;
 
 /// Stores an FST from the key of each common word to its number.
@@ -49,51 +49,69 @@ impl Spelling {
 /// The distances and values of the keys near `key`, in ascending order.
 pub(crate) fn near(map: &Map<Bytes>, key: &str) -> Vec<(usize, u32)> {
     let limit = match key.chars().count() {
-        ..=2 => return Vec::new(),
         3 => 1,
-        _ => 2,
+        4..=LONGEST => 2,
+        _ => return Vec::new(),
     };
+    let chars = key.chars().map(|c| c.encode_utf8(&mut [0; 4]).bytes().fold(0, push_byte));
+    let mut stream = map.search(WithinDistance { key: chars.collect(), limit }).into_stream();
     let mut found = Vec::new();
-    if key.len() <= LONGEST {
-        let mut stream = map.search(WithinDistance { key: key.as_bytes(), limit }).into_stream();
-        while let Some((other, value)) = stream.next() {
-            found.push((strsim::osa_distance(key, &String::from_utf8_lossy(other)), value as u32));
-        }
+    while let Some((other, value)) = stream.next() {
+        found.push((strsim::osa_distance(key, &String::from_utf8_lossy(other)), value as u32));
     }
     found.sort_unstable();
     found
 }
 
-/// Levenshtein distance in bytes, bit-parallel as in Wu and Manber's agrep.
-struct WithinDistance<'a> {
-    key: &'a [u8],
+/// A character's UTF-8 bytes as one number, which spares decoding them.
+type Packed = u32;
+
+fn push_byte(packed: Packed, byte: u8) -> Packed {
+    packed << 8 | Packed::from(byte)
+}
+
+/// Levenshtein distance in characters, bit-parallel as in Wu and Manber's agrep.
+struct WithinDistance {
+    key: Vec<Packed>,
     limit: usize,
 }
 
-impl Automaton for WithinDistance<'_> {
+struct Walk {
     /// For 0, 1 and 2 edits, a bit for each prefix of the key that the input so far can become.
-    type State = [u64; 3];
+    prefixes: [u64; 3],
+    /// The character that has begun, and the bytes that it still lacks.
+    begun: Packed,
+    lacking: u32,
+}
 
-    fn start(&self) -> Self::State {
-        [0b1, 0b11, 0b111]
+impl Automaton for WithinDistance {
+    type State = Walk;
+
+    fn start(&self) -> Walk {
+        Walk { prefixes: [0b1, 0b11, 0b111], begun: 0, lacking: 0 }
     }
 
-    fn is_match(&self, state: &Self::State) -> bool {
-        state[self.limit] >> self.key.len() & 1 == 1
+    fn is_match(&self, walk: &Walk) -> bool {
+        walk.prefixes[self.limit] >> self.key.len() & 1 == 1
     }
 
-    fn can_match(&self, state: &Self::State) -> bool {
-        state[self.limit] << (LONGEST - self.key.len()) != 0
+    fn can_match(&self, walk: &Walk) -> bool {
+        walk.prefixes[self.limit] << (LONGEST - self.key.len()) != 0
     }
 
-    fn accept(&self, state: &Self::State, byte: u8) -> Self::State {
-        let equal =
-            self.key.iter().rev().fold(0, |equal, &other| equal << 1 | u64::from(other == byte));
-        let mut next = state.map(|prefixes| (prefixes & equal) << 1);
-        for edits in 1..next.len() {
-            next[edits] |= state[edits - 1] | (state[edits - 1] | next[edits - 1]) << 1;
+    fn accept(&self, &Walk { prefixes, begun, lacking }: &Walk, byte: u8) -> Walk {
+        let begun = push_byte(begun, byte);
+        // A first byte has a leading 1 for each byte of its character, unless that is ASCII.
+        let lacking = if lacking > 0 { lacking } else { byte.leading_ones().max(1) } - 1;
+        if lacking > 0 {
+            return Walk { prefixes, begun, lacking };
         }
-        next
+        let equal = self.key.iter().rev().fold(0, |equal, &c| equal << 1 | u64::from(c == begun));
+        let mut next = prefixes.map(|prefixes| (prefixes & equal) << 1);
+        for edits in 1..next.len() {
+            next[edits] |= prefixes[edits - 1] | (prefixes[edits - 1] | next[edits - 1]) << 1;
+        }
+        Walk { prefixes: next, begun: 0, lacking: 0 }
     }
 }
 
@@ -104,8 +122,9 @@ mod tests {
     #[test]
     fn the_walk_equals_comparing_every_key() {
         let mut random = fastrand::Rng::with_seed(3);
-        let mut word =
-            || (0..random.usize(4..8)).map(|_| random.char('a'..='c')).collect::<String>();
+        let mut word = || {
+            (0..random.usize(4..8)).map(|_| ['a', 'ж', 'क'][random.usize(..3)]).collect::<String>()
+        };
         let keys: BTreeMap<_, _> = (0..300).map(|value| (word(), value)).collect();
         let map = Map::from_iter(keys.iter().map(|(key, &value)| (key, value))).unwrap();
         let map = map.map_data(Bytes::from).unwrap();
