@@ -59,7 +59,7 @@ impl LineReader {
     }
 
     /// The name that errors give this input.
-    pub(crate) fn path(&self) -> &Path {
+    pub fn path(&self) -> &Path {
         &self.path
     }
 
