@@ -6,7 +6,7 @@ use crate::index::Index;
 use crate::paraphrase::Word;
 use crate::query::Lookup;
 use crate::store::{Checked, Damaged};
-use crate::text::WordId;
+use crate::text::{WordId, base_language, is_listed};
 
 /// A translation counts as a usual one with this share of a word's.
 const USUAL_SHARE: f32 = 0.02;
@@ -64,14 +64,13 @@ pub(super) struct Roles<'a> {
 
 impl<'a> Roles<'a> {
     pub fn new(index: &'a Index) -> Self {
-        let primary = index.manifest().language.split(['-', '_']).next().unwrap_or_default();
-        let is_language = |code: &str| code.eq_ignore_ascii_case(primary);
+        let language = base_language(&index.manifest().language);
         Self {
             index,
             lookup: Lookup::new(index),
             known: HashMap::new(),
-            capitalises_nouns: ["de", "deu", "ger", "lb", "ltz"].into_iter().any(is_language),
-            numerals: NUMERALS.iter().find(|(code, _)| is_language(code)).map_or("", |row| row.1),
+            capitalises_nouns: matches!(&*language, "de" | "lb"),
+            numerals: NUMERALS.iter().find(|row| row.0 == language).map_or("", |row| row.1),
         }
     }
 
@@ -120,7 +119,8 @@ impl<'a> Roles<'a> {
     fn has_numeral(&self, word: &str) -> bool {
         word.to_lowercase().split('-').any(|part| {
             let singular = part.strip_suffix('s');
-            self.numerals.split(' ').any(|numeral| numeral == part || Some(numeral) == singular)
+            is_listed(self.numerals, part)
+                || singular.is_some_and(|it| is_listed(self.numerals, it))
         })
     }
 

@@ -1,7 +1,7 @@
 //! Meteor matches its table against sentences that it has tokenised, so phrases are cut its way.
 
 use crate::export::dump::layout::{end_word, words};
-use crate::text::{Kind, Tokenizer, Tokens};
+use crate::text::{Kind, Tokenizer, Tokens, base_language};
 
 /// Where `meteor -norm` cuts at an apostrophe between letters.
 #[derive(Clone, Copy, PartialEq)]
@@ -28,14 +28,11 @@ pub(super) struct Normaliser {
 
 impl Normaliser {
     pub fn new(language: &str, tokenizer: Tokenizer) -> Self {
-        let language = language.split(['-', '_']).next().unwrap_or(language);
-        let apostrophe = match &*language.to_ascii_lowercase() {
+        let apostrophe = match &*base_language(language) {
             _ if tokenizer.is_verbatim() => None,
-            "en" | "eng" => Some(Apostrophe::Before),
-            "fr" | "fra" | "fre" => Some(Apostrophe::After),
-            "cs" | "cz" | "ces" | "de" | "deu" | "ger" | "es" | "spa" | "ru" | "rus" => {
-                Some(Apostrophe::Around)
-            }
+            "en" => Some(Apostrophe::Before),
+            "fr" => Some(Apostrophe::After),
+            "cs" | "de" | "es" | "ru" => Some(Apostrophe::Around),
             _ => None,
         };
         let (tokens, chars, cut, result) = Default::default();
