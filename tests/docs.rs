@@ -217,12 +217,13 @@ fn completions_know_the_flags_in_every_shell() {
     assert_eq!(run(&workspace, &[completed.into()]), "query\n");
 }
 
-/// The files of the module at `path`, but for its test files.
+/// The Rust files of the module at `path`, but for its test files.
 fn sources(path: &Path) -> Vec<PathBuf> {
     match fs::read_dir(path) {
         _ if path.file_stem().is_some_and(|name| name == "tests") => Vec::new(),
         Ok(entries) => entries.flat_map(|entry| sources(&entry.unwrap().path())).collect(),
-        Err(_) => vec![path.to_owned()],
+        Err(_) if path.extension().is_some_and(|it| it == "rs") => vec![path.to_owned()],
+        Err(_) => Vec::new(),
     }
 }
 
@@ -248,7 +249,8 @@ fn a_module_uses_only_those_above_it_on_the_architecture_page() {
     let cells = rows.map_while(|row| row.split('|').nth(1));
     let listed = cells.flat_map(|cell| cell.split('`').skip(1).step_by(2)).collect_vec();
     let src = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
-    assert_eq!(listed.len(), fs::read_dir(&src).unwrap().count());
+    let is_listed = |file: &PathBuf| listed.iter().any(|entry| file.starts_with(src.join(entry)));
+    assert_eq!(sources(&src).into_iter().find(|file| !is_listed(file)), None);
 
     let mut above = Vec::new();
     for entry in listed {

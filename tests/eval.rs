@@ -31,7 +31,7 @@ fn substitutes_are_scored_alone_and_in_context() {
 
     town.write("bare.tsv", "\u{feff}big\thuge; large\r\n\r\nbuy\tget\r\n");
     assert_eq!(figures(&town, &["bare.tsv"])["alone"]["first"], 0.5);
-    town.write("pasted.tsv", "big\tlar\u{ad}ge\n");
+    town.write("pasted.tsv", "big\t\"huge;lar\u{ad}ge\"\n");
     assert_eq!(figures(&town, &["pasted.tsv"])["alone"]["first"], 1.0);
 }
 

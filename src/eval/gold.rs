@@ -134,10 +134,12 @@ fn rated_pair(table: &Table, row: &Row) -> Result<RatedPair> {
 
 fn item(row: &Row) -> Item {
     let last = row.cells.len() - 1;
+    // A spreadsheet may have quoted the cell for its semicolons.
+    let substitutes = row.cell(last).trim_matches('"').split(';');
     Item {
         line: row.line,
         phrase: row.cell(0).into(),
         context: if last == 2 { row.cell(1).into() } else { String::new() },
-        substitutes: row.cell(last).split(';').map(String::from).collect(),
+        substitutes: substitutes.map(String::from).collect(),
     }
 }
