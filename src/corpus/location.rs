@@ -114,8 +114,16 @@ impl Head {
         self.text.lines().filter(|line| !line.trim().is_empty())
     }
 
-    /// Whether `test` holds for more than half of the lines that are not blank.
+    /// Whether `test` holds for most of the lines that are not blank.
     pub fn mostly(&self, test: impl Fn(&str) -> bool) -> bool {
-        self.lines().filter(|line| test(line)).count() * 2 > self.lines().count()
+        mostly(self.lines(), test)
     }
+}
+
+/// Whether `test` holds for more than half of `texts`.
+pub(super) fn mostly<'a>(
+    texts: impl Iterator<Item = &'a str>,
+    test: impl Fn(&str) -> bool,
+) -> bool {
+    texts.map(|text| if test(text) { 1 } else { -1 }).sum::<isize>() > 0
 }

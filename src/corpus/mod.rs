@@ -20,6 +20,7 @@ mod location;
 mod options;
 mod pairs;
 mod records;
+mod shape;
 mod symmetrize;
 mod table;
 #[cfg(test)]

@@ -3,9 +3,10 @@
 use super::names::{self, LinkName, Stem};
 use crate::Result;
 use crate::corpus::archive::Archive;
-use crate::corpus::columns::{Separator, Shape};
+use crate::corpus::columns::Separator;
 use crate::corpus::language::Wanted;
 use crate::corpus::location::Head;
+use crate::corpus::shape::Shape;
 use crate::corpus::table::Table;
 use crate::corpus::units::Markup;
 use crate::text::{code_of_name, is_listed};
@@ -35,6 +36,16 @@ pub(super) enum Role {
     },
     /// Nothing to do with corpora.
     Other,
+}
+
+/// What a name says of a file that has to be looked into.
+struct Hints {
+    is_table: bool,
+    is_tsv: bool,
+    /// It may well hold sentences.
+    is_likely: bool,
+    /// The name has two languages.
+    has_pair: bool,
 }
 
 pub(super) fn archive_format(file_name: &str) -> Option<Archive> {
@@ -80,30 +91,40 @@ pub(super) fn classify(
     };
     let is_table = names::is_table_file(name);
     let is_claimed = named || is_tsv || is_table || ends_in_pair;
-    let may_be_text = extension.is_empty()
+    let is_likely = is_claimed
+        || extension.is_empty()
         || is_listed(TEXT_EXTENSIONS, &extension)
         || code_of_name(&extension).is_some();
-    let is_likely = is_claimed || may_be_text;
-    if is_among(WORKING_FILES) || !is_likely && whole.pair.is_none() {
+    let hints = Hints { is_table, is_tsv, is_likely, has_pair: whole.pair.is_some() };
+    if is_among(WORKING_FILES) || !(hints.is_likely || hints.has_pair) {
         return Ok((whole, Role::Other));
     }
-    let head = match head() {
-        Err(_) if !is_claimed => return Ok((whole, Role::Other)),
-        head => head?,
+    let role = match head() {
+        Ok(head) => role_by_content(head, hints, wanted),
+        Err(error) if is_claimed => return Err(error),
+        Err(_) => return Ok((whole, Role::Other)),
     };
+    Ok(match (role, side) {
+        (Role::Text { .. } | Role::Other, Some(side)) => side,
+        (role, _) => (whole, role),
+    })
+}
+
+fn role_by_content(head: Head, hints: Hints, wanted: &Wanted) -> Role {
     let shape = Shape::of(&head, wanted);
-    let has_bars = shape.as_ref().is_some_and(|shape| shape.separator != Separator::Tab);
-    let role = match (shape, side) {
-        _ if has_bars && (is_table || Table::is_table(&head)) => Role::Table(head),
-        _ if whole.pair.is_none() && head.mostly(is_dumped) => Role::Other,
+    let has_bars = shape.as_ref().is_some_and(|it| matches!(it.separator, Separator::Bars { .. }));
+    let has_languages = hints.has_pair || shape.as_ref().is_some_and(|it| !it.languages.is_empty());
+    match shape {
+        _ if has_bars && (hints.is_table || Table::is_table(&head)) => Role::Table(head),
+        _ if !has_languages && head.mostly(is_dumped) => Role::Other,
         // OPUS's `Europarl.de-en.ids` has tabs too.
-        (Some(shape), _) if is_likely || has_bars => Role::Rows(shape),
-        _ if is_tsv && whole.pair.is_some() => Role::Rows(Shape::PLAIN_TSV),
-        (_, Some(side)) => return Ok(side),
-        _ if !is_likely || head.text.contains('\0') || head.lines().next().is_none() => Role::Other,
+        Some(shape) if hints.is_likely || has_bars => Role::Rows(shape),
+        _ if hints.is_tsv && hints.has_pair => Role::Rows(Shape::PLAIN_TSV),
+        _ if !hints.is_likely || head.text.contains('\0') || head.lines().next().is_none() => {
+            Role::Other
+        }
         _ => Role::Text { lines: head.is_whole_file.then(|| head.lines().count()) },
-    };
-    Ok((whole, role))
+    }
 }
 
 fn markup(extension: &str) -> Option<Markup> {

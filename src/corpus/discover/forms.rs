@@ -8,9 +8,9 @@ use super::Search;
 use super::classify::{Role, classify};
 use super::files::{File, identity};
 use super::names::{self, LinkName, Stem};
-use crate::corpus::columns::Shape;
 use crate::corpus::input::GivenPair;
 use crate::corpus::language::{are_akin, canonical};
+use crate::corpus::shape::Shape;
 use crate::corpus::units::{Markup, UNSTATED};
 use crate::corpus::{Content, LinkFile, LinkOrder, Location, Text};
 use crate::text::code_of_name;
@@ -120,10 +120,11 @@ pub(super) fn texts(files: &[File], search: &mut Search) -> Result<Vec<Form>> {
                 }
             },
             Role::Text { .. } if might_be_a_side(file, files) => {
-                search.cannot_place(
-                    file,
-                    "no language in its name, and no columns split by tabs or |||",
-                );
+                let reason = match file.stem.pair {
+                    Some(_) => "no columns split by tabs or |||",
+                    None => "no language in its name, and no columns split by tabs or |||",
+                };
+                search.cannot_place(file, reason);
             }
             _ => {}
         }

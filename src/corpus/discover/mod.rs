@@ -176,6 +176,8 @@ impl<'a> Search<'a> {
         let mut message = format!("found no corpus that pairs {source} with {pivots}");
         if !languages.is_empty() {
             let _ = write!(message, "; the languages found are {}", languages.iter().join(", "));
+        } else if self.passed_over.is_empty() {
+            message += "; folders are searched without their subfolders";
         }
         for file in self.passed_over.iter().take(FILES_SHOWN) {
             let _ = write!(message, "\n  {file}");

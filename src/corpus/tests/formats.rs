@@ -114,6 +114,17 @@ fn xliff_skips_what_is_not_a_finished_translation() {
 }
 
 #[test]
+fn xliff_may_embed_a_document_of_any_size() {
+    let document = format!("<internal-file>{}</internal-file>", "QUJD".repeat(MAX_LINE_BYTES / 2));
+    let text =
+        XLIFF.replace("<body>", &format!("<header>{document}<internal-file/></header><body>"));
+    assert_eq!(
+        Folder::with(&[("a.sdlxliff", text)]).read("en de").pairs,
+        ["Open the door = Tür auf"]
+    );
+}
+
+#[test]
 fn po_has_contexts_plurals_and_entries_to_skip() {
     let contents = Folder::with(&[("app.po", PO)]).read("en de");
     let expected =
@@ -135,17 +146,38 @@ fn tsv_columns_come_from_a_header_or_the_name() {
         ("a.en-de.tsv", "17\tyes\t23\tja\n"),
         ("a.en-de.tsv", "1.04\tyes\tja\n"),
         ("a.en-de.tsv", "yes\tja\t0.5\t0.75\n"),
+        ("a.en-de.tsv", "doc1-s7\tMENU_YES\t-0.5\tyes\tja\n"),
+        ("a.en-de.tsv", "https://a.example/en\thttps://a.example/de\tyes\tja\n"),
+        ("a.tsv", "en\tde\tone\tother\nyes\tja\t0.5\t0.75\nyes\tja\t0.5\t0.75\n"),
         ("a.en-de.tsv", "source\ttarget\nyes\tja\n"),
         ("a.en-de.tsv", "de\ten\nja\tyes\n"),
         ("a.tsv", "id\tGerman\tFrench\tEnglish\n1\tja\toui\tyes\n"),
         ("a.txt", "Glossary\t\n\ntext_en\tTarget (de-AT)\nyes\tja\n"),
         ("de_en.txt", "ja\tyes\n"),
     ] {
-        assert_eq!(Folder::with(&[(name, text)]).read("en de").pairs, ["yes = ja"], "{text}");
+        let pairs = Folder::with(&[(name, text)]).read("en de").pairs;
+        assert_eq!(pairs.iter().dedup().collect_vec(), ["yes = ja"], "{text}");
     }
+    let unknown_header = Folder::with(&[("a.en-de.tsv", "Nr\tvon\tnach\n1\tyes\tja\n")]);
+    assert_eq!(unknown_header.read("en de").pairs.last().unwrap(), "yes = ja");
+
     let contents = Folder::with(&[("a.en-de.tsv", "a ||| b\tc\nalone\nd\te\n")]).read("en de");
     assert_eq!(contents.pairs, ["a ||| b = c", "d = e"]);
     assert_eq!(contents.skips, ["a missing column x1 at 2"]);
+}
+
+#[test]
+fn quotation_marks_are_text_unless_a_spreadsheet_has_added_them() {
+    let english = |lines: &[&str]| {
+        let text = lines.iter().map(|line| format!("{line}\t\"ja\"\n")).join("");
+        let pairs = Folder::with(&[("a.en-de.tsv", text)]).read("en de").pairs;
+        pairs.iter().map(|pair| pair.split_once(" = ").unwrap().0.to_owned()).collect_vec()
+    };
+    let plain = [r#""Yes.""#, r#""Yes," I said."#, r#""Yes." "No.""#, r#""Well"#, "yes"];
+    assert_eq!(english(&plain), plain);
+    assert_eq!(english(&[r#""Yes.""#, "yes"]), [r#""Yes.""#, "yes"]);
+    assert_eq!(english(&[r#""Say ""yes""""#, r#""a, b""#, "c"]), [r#"Say "yes""#, "a, b", "c"]);
+    assert_eq!(english(&[r#""yes""#, r#""no""#]), ["yes", "no"]);
 }
 
 #[test]

@@ -17,6 +17,10 @@ pub(super) fn parse(mut xml: xml::Reader, emit: Emit<Entry>) -> Result<()> {
                 languages = [source, target.unwrap_or_else(|| UNSTATED[1].to_owned())];
             }
         }
+        // A copy of the whole original document, which often passes the limit for a segment.
+        if element.is("internal-file") {
+            xml.discard_text()?;
+        }
         let is_unit = element.is("trans-unit") || element.is("segment");
         if is_unit && !emit(read_unit(&mut xml, &element, &languages)?) {
             break;

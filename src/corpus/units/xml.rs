@@ -66,6 +66,11 @@ impl Reader {
         Ok(())
     }
 
+    /// Passes over the text, of any length, between the tag that was just read and the next one.
+    pub fn discard_text(&mut self) -> Result<()> {
+        self.events.get_mut().skip_to_tag().map_err(|cause| self.error(cause.to_string()))
+    }
+
     /// The text of the element that was just opened.
     pub fn text(&mut self, element: &Element) -> Result<String> {
         let mut text = String::new();
@@ -145,6 +150,17 @@ struct Source {
 }
 
 impl Source {
+    fn skip_to_tag(&mut self) -> io::Result<()> {
+        loop {
+            self.event_bytes = 0;
+            let ahead = self.fill_buf()?;
+            match memchr::memchr(b'<', ahead).unwrap_or(ahead.len()) {
+                0 => return Ok(()),
+                len => self.consume(len),
+            }
+        }
+    }
+
     fn refill(&mut self) -> io::Result<()> {
         let mut raw = std::mem::take(&mut self.cut_off);
         let is_last =
