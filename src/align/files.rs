@@ -9,7 +9,7 @@ use itertools::Itertools;
 
 use super::{Aligned, Corpus, Settings, Sides, align};
 use crate::corpus::{Encoding, Pair, PairReader, Skipped, Skips};
-use crate::ingest::{LexiconCache, Limit, Rows};
+use crate::ingest::{LexiconCache, Limit, ROWS_PER_TASK, Rows};
 use crate::parallel::{chunks, lock, map_in_order};
 use crate::store::{Ragged, RaggedSpool, Scratch};
 use crate::text::{Interner, WordId, fields};
@@ -17,9 +17,6 @@ use crate::{Error, Progress, Result};
 
 /// With this budget, text and links past 128 MB wait on the disk.
 const MEMORY: usize = 1 << 30;
-
-/// The lines that one task formats.
-const TASK: usize = 4096;
 
 /// The links between the space-separated tokens of two files.
 pub struct Alignment {
@@ -105,7 +102,7 @@ impl Alignment {
             Ok(text)
         };
         let write = |text: Vec<u8>| out.write_all(&text).map_err(Error::Output);
-        map_in_order(chunks(links.len(), TASK), || (), format, write)?;
+        map_in_order(chunks(links.len(), ROWS_PER_TASK), || (), format, write)?;
         out.flush().map_err(Error::Output)
     }
 }

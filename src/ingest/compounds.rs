@@ -30,6 +30,7 @@ pub(super) fn join_compounds(
     let symbols: Vec<_> = SYMBOLS.iter().filter_map(|symbol| lexicon.find(symbol)).collect();
     for draft in drafts.iter_mut().filter(|draft| draft.content != Content::Settled) {
         let dashes = draft.habits.splits_hyphens().then(|| Dashes::learn(draft, lexicon));
+        let dashes = dashes.transpose()?;
         let finder = Finder { tokenizer, lexicon, attested: &attested, symbols: &symbols, dashes };
         let (mut spool, mut compounds) = (RaggedSpool::new(scratch), Interner::default());
         let first_compound = lexicon.len() as WordId;
@@ -123,7 +124,7 @@ impl Finder<'_> {
 /// Tells dashes from hyphens by their neighbours: a dash stands where a comma could.
 struct Dashes {
     hyphen: Option<WordId>,
-    /// For each word, how often each mark follows it.
+    /// For each word, how often each mark follows it, and how often it comes before it.
     after: Vec<Marks>,
     before: Vec<Marks>,
 }
@@ -134,22 +135,32 @@ struct Marks {
     commas: u32,
 }
 
+impl Marks {
+    fn add(&mut self, is_hyphen: bool) {
+        let count = if is_hyphen { &mut self.hyphens } else { &mut self.commas };
+        *count = count.saturating_add(1);
+    }
+}
+
 impl Dashes {
-    fn learn(draft: &Draft, lexicon: &Interner) -> Self {
+    fn learn(draft: &Draft, lexicon: &Interner) -> Result<Self> {
         let (hyphen, comma) = (lexicon.find("-"), lexicon.find(","));
         let mut after = vec![Marks::default(); lexicon.len()];
         let mut before = after.clone();
-        for three in draft.words.iter().flat_map(|words| words.windows(3)) {
-            let middle = Some(three[1]);
-            if middle == hyphen || middle == comma {
-                for marks in [&mut after[three[0] as usize], &mut before[three[2] as usize]] {
-                    let count =
-                        if middle == hyphen { &mut marks.hyphens } else { &mut marks.commas };
-                    *count = count.saturating_add(1);
+        let is_marked = |&&[_, mark, _]: &&[WordId; 3]| [hyphen, comma].contains(&Some(mark));
+        draft.scan(
+            |(), words, found: &mut Vec<[WordId; 3]>| {
+                found.extend(words.array_windows().filter(is_marked));
+            },
+            |found| {
+                for [left, mark, right] in found {
+                    after[left as usize].add(Some(mark) == hyphen);
+                    before[right as usize].add(Some(mark) == hyphen);
                 }
-            }
-        }
-        Self { hyphen, after, before }
+                Ok(())
+            },
+        )?;
+        Ok(Self { hyphen, after, before })
     }
 
     /// Whether every other token of `words` is a hyphen, and none of them looks like a dash.

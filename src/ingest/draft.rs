@@ -2,15 +2,13 @@
 
 use bytemuck::{Pod, Zeroable};
 
+use super::habits::Habits;
 use super::lexicon::LexiconCache;
-use super::rows::Rows;
+use super::rows::{ROWS_PER_TASK, Rows};
 use crate::Result;
 use crate::parallel::{chunks, map_in_order};
 use crate::store::{Ragged, RaggedSpool, Scratch};
 use crate::text::{Tokens, WordId};
-
-/// The rows in one task.
-const CHUNK: usize = 4096;
 
 /// Tokenised text in provisional numbers, before its compounds and capitals are settled.
 pub(super) struct Draft {
@@ -120,7 +118,7 @@ impl Draft {
             }
             Ok(result)
         };
-        map_in_order(chunks(self.words.len(), CHUNK), Default::default, work, sink)
+        map_in_order(chunks(self.words.len(), ROWS_PER_TASK), Default::default, work, sink)
     }
 
     fn joined<'a>(&'a self, row: usize, buffer: &'a mut Vec<WordId>) -> &'a [WordId] {
@@ -137,55 +135,5 @@ impl Draft {
         }
         buffer.extend(&words[done..]);
         buffer
-    }
-}
-
-/// Counts that show what other tools have done to a text.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Habits {
-    rows: u64,
-    rows_with_capitals: u64,
-    /// Commas and full stops that touch the word before.
-    attached_stops: u64,
-    detached_stops: u64,
-    hyphens: u64,
-    lone_hyphens: u64,
-}
-
-impl Habits {
-    fn observe(&mut self, tokens: &Tokens) {
-        let text = tokens.end_to_end();
-        self.rows += 1;
-        self.rows_with_capitals += u64::from(text.contains(char::is_uppercase));
-        self.hyphens += memchr::memchr_iter(b'-', text.as_bytes()).count() as u64;
-        for (at, token) in tokens.texts().enumerate().skip(1) {
-            match token {
-                "-" => self.lone_hyphens += 1,
-                "," | "." if tokens.get(at - 1).span.end == tokens.get(at).span.start => {
-                    self.attached_stops += 1;
-                }
-                "," | "." => self.detached_stops += 1,
-                _ => {}
-            }
-        }
-    }
-
-    fn merge(&mut self, other: &Self) {
-        self.rows += other.rows;
-        self.rows_with_capitals += other.rows_with_capitals;
-        self.attached_stops += other.attached_stops;
-        self.detached_stops += other.detached_stops;
-        self.hyphens += other.hyphens;
-        self.lone_hyphens += other.lone_hyphens;
-    }
-
-    pub fn is_lower_case(&self) -> bool {
-        self.rows_with_capitals * 200 < self.rows
-    }
-
-    /// Whether a tokeniser has put spaces around every hyphen, so that they look like dashes.
-    pub fn splits_hyphens(&self) -> bool {
-        let is_tokenised = self.attached_stops * 4 <= self.detached_stops;
-        is_tokenised && self.lone_hyphens * 10 > self.hyphens * 9
     }
 }

@@ -6,8 +6,10 @@ use itertools::iproduct;
 
 use super::draft::Join;
 use super::numbering::Side;
+use super::rows::{ROWS_PER_TASK, Rows};
 use crate::Result;
 use crate::corpus::Link;
+use crate::parallel::{chunks, map_in_order};
 use crate::store::{Ragged, RaggedSpool, Scratch};
 use crate::text::Tokens;
 
@@ -105,21 +107,22 @@ pub(super) fn after_joins(
         let lost = |join: &Join| u32::from(at).clamp(join.start, join.end - 1) - join.start;
         at - joins.iter().map(lost).sum::<u32>() as u16
     };
-    let (mut spool, mut moved) = (RaggedSpool::new(scratch), Vec::new());
-    for (row, links) in links.iter().enumerate() {
-        let (source, pivot) = (source.joins.of(row), pivot.joins.of(row));
-        if source.is_empty() && pivot.is_empty() {
-            spool.push(links)?;
-            continue;
+    let move_links = |moved: &mut Vec<Link>, chunk| {
+        let mut rows = Rows::default();
+        for row in chunk {
+            let (source, pivot) = (source.joins.of(row), pivot.joins.of(row));
+            moved.extend(links[row].iter().map(|link| Link {
+                source: follow(link.source, source),
+                pivot: follow(link.pivot, pivot),
+            }));
+            tidy(moved);
+            rows.push(moved.drain(..));
         }
-        moved.clear();
-        moved.extend(links.iter().map(|link| Link {
-            source: follow(link.source, source),
-            pivot: follow(link.pivot, pivot),
-        }));
-        tidy(&mut moved);
-        spool.push(&moved)?;
-    }
+        Ok(rows)
+    };
+    let mut spool = RaggedSpool::new(scratch);
+    let tasks = chunks(links.len(), ROWS_PER_TASK);
+    map_in_order(tasks, Vec::new, move_links, |rows| rows.append_to(&mut spool))?;
     spool.finish()
 }
 

@@ -7,9 +7,11 @@ mod casing;
 mod compounds;
 mod draft;
 mod filter;
+mod habits;
 mod lexicon;
 mod links;
 mod numbering;
+mod pivots;
 mod places;
 mod read;
 mod report;
@@ -25,16 +27,14 @@ use bytemuck::{Pod, Zeroable};
 use itertools::Itertools;
 
 pub(crate) use self::filter::Limit;
-use self::filter::Repeats;
 pub(crate) use self::lexicon::LexiconCache;
 use self::numbering::Language;
-use self::read::Extra;
 pub use self::report::CorpusReport;
-pub(crate) use self::rows::Rows;
+pub(crate) use self::rows::{ROWS_PER_TASK, Rows};
 pub(crate) use self::save::{prepare_save_folder, save_links};
-use crate::corpus::{Corpus, Kind, Link, ReadOptions};
+use crate::corpus::{Corpus, Link, ReadOptions};
 use crate::store::{Array, Ragged, Scratch};
-use crate::text::{Tokenizer, Vocabulary, WordId};
+use crate::text::{Vocabulary, WordId};
 use crate::{Progress, Result};
 
 /// What to read, and how.
@@ -109,74 +109,18 @@ pub(crate) fn ingest(
     scratch: &Scratch,
     progress: &dyn Progress,
 ) -> Result<Corpora> {
-    let language = |code| Language::new(Tokenizer::new(code, request.verbatim));
-    let (mut source, mut reports, mut unnumbered) =
-        (language(request.source), Vec::new(), Vec::new());
-    let mut first_unusable = None;
-    for code in request.corpora.iter().map(|corpus| &corpus.pivot).sorted().dedup() {
-        let (mut pivot, mut repeats, mut extras) = (language(code), Repeats::default(), Vec::new());
-        // Of a pair that two corpora have, the one with links is kept.
-        let corpora = request.corpora.iter().filter(|corpus| corpus.pivot == *code);
-        let corpora =
-            corpora.sorted_by_key(|corpus| corpus.kind() != Kind::LinkedText).collect_vec();
-        let (drafts_before, reports_before) = (source.drafts.len(), reports.len());
-        for corpus in &corpora {
-            progress.stage(&format!("Reading {}", corpus.name), None);
-            let languages = [&mut source, &mut pivot];
-            let (extra, report) =
-                read::corpus(corpus, request.options, languages, &mut repeats, scratch, progress)?;
-            extras.push((corpus.name.clone(), extra));
-            reports.push(report);
-        }
-        if reports[reports_before..].iter().any(|report| report.pairs_used > 0) {
-            unnumbered.push((code.clone(), pivot, extras));
-            continue;
-        }
-        let error = reports[reports_before].unusable(corpora[0]);
-        if corpora[0].is_requested {
-            return Err(error);
-        }
-        first_unusable.get_or_insert(error);
-        source.drafts.truncate(drafts_before);
-    }
-    if let Some(error) = first_unusable.filter(|_| unnumbered.is_empty()) {
-        return Err(error);
-    }
+    let mut source = Language::new(request.source, request.verbatim);
+    let (pivots, mut reports) = pivots::read(request, &mut source, scratch, progress)?;
     for path in request.monolingual {
         progress.stage("Reading monolingual text", None);
-        reports.push(read::monolingual(path, request, &mut source, scratch, progress)?);
+        reports.push(source_text::read_monolingual(path, request, &mut source, scratch, progress)?);
     }
 
     progress.stage("Numbering words", None);
     let (source, source_sides) = source.number(scratch)?;
-    let (mut source_sides, mut pivots) = (source_sides.into_iter(), Vec::new());
-    for (code, pivot, extras) in unnumbered {
-        let (vocabulary, pivot_sides) = pivot.number(scratch)?;
-        let (mut bitexts, mut tables) = (Vec::new(), Vec::new());
-        for ((name, extra), pivot, source) in
-            itertools::izip!(extras, pivot_sides, &mut source_sides)
-        {
-            match extra {
-                // It had no usable pair, or earlier corpora had them all.
-                _ if source.words.len() == 0 => {}
-                Extra::Links(links) => {
-                    let links =
-                        links.map(|links| links::after_joins(links, &source, &pivot, scratch));
-                    let (source, pivot) = (source.words, pivot.words);
-                    bitexts.push(Bitext { name, source, pivot, links: links.transpose()? });
-                }
-                Extra::Table { rows, has_counts } => {
-                    tables.push(PhraseTable {
-                        source: source.words,
-                        pivot: pivot.words,
-                        rows,
-                        has_counts,
-                    });
-                }
-            }
-        }
-        pivots.push(PivotLanguage { code, vocabulary, bitexts, tables });
-    }
+    let mut source_sides = source_sides.into_iter();
+    let pivots = pivots.into_iter().map(|pivot| pivot.number(&mut source_sides, scratch));
+    let pivots: Vec<_> = pivots.try_collect()?;
     let monolingual = source_sides.map(|side| side.words);
     let source_text = source_text::gather(&pivots, monolingual, request.verbatim, scratch)?;
     Ok(Corpora { source, pivots, source_text, reports })

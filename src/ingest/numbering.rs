@@ -26,7 +26,8 @@ pub(super) struct Side {
 }
 
 impl Language {
-    pub fn new(tokenizer: Tokenizer) -> Self {
+    pub fn new(code: &str, verbatim: bool) -> Self {
+        let tokenizer = Tokenizer::new(code, verbatim);
         Self { tokenizer, lexicon: Mutex::default(), drafts: Vec::new() }
     }
 

@@ -5,6 +5,12 @@ use crate::text::WordId;
 /// A full stop after one of these, or after a shorter word with a capital, ends no sentence.
 const TITLES: [&str; 7] = ["Mrs", "Mme", "Mlle", "Sra", "Sig", "Prof", "Hon"];
 
+/// The most letters of a word that a title leaves in lower case, of an acronym, and of a
+/// capitalised word that is taken for an abbreviation.
+const SHORT_LOWER: usize = 3;
+const SHORT_UPPER: usize = 4;
+const SHORT_TITLE: usize = 2;
+
 /// What a token's place does to its case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Place {
@@ -45,12 +51,12 @@ impl Shape {
             "!" | "?" | ":" | "..." | "\"" | "«" | "¿" | "¡" => Self::Opener,
             ")" => Self::ClosingBracket,
             _ if !word.starts_with(char::is_alphabetic) => Self::Other,
-            _ if word.starts_with(char::is_lowercase) && len <= 3 => Self::ShortLower,
+            _ if word.starts_with(char::is_lowercase) && len <= SHORT_LOWER => Self::ShortLower,
             _ if word.starts_with(char::is_lowercase) => Self::Lower,
             _ if !word.starts_with(char::is_uppercase) => Self::Caseless,
-            _ if !word.contains(char::is_lowercase) && len <= 4 => Self::ShortUpper,
+            _ if !word.contains(char::is_lowercase) && len <= SHORT_UPPER => Self::ShortUpper,
             _ if !word.contains(char::is_lowercase) => Self::Upper,
-            _ if len <= 2 || TITLES.contains(&word) => Self::Title,
+            _ if len <= SHORT_TITLE || TITLES.contains(&word) => Self::Title,
             _ => Self::Capitalised,
         }
     }

@@ -1,21 +1,15 @@
 //! Reads a corpus into drafts, on all threads.
 
-use std::path::Path;
-
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::draft::{Content, DraftPart, DraftSpool};
-use super::filter::{EMPTY, Fingerprint, Judge, Limit, REPEATED, Repeats};
+use super::filter::{Fingerprint, Judge, Limit, REPEATED, Repeats};
 use super::lexicon::LexiconCache;
 use super::links::LinkCarrier;
 use super::numbering::Language;
 use super::rows::Rows;
-use super::{CorpusReport, Request, TableRow, save};
-use crate::corpus::{
-    BadLines, Corpus, Kind, LineBlock, LineReader, Link, Pair, ReadOptions, Reader, Row, Skips,
-    Weight,
-};
-use crate::parallel::map_in_order;
+use super::{CorpusReport, TableRow, save};
+use crate::corpus::{Corpus, Kind, Link, Pair, ReadOptions, Reader, Row, Skips, Weight};
 use crate::store::{Array, Ragged, RaggedSpool, Scratch, Spool};
 use crate::text::{Tokenizer, Tokens};
 use crate::{Progress, Result};
@@ -71,59 +65,17 @@ pub(super) fn corpus(
     Ok((extra, report))
 }
 
-/// Adds a draft of the lines of a text file that are not blank.
-pub(super) fn monolingual(
-    path: &Path,
-    request: Request,
-    language: &mut Language,
-    scratch: &Scratch,
-    progress: &dyn Progress,
-) -> Result<CorpusReport> {
-    let content = if request.verbatim { Content::Settled } else { Content::Sentences };
-    let mut lines = LineReader::open(path, request.options.encoding)?;
-    let read = |side: &mut SideReader, block: Result<LineBlock>| {
-        let (mut part, mut bad_lines, mut blanks) = <(DraftPart, BadLines, Skips)>::default();
-        for (number, line) in block?.lines() {
-            let Some(line) = bad_lines.admit(number, line) else { continue };
-            side.tokenize(line);
-            if side.tokens.is_empty() {
-                blanks.note(number, EMPTY);
-            } else {
-                side.keep(&mut part);
-            }
-        }
-        Ok((part, bad_lines, blanks))
-    };
-    let mut spool = DraftSpool::new(scratch);
-    let (mut bad_lines, mut blanks, mut used) = <(BadLines, Skips, u64)>::default();
-    map_in_order(
-        lines.blocks(),
-        || SideReader::new(language, content),
-        read,
-        |(part, bad, blank)| {
-            progress.advance(part.len() as u64);
-            used += part.len() as u64;
-            bad_lines.merge(&bad);
-            blanks.merge(&blank);
-            spool.append(&part, 0..part.len())
-        },
-    )?;
-    let reading = bad_lines.report(path)?;
-    language.drafts.push(spool.finish(content)?);
-    Ok(CorpusReport::monolingual(path, request.source, reading, blanks, used))
-}
-
 /// One thread's means to read one language.
-struct SideReader<'a> {
+pub(super) struct SideReader<'a> {
     tokenizer: Tokenizer,
     /// The tokeniser that cuts this text, which is verbatim for one whose tokens are settled.
     cutter: Tokenizer,
-    tokens: Tokens,
+    pub tokens: Tokens,
     lexicon: LexiconCache<'a>,
 }
 
 impl<'a> SideReader<'a> {
-    fn new(language: &'a Language, content: Content) -> Self {
+    pub fn new(language: &'a Language, content: Content) -> Self {
         let tokenizer = language.tokenizer;
         let cutter = if content == Content::Settled { Tokenizer::VERBATIM } else { tokenizer };
         Self {
@@ -134,11 +86,11 @@ impl<'a> SideReader<'a> {
         }
     }
 
-    fn tokenize(&mut self, text: &str) {
+    pub fn tokenize(&mut self, text: &str) {
         self.cutter.tokenize(text, &mut self.tokens);
     }
 
-    fn keep(&mut self, part: &mut DraftPart) {
+    pub fn keep(&mut self, part: &mut DraftPart) {
         part.push(&self.tokens, &mut self.lexicon);
     }
 }

@@ -5,6 +5,8 @@ use bytemuck::Pod;
 use crate::Result;
 use crate::store::RaggedSpool;
 
+pub(crate) const ROWS_PER_TASK: usize = 4096;
+
 /// Consecutive rows on the heap.
 pub(crate) struct Rows<T> {
     items: Vec<T>,

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
-use super::Corpora;
+use super::{Corpora, ROWS_PER_TASK};
 use crate::corpus::{Found, Link};
 use crate::parallel::{chunks, map_in_order};
 use crate::store::{AtomicFile, Ragged};
@@ -16,9 +16,6 @@ use crate::{Error, Result};
 /// In a corpus' name, says that its fields are tokens of ours. Tokenising and truecasing them a
 /// second time would have other evidence to go by, and could come out differently.
 const SETTLED: &str = "pivot_tokens";
-
-/// The lines in one task.
-const CHUNK: usize = 4096;
 
 pub(super) fn has_settled_tokens(name: &str) -> bool {
     name.split('.').any(|part| part == SETTLED)
@@ -128,7 +125,7 @@ fn write_lines<T: bytemuck::Pod + Sync>(
     };
     let mut file = AtomicFile::create(path)?;
     map_in_order(
-        chunks(rows.len(), CHUNK),
+        chunks(rows.len(), ROWS_PER_TASK),
         || (),
         format,
         |lines| file.write_all(&lines).map_err(Error::io("write", path)),
