@@ -49,6 +49,14 @@ impl Location {
         }
     }
 
+    /// For a member, its archive and its folder in there.
+    pub fn container(&self) -> Option<(&Path, Option<&Path>)> {
+        match self {
+            Self::Member(member) => Some((&member.archive, member.name.parent())),
+            _ => None,
+        }
+    }
+
     /// False for a pipe.
     pub fn can_be_read_twice(&self) -> bool {
         self.file().is_none_or(Path::is_file)

@@ -2,9 +2,10 @@
 
 use itertools::Itertools;
 use serde::Deserialize;
+use ureq::Agent;
 
 use super::Fetch;
-use super::client::{Client, Failure, retry};
+use super::client::{Failure, retry};
 use crate::text::language_matches;
 use crate::{Error, Result};
 
@@ -38,13 +39,14 @@ impl Listing {
         self.alignment_pairs.as_u64()
     }
 
-    fn pairs_languages(&self, [a, b]: [&str; 2]) -> bool {
+    fn has_languages(&self, [a, b]: [&str; 2]) -> bool {
         let has = |a, b| language_matches(a, &self.source) && language_matches(b, &self.target);
         has(a, b) || has(b, a)
     }
 }
 
-pub(super) fn find(client: &Client, fetch: &Fetch, pivot: &str) -> Result<Listing> {
+/// The file of the wanted corpus that pairs the source with `pivot`.
+pub(super) fn find(agent: &Agent, fetch: &Fetch, pivot: &str) -> Result<Listing> {
     let mut languages = [fetch.source.as_str(), pivot].map(opus_code);
     languages.sort();
     let languages = languages.each_ref().map(String::as_str);
@@ -55,11 +57,11 @@ pub(super) fn find(client: &Client, fetch: &Fetch, pivot: &str) -> Result<Listin
     let mut available = Vec::new();
     // The API minds case. Asked for no corpus, it is slower, but lists all that have the languages.
     for spelling in [Some(&fetch.corpus), Some(&capitalised), None].into_iter().dedup() {
-        let mut listings = match ask(client, &fetch.api, spelling, languages) {
+        let mut listings = match ask(agent, &fetch.api, spelling, languages) {
             Err(_) if spelling.is_none() => Vec::new(),
             listings => listings?,
         };
-        listings.retain(|listing| listing.pairs_languages(languages));
+        listings.retain(|listing| listing.has_languages(languages));
         available = listings.iter().map(|it| it.corpus.clone()).sorted().dedup().collect();
         let named = listings.into_iter().filter(|it| it.corpus.eq_ignore_ascii_case(&fetch.corpus));
         // `pt` itself before `pt_br`.
@@ -84,13 +86,13 @@ fn opus_code(code: &str) -> String {
 }
 
 fn ask(
-    client: &Client,
+    agent: &Agent,
     api: &str,
     corpus: Option<&String>,
     [source, target]: [&str; 2],
 ) -> Result<Vec<Listing>> {
     retry(api, || {
-        let request = (client.agent.get(api))
+        let request = (agent.get(api))
             .query_pairs(corpus.map(|corpus| ("corpus", corpus)))
             .query_pairs([("source", source), ("target", target)])
             .query_pairs([("preprocessing", "moses"), ("version", "latest")]);

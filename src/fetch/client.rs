@@ -10,10 +10,6 @@ use crate::{Error, Result};
 const ATTEMPTS: u32 = 5;
 const FIRST_PAUSE: Duration = Duration::from_millis(250);
 
-pub(super) struct Client {
-    pub agent: Agent,
-}
-
 /// Why an attempt failed.
 pub(super) enum Failure {
     /// Another attempt may succeed.
@@ -41,18 +37,16 @@ impl From<ureq::Error> for Failure {
     }
 }
 
-impl Client {
-    pub fn new(timeout: Duration) -> Self {
-        let config = Agent::config_builder()
-            .user_agent(concat!("pivot/", env!("CARGO_PKG_VERSION")))
-            // Ranges and lengths must count the bytes of the file itself.
-            .accept_encoding("identity")
-            .timeout_resolve(Some(timeout))
-            .timeout_connect(Some(timeout))
-            .timeout_per_read(Some(timeout))
-            .timeout_per_write(Some(timeout));
-        Self { agent: config.build().into() }
-    }
+pub(super) fn agent(timeout: Duration) -> Agent {
+    let config = Agent::config_builder()
+        .user_agent(concat!("pivot/", env!("CARGO_PKG_VERSION")))
+        // Ranges and lengths must count the bytes of the file itself.
+        .accept_encoding("identity")
+        .timeout_resolve(Some(timeout))
+        .timeout_connect(Some(timeout))
+        .timeout_per_read(Some(timeout))
+        .timeout_per_write(Some(timeout));
+    config.build().into()
 }
 
 /// Runs `attempt` until it succeeds, with ever longer pauses.

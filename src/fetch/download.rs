@@ -4,10 +4,11 @@ use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
+use ureq::Agent;
 use ureq::http::StatusCode;
 use zip::ZipArchive;
 
-use super::client::{Client, Failure, retry};
+use super::client::{Failure, retry};
 use crate::store::AtomicFile;
 use crate::{Error, Progress, Result};
 
@@ -15,12 +16,12 @@ pub(super) fn is_present(path: &Path) -> bool {
     File::open(path).is_ok_and(|file| ZipArchive::new(BufReader::new(file)).is_ok())
 }
 
-pub(super) fn save(client: &Client, url: &str, path: &Path, progress: &dyn Progress) -> Result<()> {
+pub(super) fn save(agent: &Agent, url: &str, path: &Path, progress: &dyn Progress) -> Result<()> {
     let failed = Error::io("write", path);
     // A file without a name is gone however the process ends.
     let mut part = tempfile::tempfile_in(path.parent().unwrap_or(path)).map_err(&failed)?;
     retry(url, || {
-        transfer(client, url, &mut part, path, progress)?;
+        transfer(agent, url, &mut part, path, progress)?;
         verify(&part).or_else(|cause| {
             part.set_len(0).map_err(|cause| Failure::Local(failed(cause)))?;
             Err(Failure::Passing(format!("what arrived is not a whole zip file ({cause})")))
@@ -33,7 +34,7 @@ pub(super) fn save(client: &Client, url: &str, path: &Path, progress: &dyn Progr
 
 /// Adds to `part` what it lacks, or fills it afresh if the server cannot resume.
 fn transfer(
-    client: &Client,
+    agent: &Agent,
     url: &str,
     part: &mut File,
     path: &Path,
@@ -41,7 +42,7 @@ fn transfer(
 ) -> Result<(), Failure> {
     let local = |cause| Failure::Local(Error::io("write", path)(cause));
     let mut start = part.seek(SeekFrom::End(0)).map_err(local)?;
-    let mut request = client.agent.get(url);
+    let mut request = agent.get(url);
     if start > 0 {
         request = request.header("Range", format!("bytes={start}-"));
     }

@@ -10,7 +10,6 @@ use std::time::Duration;
 
 use itertools::Itertools;
 
-use self::client::Client;
 use crate::{Error, Progress, Result};
 
 /// The address of the public OPUS API.
@@ -64,8 +63,8 @@ impl Fetch {
     ///
     /// A failed transfer resumes where it stopped. A file appears only when it is whole.
     pub fn run(&self, progress: &dyn Progress) -> Result<Vec<Fetched>> {
-        let client = Client::new(self.timeout);
-        let find = |pivot: &String| catalogue::find(&client, self, pivot);
+        let agent = client::agent(self.timeout);
+        let find = |pivot: &String| catalogue::find(&agent, self, pivot);
         let listings: Vec<_> = self.pivots.iter().map(find).try_collect()?;
         fs::create_dir_all(&self.folder).map_err(Error::io("create", &self.folder))?;
 
@@ -74,7 +73,7 @@ impl Fetch {
             let path = self.folder.join(listing.file_name());
             let was_present = download::is_present(&path);
             if !was_present {
-                download::save(&client, &listing.url, &path, progress)?;
+                download::save(&agent, &listing.url, &path, progress)?;
             }
             let bytes = fs::metadata(&path).map_err(Error::io("read", &path))?.len();
             fetched.push(Fetched { path, bytes, pairs: listing.pairs(), was_present });

@@ -55,9 +55,11 @@ pub(super) fn join_unspaced(tokens: &mut Tokens, is_word: impl Fn(&str) -> bool)
 
 fn apply_rules(language: Language, tokens: &mut Tokens) {
     let [earlier, left, middle, last] = [4, 3, 2, 1].map(|back| recent(tokens, back));
-    let count = if last.text == "-" && last.touches && left.is_word && middle.text.starts_with("'s")
-    {
-        // "arm's-length": before a hyphen, a clitic is part of the compound.
+    // "arm's-length": before a hyphen, a clitic is part of the compound.
+    let hyphen_after_clitic =
+        last.text == "-" && last.touches && left.is_word && middle.text.starts_with("'s");
+    // How many of the last tokens are one word.
+    let count = if hyphen_after_clitic {
         3
     } else if !last.is_word {
         if takes_symbol(language, middle, last) { 2 } else { 1 }
@@ -118,6 +120,7 @@ fn around_apostrophe(
         && right.text.eq_ignore_ascii_case("t")
         && left.text.ends_with(['n', 'N']);
     if is_negation {
+        // A lone `n` is what a treebank's `do n't` leaves, and its verb joins too.
         return if left.text.len() == 1 && earlier.is_word { 4 } else { 3 };
     }
     // "main-d'œuvre": after a hyphen, a clitic is part of the compound.

@@ -6,6 +6,7 @@
 
 mod chars;
 mod codes;
+mod cutter;
 mod interner;
 mod joining;
 mod language;

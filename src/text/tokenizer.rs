@@ -2,17 +2,10 @@
 
 use std::ops::Range;
 
-use icu_segmenter::WordSegmenter;
-use icu_segmenter::options::WordBreakInvariantOptions;
-
 use super::Tokens;
 use super::chars::{self, Class, SPLIT_HYPHEN};
-use super::joining::{join_newest, join_unspaced};
+use super::cutter::Cutter;
 use super::language::Language;
-use super::tokens::Piece;
-
-/// The bytes of unspaced text that are segmented at once. The segmenter's time is quadratic in it.
-const LONGEST_RUN: usize = 1536;
 
 /// The rules for one language's text. It costs nothing to copy.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -69,9 +62,7 @@ impl Tokenizer {
 
     /// Replaces the contents of `tokens` with those of `text`.
     pub fn tokenize(&self, text: &str, tokens: &mut Tokens) {
-        tokens.text.clear();
-        tokens.pieces.clear();
-        let mut cutter = Cutter { language: self.language, tokens, open: None, ends: Vec::new() };
+        let mut cutter = Cutter::new(self.language, tokens);
         let mut after_split_hyphen = false;
         for (number, (span, is_plain)) in scan_fields(text).enumerate() {
             let field = &text[span.clone()];
@@ -79,10 +70,7 @@ impl Tokenizer {
             let after_space = !(is_split_hyphen || after_split_hyphen);
             after_split_hyphen = is_split_hyphen;
             if is_plain || self.verbatim {
-                let start = cutter.tokens.text.len();
-                cutter.tokens.text.push_str(field);
-                let (text, fields) = (start..start + field.len(), number..number + 1);
-                cutter.push(Piece { text, span, fields, class: Class::Spaced, after_space });
+                cutter.keep_whole(field, number, span.start, after_space);
             } else {
                 cutter.cut(field, number, span.start, after_space);
             }
@@ -171,98 +159,6 @@ impl Tokenizer {
         } else if !self.is_folded(&text[start..]) {
             let cased = text.split_off(start);
             self.fold(&cased, text);
-        }
-    }
-}
-
-/// Cuts fields into runs of letters and single symbols, and has them joined into tokens.
-struct Cutter<'a> {
-    language: Language,
-    tokens: &'a mut Tokens,
-    /// The piece that the next character may extend.
-    open: Option<Piece>,
-    /// Where each character of an open unspaced run ends in the input.
-    ends: Vec<usize>,
-}
-
-impl Cutter<'_> {
-    #[inline]
-    fn push(&mut self, piece: Piece) {
-        self.tokens.pieces.push(piece);
-        join_newest(self.language, self.tokens);
-    }
-
-    fn cut(&mut self, field: &str, number: usize, offset: usize, mut after_space: bool) {
-        chars::normalise(field, |c, span| {
-            let (class, span) = (Class::of(c), offset + span.start..offset + span.end);
-            if !self.continues(c, class) {
-                self.close();
-            }
-            if class == Class::Space {
-                after_space = true;
-                return;
-            }
-            let (start, end) = (self.tokens.text.len(), span.end);
-            self.tokens.text.push(c);
-            let fields = number..number + 1;
-            let piece = self.open.get_or_insert(Piece {
-                text: start..start,
-                span,
-                fields,
-                class,
-                after_space,
-            });
-            (piece.text.end, piece.span.end) = (self.tokens.text.len(), end);
-            if piece.class == Class::Unspaced {
-                self.ends.push(end);
-            }
-            after_space = false;
-        });
-        self.close();
-    }
-
-    #[inline]
-    fn continues(&self, c: char, class: Class) -> bool {
-        self.open.as_ref().is_some_and(|open| match open.class {
-            _ if chars::is_mark(c) => true,
-            Class::Symbol => matches!(c, '.' | '-') && self.tokens.text.ends_with(c),
-            Class::Unspaced => class == Class::Unspaced && open.text.len() < LONGEST_RUN,
-            _ => class == open.class,
-        })
-    }
-
-    #[inline]
-    fn close(&mut self) {
-        match self.open.take() {
-            Some(run) if run.class == Class::Unspaced => self.segment(&run),
-            Some(piece) => self.push(piece),
-            None => {}
-        }
-    }
-
-    /// Finds the words of an unspaced run in a dictionary.
-    fn segment(&mut self, run: &Piece) {
-        let text = &self.tokens.text[run.text.clone()];
-        let segmenter = WordSegmenter::new_dictionary(WordBreakInvariantOptions::default());
-        let tokens_before = self.tokens.len();
-        let is_bound = |&at: &usize| at > 0 && !text[at..].starts_with(chars::is_mark);
-        let (mut start, mut span_start, mut chars_done) = (0, run.span.start, 0);
-        for end in segmenter.segment_str(text).filter(is_bound) {
-            chars_done += text[start..end].chars().count();
-            let span_end = self.ends[chars_done - 1];
-            self.tokens.pieces.push(Piece {
-                text: run.text.start + start..run.text.start + end,
-                span: span_start..span_end,
-                after_space: run.after_space && start == 0,
-                ..run.clone()
-            });
-            (start, span_start) = (end, span_end);
-        }
-        self.ends.clear();
-        if self.tokens.len() == tokens_before + 1 {
-            join_unspaced(self.tokens, |word| {
-                segmenter.segment_str(word).nth(1) == Some(word.len())
-            });
         }
     }
 }

@@ -6,7 +6,7 @@ use super::Search;
 use super::forms::Form;
 use crate::Result;
 use crate::corpus::language::{are_akin, is_same_pair};
-use crate::corpus::{Content, Corpus, LinkOrder, Location, Text};
+use crate::corpus::{Content, Corpus, Encoding, LinkOrder, Location, Text};
 
 /// The best form of each corpus in the wanted languages, ordered by language, name and content.
 pub(super) fn corpora(mut forms: Vec<Form>, search: &mut Search) -> Result<Vec<Corpus>> {
@@ -20,15 +20,10 @@ pub(super) fn corpora(mut forms: Vec<Form>, search: &mut Search) -> Result<Vec<C
                 format!("same corpus as {}", better.content.main_location().file_name())
             }
             (Some((order, pivot)), None) => {
-                let name = Some(form.stem.text.as_str()).filter(|name| !name.is_empty());
-                let name = name.unwrap_or("corpus").to_owned();
+                let name = if form.stem.text.is_empty() { "corpus" } else { &form.stem.text };
                 let is_requested = !search.wanted.pivots.is_empty();
-                corpora.push(Corpus {
-                    name,
-                    pivot,
-                    is_requested,
-                    content: orient(form.content.clone(), order),
-                });
+                let content = orient(form.content.clone(), order);
+                corpora.push(Corpus { name: name.to_owned(), pivot, is_requested, content });
                 chosen.push(form);
                 continue;
             }
@@ -37,7 +32,10 @@ pub(super) fn corpora(mut forms: Vec<Form>, search: &mut Search) -> Result<Vec<C
             search.pass_over(location.path(), reason.clone());
         }
     }
+    in_order(corpora, search.options.encoding)
+}
 
+fn in_order(corpora: Vec<Corpus>, encoding: Option<Encoding>) -> Result<Vec<Corpus>> {
     let name = |corpus: &Corpus| (corpus.pivot.to_lowercase(), corpus.name.clone());
     let counts = corpora.iter().counts_by(name);
     let mut keyed = Vec::new();
@@ -47,7 +45,7 @@ pub(super) fn corpora(mut forms: Vec<Form>, search: &mut Search) -> Result<Vec<C
             .content
             .locations()
             .filter(|location| counts[&name(&corpus)] > 1 && location.can_be_read_twice());
-        let heads: Vec<_> = telling.map(|it| it.head(search.options.encoding)).try_collect()?;
+        let heads: Vec<_> = telling.map(|it| it.head(encoding)).try_collect()?;
         keyed.push(((name(&corpus), heads), corpus));
     }
     keyed.sort_by(|a, b| a.0.cmp(&b.0));
@@ -63,8 +61,8 @@ impl Form {
         }
         // Two archives may well both hold a `train.de`.
         let in_different_archives = match (ours.main_location(), theirs.main_location()) {
-            (Location::Member(a), Location::Member(b)) => {
-                (&a.archive, a.name.parent()) != (&b.archive, b.name.parent()) && a.size != b.size
+            (one @ Location::Member(a), other @ Location::Member(b)) => {
+                one.container() != other.container() && a.size != b.size
             }
             _ => false,
         };
@@ -80,25 +78,35 @@ impl Form {
 
     /// Lower is better.
     fn rank(&self) -> impl Ord + use<> {
-        let (evidence, format) = match &self.content {
-            Content::Table(_) => (2, 0),
+        let (worth, format) = match &self.content {
+            Content::Table(_) => (Worth::Table, 0),
             Content::Pairs(text, links) => {
-                let evidence = match links.len() + usize::from(text.has_links()) {
-                    1 => 0,
-                    2 => 1,
-                    _ => 3,
+                let worth = match links.len() + usize::from(text.has_links()) {
+                    0 => Worth::TextAlone,
+                    1 => Worth::Links,
+                    _ => Worth::DirectionalLinks,
                 };
                 let format = match text {
                     Text::Sides(_) | Text::GizaSides(_) => 0,
                     Text::Rows(..) => 1,
                     Text::Units(..) => 2,
                 };
-                (evidence, format)
+                (worth, format)
             }
         };
         let main = self.content.main_location();
-        (evidence, matches!(main, Location::Member(_)), format, main.file_name().len())
+        // The shorter name is the uncompressed one.
+        (worth, main.container().is_some(), format, main.file_name().len())
     }
+}
+
+/// What a form offers, best first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Worth {
+    Links,
+    DirectionalLinks,
+    Table,
+    TextAlone,
 }
 
 /// Puts the source language first, given the order in which `content` has its languages.

@@ -23,17 +23,7 @@ pub(super) struct File {
     pub role: Role,
 }
 
-impl File {
-    /// For a member, its archive and its folder in there.
-    pub fn container(&self) -> Option<(&Path, Option<&Path>)> {
-        match &self.location {
-            Location::Member(member) => Some((&member.archive, member.name.parent())),
-            _ => None,
-        }
-    }
-}
-
-pub(super) struct Listing<'a, 's> {
+struct Listing<'a, 's> {
     search: &'s mut Search<'a>,
     seen: HashSet<PathBuf>,
     files: Vec<File>,

@@ -1,5 +1,6 @@
 //! Puts files together into the forms that a corpus can take, in whichever languages they have.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
@@ -18,6 +19,9 @@ use crate::{Error, Result};
 
 /// So many units of a translation memory are taken to bear out the languages in its name.
 const UNITS_TO_CONFIRM_NAME: u64 = 1000;
+
+/// A text of so few lines is not the other side of one that is too long to count at a glance.
+const LINES_OF_A_NOTE: usize = 100;
 
 /// A corpus in one form. Until it is placed, its first language stands in for the source.
 #[derive(Clone, Debug)]
@@ -103,7 +107,7 @@ fn both_sides(
     let stem = Stem { pair: Some(languages), ..stem };
     let file = File { location: location.clone(), folder: PathBuf::new(), stem, role };
     let mut forms = texts(std::slice::from_ref(&file), search)?;
-    forms.extend(super::moses::table(&file, &[], search)?);
+    forms.extend(super::tables::form(&file, &[], search)?);
     Ok(forms)
 }
 
@@ -129,6 +133,12 @@ pub(super) fn texts(files: &[File], search: &mut Search) -> Result<Vec<Form>> {
             _ => {}
         }
     }
+    add_giza_texts(&mut forms, files);
+    Ok(forms)
+}
+
+/// Two `A3.final` files hold their own sentences, for when no other file does.
+fn add_giza_texts(forms: &mut Vec<Form>, files: &[File]) {
     let giza = files.iter().filter(|file| matches!(file.role, Role::Links(LinkName::Giza)));
     for [one, other] in giza.array_combinations() {
         if let (Some(languages), Some(reverse)) = (&one.stem.pair, &other.stem.pair)
@@ -140,22 +150,17 @@ pub(super) fn texts(files: &[File], search: &mut Search) -> Result<Vec<Form>> {
             forms.push(Form::of_text(one, languages.clone(), sides));
         }
     }
-    Ok(forms)
 }
 
+/// Pairs the sides that lie together and share a stem.
 fn line_aligned(files: &[File], search: &mut Search) -> Vec<Form> {
     let sides = files.iter().filter_map(|file| match &file.role {
         Role::Side(language) => Some((file, language)),
         _ => None,
     });
-    let place = |file: &'_ File| {
-        (
-            file.folder.clone(),
-            file.container().map(|(a, b)| (a.to_owned(), b.map(Path::to_owned))),
-            file.stem.text.to_lowercase(),
-        )
-    };
-    let groups = sides.into_group_map_by(|(file, _)| place(file));
+    let groups = sides.into_group_map_by(|&(file, _)| {
+        (&file.folder, file.location.container(), file.stem.text.to_lowercase())
+    });
     let mut forms = Vec::new();
     for (_, mut group) in groups.into_iter().sorted_by(|a, b| a.0.cmp(&b.0)) {
         // The shorter name is the uncompressed one.
@@ -186,6 +191,7 @@ fn line_aligned(files: &[File], search: &mut Search) -> Vec<Form> {
     forms
 }
 
+/// A form for each language that a file of columns has beside the source.
 fn rows(file: &File, shape: &Shape, search: &mut Search) -> Vec<Form> {
     let mut columns = shape.languages.clone();
     if let (Some(pair), []) = (&file.stem.pair, &columns[..]) {
@@ -203,23 +209,20 @@ fn rows(file: &File, shape: &Shape, search: &mut Search) -> Vec<Form> {
     (0..columns.len()).array_combinations().filter(with_anchor).map(form).collect()
 }
 
+/// A form for each pair of languages that a translation memory has.
 fn units(file: &File, markup: Markup, search: &mut Search) -> Result<Vec<Form>> {
     let wanted = search.wanted;
-    let stated = markup.language_pairs(
-        &file.location,
-        search.options.encoding,
-        &wanted,
-        |pairs, units| {
-            let has = |pivot: &String| {
-                pairs.iter().any(|[a, b]| wanted.place([a, b]).is_some_and(|(_, it)| it == *pivot))
-            };
-            let as_named =
-                file.stem.pair.is_some() && pairs.iter().all(|pair| file.stem.allows(pair));
-            markup == Markup::Po
-                || as_named && units >= UNITS_TO_CONFIRM_NAME
-                || !wanted.pivots.is_empty() && wanted.pivots.iter().all(has)
-        },
-    )?;
+    let seen_enough = |pairs: &BTreeSet<[String; 2]>, units: u64| {
+        let has = |pivot: &String| {
+            pairs.iter().any(|[a, b]| wanted.place([a, b]).is_some_and(|(_, it)| it == *pivot))
+        };
+        let as_named = file.stem.pair.is_some() && pairs.iter().all(|pair| file.stem.allows(pair));
+        markup == Markup::Po
+            || as_named && units >= UNITS_TO_CONFIRM_NAME
+            || !wanted.pivots.is_empty() && wanted.pivots.iter().all(has)
+    };
+    let encoding = search.options.encoding;
+    let stated = markup.language_pairs(&file.location, encoding, &wanted, seen_enough)?;
     let guesses = match &file.stem.pair {
         Some(pair) => pair.clone().map(Some),
         // gettext's originals are English unless a catalogue says otherwise.
@@ -259,9 +262,9 @@ fn might_be_a_side(file: &File, files: &[File]) -> bool {
     let name = &file.stem.text;
     let is_alike = |other: &File| match (&file.role, &other.role) {
         _ if std::ptr::eq(file, other) || other.folder != file.folder => false,
-        (Role::Text { lines: Some(a) }, Role::Text { lines: Some(b) }) => a.abs_diff(*b) * 4 <= *a,
+        (Role::Text { lines: Some(a) }, Role::Text { lines: Some(b) }) => a.abs_diff(*b) <= a / 4,
         (Role::Text { lines: a }, Role::Text { lines: b }) => {
-            a.or(*b).is_none_or(|lines| lines > 100)
+            a.or(*b).is_none_or(|lines| lines > LINES_OF_A_NOTE)
         }
         _ => false,
     };

@@ -4,8 +4,9 @@ mod choose;
 mod classify;
 mod files;
 mod forms;
-mod moses;
+mod link_files;
 mod names;
+mod tables;
 
 use std::collections::{BTreeSet, HashSet};
 use std::fmt::{self, Write};
@@ -110,10 +111,10 @@ impl<'a> Search<'a> {
         let taken = forms.iter().flat_map(|form| form.content.locations());
         let files = files::list(&paths, taken.filter_map(Location::file), &mut self)?;
         forms.extend(forms::texts(&files, &mut self)?);
-        moses::add_links(&mut forms, &files, &mut self);
+        link_files::add_links(&mut forms, &files, &mut self);
         let texts = forms.len();
         for file in &files {
-            let table = moses::table(file, &forms[..texts], &mut self)?;
+            let table = tables::form(file, &forms[..texts], &mut self)?;
             forms.extend(table);
         }
         if may_find_nothing && forms.is_empty() && !self.has_unplaced {
