@@ -11,9 +11,9 @@ use super::model::Model;
 use super::verdict::{Evidence, STRETCH, Verdict};
 use super::{Aligned, Corpus, MAX_SENTENCE_WORDS, Settings, Sides, is_alignable};
 use crate::corpus::Link;
-use crate::ingest::Rows;
 use crate::parallel::{chunks, map_in_order};
 use crate::store::{RaggedSpool, Scratch};
+use crate::text::Rows;
 use crate::{Progress, Result};
 
 /// The posterior in one direction that lets a link grow. Only one origin of a word can exceed it.

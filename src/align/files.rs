@@ -8,11 +8,10 @@ use std::sync::Mutex;
 use itertools::Itertools;
 
 use super::{Aligned, Corpus, Settings, Sides, align};
-use crate::corpus::{Encoding, Pair, PairReader, Skipped, Skips};
-use crate::ingest::{LexiconCache, Limit, ROWS_PER_TASK, Rows};
+use crate::corpus::{Encoding, Limit, Pair, PairReader, Skipped, Skips};
 use crate::parallel::{chunks, lock, map_in_order};
 use crate::store::{Ragged, RaggedSpool, Scratch};
-use crate::text::{Interner, WordId, fields};
+use crate::text::{Interner, LexiconCache, ROWS_PER_TASK, Rows, WordId, fields};
 use crate::{Error, Progress, Result};
 
 /// With this budget, text and links past 128 MB wait on the disk.

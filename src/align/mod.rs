@@ -26,8 +26,7 @@ mod verdict;
 
 use fearless_simd::Level;
 
-use crate::corpus::Link;
-use crate::ingest::Limit;
+use crate::corpus::{Limit, Link};
 use crate::store::{Ragged, Scratch};
 use crate::text::WordId;
 use crate::{Progress, Result};

@@ -1,10 +1,9 @@
 //! Mends words that a tokeniser has cut at a symbol, as in `go - ahead`, and leaves dashes alone.
 
 use super::draft::{Content, Draft, Join, Joins};
-use super::rows::Rows;
 use crate::Result;
 use crate::store::{RaggedSpool, Scratch};
-use crate::text::{Interner, Kind, Tokenizer, WordId};
+use crate::text::{Interner, Kind, Rows, Tokenizer, WordId};
 
 /// The symbols that may stand inside a word and also between words.
 const SYMBOLS: [&str; 4] = ["-", "&", "'", ":"];

@@ -3,12 +3,10 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::habits::Habits;
-use super::lexicon::LexiconCache;
-use super::rows::{ROWS_PER_TASK, Rows};
 use crate::Result;
 use crate::parallel::{chunks, map_in_order};
 use crate::store::{Ragged, RaggedSpool, Scratch};
-use crate::text::{Tokens, WordId};
+use crate::text::{LexiconCache, ROWS_PER_TASK, Rows, Tokens, WordId};
 
 /// Tokenised text in provisional numbers, before its compounds and capitals are settled.
 pub(super) struct Draft {

@@ -5,7 +5,6 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::text::{Tokenizer, Tokens};
 
-pub(super) const EMPTY: &str = "empty";
 const UNTRANSLATED: &str = "untranslated";
 const UNEVEN: &str = "absurd length ratio";
 pub(super) const REPEATED: &str = "repeated";
@@ -16,28 +15,6 @@ const LENGTH_SLACK: usize = 40;
 
 /// How many pairs that differ only in their numbers are used.
 const USES_OF_TEMPLATE: u64 = 3;
-
-/// The most tokens that a side may have, and the reason for skipping a longer one.
-#[derive(Clone, Copy)]
-pub(crate) struct Limit {
-    pub tokens: usize,
-    reason: &'static str,
-}
-
-impl Limit {
-    /// Aligning takes time in the square of the length.
-    pub const TO_ALIGN: Self = Self { tokens: 500, reason: "too long (over 500 tokens)" };
-    pub const WITH_LINKS: Self = Self { tokens: 1500, reason: "too long (over 1,500 tokens)" };
-
-    /// The error is the reason to skip a pair that has a side of so many tokens.
-    pub fn check(self, tokens: usize) -> Result<(), &'static str> {
-        match tokens {
-            0 => Err(EMPTY),
-            _ if tokens > self.tokens => Err(self.reason),
-            _ => Ok(()),
-        }
-    }
-}
 
 /// Identifies a pair however it was spaced, cased or tokenised.
 #[derive(Clone, Copy)]

@@ -6,12 +6,11 @@ use itertools::iproduct;
 
 use super::draft::Join;
 use super::numbering::Side;
-use super::rows::{ROWS_PER_TASK, Rows};
 use crate::Result;
 use crate::corpus::Link;
 use crate::parallel::{chunks, map_in_order};
 use crate::store::{Ragged, RaggedSpool, Scratch};
-use crate::text::Tokens;
+use crate::text::{ROWS_PER_TASK, Rows, Tokens};
 
 /// The room that carrying links needs. Reuse it.
 #[derive(Default)]

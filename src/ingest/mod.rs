@@ -8,14 +8,12 @@ mod compounds;
 mod draft;
 mod filter;
 mod habits;
-mod lexicon;
 mod links;
 mod numbering;
 mod pivots;
 mod places;
 mod read;
 mod report;
-mod rows;
 mod save;
 mod source_text;
 #[cfg(test)]
@@ -26,11 +24,8 @@ use std::path::PathBuf;
 use bytemuck::{Pod, Zeroable};
 use itertools::Itertools;
 
-pub(crate) use self::filter::Limit;
-pub(crate) use self::lexicon::LexiconCache;
 use self::numbering::Language;
 pub use self::report::CorpusReport;
-pub(crate) use self::rows::{ROWS_PER_TASK, Rows};
 pub(crate) use self::save::{prepare_save_folder, save_links};
 use crate::corpus::{Corpus, Link, ReadOptions};
 use crate::store::{Array, Ragged, Scratch};

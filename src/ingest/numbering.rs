@@ -5,11 +5,10 @@ use std::sync::Mutex;
 use super::casing::Casing;
 use super::compounds::join_compounds;
 use super::draft::{Draft, Joins};
-use super::rows::Rows;
 use crate::Result;
 use crate::parallel::lock;
 use crate::store::{Ragged, RaggedSpool, Scratch};
-use crate::text::{Interner, Tokenizer, Vocabulary, WordId};
+use crate::text::{Interner, Rows, Tokenizer, Vocabulary, WordId};
 
 /// What has been read of one language.
 pub(super) struct Language {

@@ -3,15 +3,13 @@
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::draft::{Content, DraftPart, DraftSpool};
-use super::filter::{Fingerprint, Judge, Limit, REPEATED, Repeats};
-use super::lexicon::LexiconCache;
+use super::filter::{Fingerprint, Judge, REPEATED, Repeats};
 use super::links::LinkCarrier;
 use super::numbering::Language;
-use super::rows::Rows;
 use super::{CorpusReport, TableRow, save};
-use crate::corpus::{Corpus, Kind, Link, Pair, ReadOptions, Reader, Row, Skips, Weight};
+use crate::corpus::{Corpus, Kind, Limit, Link, Pair, ReadOptions, Reader, Row, Skips, Weight};
 use crate::store::{Array, Ragged, RaggedSpool, Scratch, Spool};
-use crate::text::{Tokenizer, Tokens};
+use crate::text::{LexiconCache, Rows, Tokenizer, Tokens};
 use crate::{Progress, Result};
 
 /// What a corpus has besides its two sides.

@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
-use super::{Corpora, ROWS_PER_TASK};
+use super::Corpora;
 use crate::corpus::{Found, Link};
 use crate::parallel::{chunks, map_in_order};
 use crate::store::{AtomicFile, Ragged};
-use crate::text::{Vocabulary, WordId};
+use crate::text::{ROWS_PER_TASK, Vocabulary, WordId};
 use crate::{Error, Result};
 
 /// In a corpus' name, says that its fields are tokens of ours. Tokenising and truecasing them a

@@ -7,14 +7,13 @@ use hashbrown::HashSet;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::draft::{Content, DraftPart, DraftSpool};
-use super::filter::EMPTY;
 use super::numbering::Language;
 use super::read::SideReader;
-use super::{CorpusReport, PivotLanguage, ROWS_PER_TASK, Request};
-use crate::corpus::{BadLines, LineBlock, LineReader, Skips};
+use super::{CorpusReport, PivotLanguage, Request};
+use crate::corpus::{BadLines, EMPTY, LineBlock, LineReader, Skips};
 use crate::parallel::{chunks, map_in_order};
 use crate::store::{Ragged, RaggedSpool, Scratch};
-use crate::text::WordId;
+use crate::text::{ROWS_PER_TASK, WordId};
 use crate::{Progress, Result};
 
 /// Adds a draft of the lines of a text file that are not blank.

@@ -10,7 +10,9 @@ mod cutter;
 mod interner;
 mod joining;
 mod language;
+mod lexicon_cache;
 mod pages;
+mod rows;
 mod spacing;
 mod stemmer;
 #[cfg(test)]
@@ -22,6 +24,8 @@ mod vocabulary;
 pub(crate) use chars::is_mark;
 pub(crate) use codes::{base_language, code_of_name, is_listed, language_matches, subtags};
 pub(crate) use interner::Interner;
+pub(crate) use lexicon_cache::LexiconCache;
+pub(crate) use rows::{ROWS_PER_TASK, Rows};
 pub(crate) use spacing::Kind;
 pub(crate) use stemmer::stemmer;
 pub(crate) use tokenizer::{Tokenizer, fields};

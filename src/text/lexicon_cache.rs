@@ -4,8 +4,8 @@
 
 use std::sync::Mutex;
 
+use super::{Interner, WordId};
 use crate::parallel::lock;
-use crate::text::{Interner, WordId};
 
 /// The words that a thread remembers before it starts afresh.
 const CACHED_WORDS: usize = 1 << 17;

@@ -1,10 +1,11 @@
-//! A worker's share of a [`crate::store::Ragged`].
+//! The word numbers, or the links, of some sentences: a worker's share of a [`crate::store::Ragged`].
 
 use bytemuck::Pod;
 
 use crate::Result;
 use crate::store::RaggedSpool;
 
+/// The sentences that a thread takes at a time.
 pub(crate) const ROWS_PER_TASK: usize = 4096;
 
 /// Consecutive rows on the heap.
