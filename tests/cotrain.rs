@@ -152,8 +152,8 @@ fn other_languages_work() {
     assert_eq!(workspace.succeed(&["dump"]).column(0), ["Karren", "Wagen"]);
     workspace.succeed(&["cotrain", "3", "4", "--lang", "zh"]);
     assert_eq!(best(&workspace, "非常"), "十分");
-    let summary = workspace.succeed(&["cotrain", "1", "2", "--lang", "German"]).stderr;
-    assert!(summary.contains("no stemmer has the language code \"German\""), "{summary}");
+    let summary = workspace.succeed(&["cotrain", "1", "2", "--lang", "xx"]).stderr;
+    assert!(summary.contains("no stemmer has the language code \"xx\""), "{summary}");
 }
 
 #[test]

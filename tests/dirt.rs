@@ -152,7 +152,7 @@ fn a_verb_is_restated_with_its_noun_however_many_verbs_are_closer() {
             text += &sentence(&plain(verb), x, y);
         }
     }
-    for pattern in [with_noun("make", "an"), with_noun("delay", "the")] {
+    for pattern in [with_noun("make", "an"), with_noun("delay", "an")] {
         for (x, y) in [("clerk", "ship"), ("owner", "roof"), ("pilot", "wing"), ("cook", "oven")] {
             text += &sentence(&pattern, x, y);
         }
@@ -162,7 +162,34 @@ fn a_verb_is_restated_with_its_noun_however_many_verbs_are_closer() {
     workspace.succeed(&["dirt", "a.conllu"]);
     let found = paraphrases(&workspace, "X inspects Y");
     assert!(found.contains(&"X makes an inspection of Y".into()), "{found:?}");
-    assert!(!found.contains(&"X delays the inspection of Y".into()), "{found:?}");
+    assert!(!found.contains(&"X delays an inspection of Y".into()), "{found:?}");
+}
+
+#[test]
+fn an_agent_may_follow_through_or_in_but_a_place_is_no_agent() {
+    let active = |verb| format!("X/X/NN/2/nsubj {verb}s/{verb}/VBZ/0/root Y/Y/NN/2/obj");
+    let passive = |verb, preposition| {
+        format!(
+            "Y/Y/NN/3/nsubj:pass is/be/VBZ/3/aux:pass {verb}ed/{verb}/VBN/0/root \
+             {preposition}/{preposition}/IN/5/case X/X/NN/3/obl"
+        )
+    };
+    let sentence = |pattern: String, x: &str, y| conllu(&pattern.replace('X', x).replace('Y', y));
+    let mut text = sentence(active("eat"), "cat", "fish").repeat(200);
+    for pattern in [active("list"), passive("list", "in"), passive("list", "for")] {
+        text += &sentence(pattern, "annex", "rule");
+    }
+    for pattern in [active("fund"), passive("fund", "through"), passive("fund", "in")] {
+        text += &sentence(pattern, "budget", "school");
+    }
+    for town in 0..30 {
+        text += &sentence(passive("fund", "in"), &format!("town{town}"), "school");
+    }
+    let workspace = Workspace::new();
+    workspace.write("a.conllu", text);
+    workspace.succeed(&["dirt", "a.conllu"]);
+    assert_eq!(paraphrases(&workspace, "X lists Y"), ["Y is listed in X"]);
+    assert_eq!(paraphrases(&workspace, "X funds Y"), ["Y is funded through X"]);
 }
 
 #[test]

@@ -51,7 +51,7 @@ impl Counts {
         for (number, file) in (1..).zip(files) {
             let mut reader = LineReader::open(file, encoding)?;
             let name = reader.path().to_owned();
-            let blocks = std::iter::from_fn(|| reader.next_block().transpose());
+            let blocks = reader.blocks();
             let add = |extract: Extract| {
                 progress.advance(extract.occurrences.len() as u64);
                 counts.add(extract);

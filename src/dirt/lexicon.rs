@@ -49,6 +49,11 @@ impl Lexicon {
         Word(self.words.intern(&self.key))
     }
 
+    /// A word in folded case, if the corpus has it.
+    pub fn find(&self, text: &str) -> Option<Word> {
+        self.words.find(text).map(Word)
+    }
+
     pub fn text(&self, word: Word) -> &str {
         self.words.word(word.0)
     }

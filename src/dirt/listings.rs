@@ -35,10 +35,7 @@ pub(super) fn listings(templates: &[Template], lists: &[List], forms: &Inflector
         });
         for &(reading, score) in &lists[path] {
             let [x, y] = &template.slots;
-            let mut theirs = templates[reading.path()].slots.each_ref();
-            if reading.is_reversed() {
-                theirs.reverse();
-            }
+            let theirs = templates[reading.path()].slots_reversed_if(reading.is_reversed());
             let (x, y) = (shared_fillers(x, theirs[0], forms), shared_fillers(y, theirs[1], forms));
             let row = |reading, x: &str, y: &str| Listed {
                 target: position(reading),

@@ -11,6 +11,7 @@
 //! # Ok::<(), pivot::Error>(())
 //! ```
 
+mod agents;
 mod closeness;
 mod counts;
 mod english;
@@ -23,7 +24,6 @@ mod path;
 mod profile;
 mod reading;
 mod restate;
-mod rows;
 mod select;
 mod shape;
 mod similarity;

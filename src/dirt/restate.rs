@@ -12,6 +12,11 @@ const STEM: usize = 4;
 /// The most letters that a verb loses to a suffix: "describe", "description".
 const ENDING: usize = 2;
 
+/// Verbs that leave the meaning to their noun. With any other, the act is someone else's or never
+/// happens: "X proposes an increase in Y".
+const LIGHT_VERBS: &str = "achieve bring carry conduct constitute do exert express give have hold \
+    lend make offer pay perform place pose provide put represent show take undertake";
+
 /// For each of some active paths, the positions of those that may restate it.
 pub(super) fn restatements(actives: &[Active], lexicon: &Lexicon) -> Vec<Vec<usize>> {
     let words = actives.iter().enumerate();
@@ -19,14 +24,21 @@ pub(super) fn restatements(actives: &[Active], lexicon: &Lexicon) -> Vec<Vec<usi
     let words = words.sorted_unstable().collect_vec();
     let of_path = |path: &Path| {
         let verb = plain_verb(path, lexicon)?;
-        let letters = verb.chars().count();
-        let stem: String = verb.chars().take(STEM.max(letters.saturating_sub(ENDING))).collect();
+        let kept = STEM.max(verb.chars().count().saturating_sub(ENDING));
+        let stem: String = verb.chars().take(kept).collect();
         let first = words.partition_point(|&(word, _)| word < stem.as_str());
-        let derived = words[first..].iter().take_while(|(word, _)| word.starts_with(&stem));
-        let derived = derived.filter(|&&(word, _)| letters >= STEM || word == verb);
-        Some(derived.map(|&(_, at)| at).collect())
+        let alike = words[first..].iter().take_while(|(word, _)| word.starts_with(&stem));
+        Some(alike.filter(|(word, _)| is_derived(word, verb)).map(|&(_, at)| at).collect())
     };
     actives.iter().map(|active| of_path(&active.path).unwrap_or_default()).collect()
+}
+
+/// Whether a `word` that begins with the stem of `verb` names its act or its doer.
+fn is_derived(word: &str, verb: &str) -> bool {
+    let keeps_verb = word.starts_with(verb.trim_end_matches(['e', 'y']));
+    // What is acceptable does not accept.
+    word == verb
+        || (verb.len() >= STEM && (keeps_verb || word.ends_with("ion")) && !word.ends_with("ble"))
 }
 
 /// The verb of a path that is no more than "X assesses Y".
@@ -37,17 +49,33 @@ fn plain_verb<'a>(path: &Path, lexicon: &'a Lexicon) -> Option<&'a str> {
     is_plain.then(|| lexicon.text(verb.lemma))
 }
 
-/// The noun or adjective that may mean more than the verb before it. A definite noun is seldom
-/// the subject's own act ("X delays the assessment of Y"), nor is one after a copula.
+/// The noun or adjective that means more than the verb before it.
 fn meaningful_word<'a>(active: &Active, lexicon: &'a Lexicon) -> Option<&'a str> {
     let Active { path, article, .. } = *active;
     let Relation::Preposition(_) = path.slots[1] else { return None };
-    let is_copula = lexicon.text(path.chain.steps()[0].lemma) == "be";
+    let verb = lexicon.text(path.chain.steps()[0].lemma);
     match (path.chain.steps(), path.chain.noun()) {
-        ([verb], None) if is_copula => Some(lexicon.text(verb.adjective)),
-        ([_, _], Some(noun)) if !is_copula && article != Article::Definite => {
-            Some(lexicon.text(noun.lemma))
+        ([copula], None) if verb == "be" => Some(lexicon.text(copula.adjective)),
+        ([_, _], Some(noun)) => {
+            let noun = lexicon.text(noun.lemma);
+            // A definite noun is seldom the subject's own act: "X is the creation of Y".
+            let is_own_act = match verb {
+                "be" => article == Article::Indefinite || noun.ends_with("er"),
+                _ => article != Article::Definite && LIGHT_VERBS.split(' ').contains(verb),
+            };
+            is_own_act.then_some(noun)
         }
         _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_shared_stem_is_not_enough() {
+        assert!(is_derived("description", "describe") && is_derived("indicative", "indicate"));
+        assert!(!is_derived("expensive", "expect") && !is_derived("acceptable", "accept"));
     }
 }

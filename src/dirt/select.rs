@@ -4,15 +4,15 @@
 //! reach the top by chance, and so do negations and paths that cannot stand in for the query.
 //! The filter only leaves paths out, and changes no score and no order.
 
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 use rayon::prelude::*;
 
+use super::agents::other_passives;
 use super::closeness::{Candidate, Closeness, Workspace, best};
 use super::counts::Counts;
 use super::frames::{Frame, Frames, Voice};
 use super::reading::{List, Reading};
 use super::restate::restatements;
-use super::rows;
 use super::shape::Shape;
 use super::similarity::{Search, SlotIndex};
 use super::templates::Template;
@@ -21,16 +21,20 @@ use crate::Progress;
 
 /// The length of a list that nothing but the published similarity has chosen.
 const UNFILTERED_LENGTH: usize = 100;
-/// How many of the closest frames are likely paraphrases. Past the fourth, most are wrong.
-const LIKELY: usize = 4;
+/// The rows that most people read.
+const HEAD: usize = 10;
+/// The length up to which a common path's list goes on below them.
+const LENGTH: usize = 40;
+/// How many of a rare path's closest frames are listed. Past the fourth, most are wrong.
+const LIKELY_IF_RARE: usize = 4;
 /// The most restatements in a list.
-const RESTATEMENTS: usize = 2;
+const RESTATEMENTS: usize = 3;
 /// A path seen so many times the least count is common, and gets a full list.
 const COMMON: u64 = 5;
 /// The frames whose closeness is worked out in full, for a rare path.
 const RARE_SHORTLIST: usize = 32;
 /// The same for a common path.
-const COMMON_SHORTLIST: usize = 3 * rows::LENGTH;
+const COMMON_SHORTLIST: usize = 3 * LENGTH;
 /// The neighbours that say how close a path is to others in general.
 const NEIGHBOURHOOD: usize = 5;
 /// The least closeness of a listed frame, and the least cosine of a restatement with its verb.
@@ -56,22 +60,23 @@ pub(super) fn filtered(
     progress: &dyn Progress,
 ) -> Vec<List> {
     let usages = Usages::new(counts);
+    let other_passives = other_passives(templates, &counts.lexicon);
     let mut lists = vec![List::new(); templates.len()];
     let groups = (0..templates.len()).into_group_map_by(|&at| Shape::of(&templates[at]));
     for members in groups.into_values() {
         let own = members.iter().map(|&at| &templates[at]).collect_vec();
         let frames = &Frames::new(&own);
         let group = Group {
+            members: &members,
             frames,
             slots: SlotIndex::new(own.iter().map(|template| &template.slots)),
             closeness: Closeness::new(frames, &usages),
             restatements: restatements(&frames.actives, &counts.lexicon),
+            other_passives: &other_passives,
             min_count,
         };
-        let renumber =
-            |(reading, score): (Reading, _)| (reading.renumbered(members[reading.path()]), score);
-        for (&at, list) in members.iter().zip(group.lists(own.len(), progress)) {
-            lists[at] = list.into_iter().map(renumber).collect();
+        for (&at, list) in members.iter().zip(group.lists(progress)) {
+            lists[at] = list;
         }
     }
     lists
@@ -79,16 +84,20 @@ pub(super) fn filtered(
 
 /// The templates of one shape, numbered from 0.
 struct Group<'a> {
+    /// The number that each has among all templates, which is the one that lists have.
+    members: &'a [usize],
     frames: &'a Frames,
     slots: SlotIndex<'a>,
     closeness: Closeness<'a>,
     /// By active path: those that have a word derived from its verb.
     restatements: Vec<Vec<usize>>,
+    /// Of all templates, since these have another shape than their verb.
+    other_passives: &'a [List],
     min_count: u64,
 }
 
 impl Group<'_> {
-    fn lists(&self, templates: usize, progress: &dyn Progress) -> Vec<List> {
+    fn lists(&self, progress: &dyn Progress) -> Vec<List> {
         let shortlist = |(search, workspace): &mut (Search, Workspace), template| {
             progress.advance(1);
             let own = self.frames.own(template);
@@ -96,7 +105,7 @@ impl Group<'_> {
             self.closeness.shortlist(own, self.slots.similar(template, search), length, workspace)
         };
         let shortlists: Vec<_> =
-            (0..templates).into_par_iter().map_init(Default::default, shortlist).collect();
+            (0..self.members.len()).into_par_iter().map_init(Default::default, shortlist).collect();
         let usual = self.usual_closeness(&shortlists);
         let choose = |(template, shortlist)| self.choose(template, shortlist, &usual);
         shortlists.into_par_iter().enumerate().map(choose).collect()
@@ -114,7 +123,7 @@ impl Group<'_> {
         usual
     }
 
-    /// Takes the frames that stand out, and fills a common path's list with the next best. Some
+    /// Takes other ways to use the template's own verb, and then the frames that stand out. Some
     /// paths are close to everything, so a frame's closeness counts against what is `usual` for it.
     fn choose(&self, template: usize, mut shortlist: Vec<Candidate>, usual: &[f32]) -> List {
         let own = self.frames.own(template);
@@ -126,17 +135,25 @@ impl Group<'_> {
         shortlist.sort_by(|a, b| margin(b).total_cmp(&margin(a)));
 
         let others = || shortlist.iter().filter(|other| other.frame != own);
-        let compelling = shortlist.iter().filter(|other| other.closeness >= COMPELLING);
-        let likely = others().take(LIKELY).chain(compelling).flat_map(|other| self.rows(other));
-        let restated = self.restate(template).into_iter().take(RESTATEMENTS);
-        let mut list = likely.chain(restated).unique_by(|row| row.0).collect_vec();
-
+        let rows = |candidate| self.rows(candidate);
+        let with_own_verb = chain!(
+            shortlist.iter().filter(|other| other.frame == own).flat_map(rows),
+            self.other_passives[self.members[template]].iter().copied(),
+            self.restate(template).into_iter().take(RESTATEMENTS),
+        );
+        let likely = others().take(if self.is_common(own) { HEAD } else { LIKELY_IF_RARE });
+        let head = with_own_verb.chain(likely.flat_map(rows)).unique_by(|row| row.0).take(HEAD);
+        let compelling = others().filter(|other| other.closeness >= COMPELLING).flat_map(rows);
+        let mut list = head.chain(compelling).unique_by(|row| row.0).collect_vec();
         if self.is_common(own) {
-            let spares = others().flat_map(|other| self.rows(other).take(1));
-            let spares = spares.filter(|spare| list.iter().all(|row| row.0 != spare.0)).collect();
-            rows::fill(&mut list, spares);
+            add_tail(&mut list, others().filter_map(|other| rows(other).next()));
         }
         list
+    }
+
+    /// A reading of this group, as lists have it.
+    fn row(&self, reading: Reading, similarity: f32) -> (Reading, f32) {
+        (reading.renumbered(self.members[reading.path()]), similarity)
     }
 
     /// The voices of a candidate that are at all similar.
@@ -144,7 +161,7 @@ impl Group<'_> {
         [Voice::Active, Voice::Passive].into_iter().filter_map(|voice| {
             let reading = self.frames.reading(candidate.frame, voice)?;
             let similarity = candidate.similarities[voice as usize];
-            (similarity > 0.0).then_some((reading, similarity))
+            (similarity > 0.0).then(|| self.row(reading, similarity))
         })
     }
 
@@ -157,7 +174,7 @@ impl Group<'_> {
             let cosine = self.closeness.of_nouns(own, other);
             let similarity = self.slots.similarity(template, reading);
             let is_plausible = cosine >= PLAUSIBLE && similarity > 0.0;
-            is_plausible.then_some(((reading, similarity), cosine * similarity))
+            is_plausible.then_some((self.row(reading, similarity), cosine * similarity))
         });
         found.sorted_by(|a, b| b.1.total_cmp(&a.1)).map(|found| found.0).collect()
     }
@@ -170,5 +187,35 @@ impl Group<'_> {
     fn trust(&self, frame: Frame) -> f32 {
         let count = self.frames.active(frame).count as f32;
         count / (count + self.min_count.saturating_sub(1) as f32)
+    }
+}
+
+/// Lengthens a list with `spares`, best first. Lists are shown in order of score, so a spare is
+/// left out if it would push a better row out of the head.
+fn add_tail(list: &mut List, spares: impl Iterator<Item = (Reading, f32)>) {
+    let head = list.iter().map(|row| row.1).k_largest_by(HEAD, f32::total_cmp);
+    let floor = head.last().unwrap_or(0.0);
+    let is_new = |spare: &(Reading, f32)| list.iter().all(|row| row.0 != spare.0);
+    let tail = spares.filter(|spare| spare.1 < floor && is_new(spare));
+    let tail = tail.take(LENGTH.saturating_sub(list.len())).collect_vec();
+    list.extend(tail);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_tail_pushes_nothing_out_of_the_head() {
+        // The first rows have middling scores, and the others fall on both sides of them.
+        let rows =
+            (0..200).map(|path| (Reading::of(path), ((path + 50) % 100) as f32)).collect_vec();
+        for chosen in [HEAD, HEAD + 3] {
+            let mut list = rows[..chosen].to_vec();
+            add_tail(&mut list, rows.iter().copied());
+            list.sort_by(|a, b| b.1.total_cmp(&a.1));
+            assert_eq!(list.iter().map(|row| row.0).unique().count(), LENGTH);
+            assert!(list[..HEAD].iter().all(|row| row.0.path() < chosen));
+        }
     }
 }

@@ -8,6 +8,11 @@ pub(super) fn slot_similarity(one: &Profile, other: &Profile) -> f32 {
     share(one.shared(other).map(|(_, ours, theirs)| ours + theirs).sum(), one.sum(), other.sum())
 }
 
+/// The geometric mean of the similarities of the X slots and of the Y slots.
+pub(super) fn path_similarity([x, y]: [&Profile; 2], [other_x, other_y]: [&Profile; 2]) -> f32 {
+    (slot_similarity(x, other_x) * slot_similarity(y, other_y)).sqrt()
+}
+
 fn share(shared: f32, ours: f32, theirs: f32) -> f32 {
     if shared > 0.0 { shared / (ours + theirs) } else { 0.0 }
 }
@@ -31,10 +36,8 @@ impl<'a> SlotIndex<'a> {
         Self { postings: Postings::new(slots.iter().copied()), sums, slots }
     }
 
-    /// The geometric mean of the two slot similarities.
     pub fn similarity(&self, path: usize, other: Reading) -> f32 {
-        let ([x, y], [other_x, other_y]) = (self.slots_of(Reading::of(path)), self.slots_of(other));
-        (slot_similarity(x, other_x) * slot_similarity(y, other_y)).sqrt()
+        path_similarity(self.slots_of(Reading::of(path)), self.slots_of(other))
     }
 
     /// The readings of other paths that are at all similar to `path`.

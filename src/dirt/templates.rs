@@ -27,6 +27,14 @@ pub(super) struct Template {
     pub slots: [Profile; 2],
 }
 
+impl Template {
+    /// The fillers of X and of Y in one of its readings.
+    pub fn slots_reversed_if(&self, condition: bool) -> [&Profile; 2] {
+        let [x, y] = &self.slots;
+        if condition { [y, x] } else { [x, y] }
+    }
+}
+
 /// The paths seen `min_count` times or more in both voices together, the most frequent first.
 pub(super) fn frequent(counts: &Counts, forms: &Inflector, min_count: u64) -> Vec<Template> {
     // Each path also counts reversed, so X and Y slots have the same totals.

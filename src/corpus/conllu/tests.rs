@@ -12,8 +12,7 @@ fn lemmas(text: impl Into<Vec<u8>>, heads: Heads) -> Result<(Vec<String>, Tally)
     let visit = |batch: &mut Vec<String>, tokens: &[Token]| {
         batch.push(tokens.iter().map(|token| token.lemma).collect::<Vec<_>>().join(" "));
     };
-    let blocks = std::iter::from_fn(|| reader.next_block().transpose());
-    let tally = read(Path::new("a.conllu"), blocks, heads, visit, |batch| {
+    let tally = read(Path::new("a.conllu"), reader.blocks(), heads, visit, |batch| {
         all.extend(batch);
         Ok(())
     })?;
