@@ -55,6 +55,7 @@ mod graph;
 mod index;
 mod ingest;
 mod lm;
+mod numbering;
 mod parallel;
 mod paraphrase;
 mod phrases;

@@ -163,7 +163,7 @@ fn a_stray_bad_byte_in_conllu_costs_its_sentence_and_counts_once() {
     let (before, after) = first.split_once("\n3\t").unwrap();
     workspace.write("1", [before.as_bytes(), b"\n3\t\xe9", after.as_bytes()].concat());
     let summary = workspace.succeed(&["cotrain", "1", "2"]).stderr;
-    assert!(summary.contains("text 1: skipped 1 for invalid UTF-8"), "{summary}");
+    assert!(summary.contains("text 1: skipped 1 invalid UTF-8"), "{summary}");
     assert_eq!(summary.matches("skipped").count(), 1, "{summary}");
 }
 

@@ -123,6 +123,7 @@ fn a_template_is_found_in_any_form_and_either_way_round() {
     ] {
         assert!(paraphrases(&workspace, query).contains(&paraphrase.into()), "{query}");
     }
+    assert!(workspace.run(&["query", "solves"]).stderr.contains("ask with both slots"));
 }
 
 #[test]
@@ -236,10 +237,7 @@ fn a_stray_cycle_is_skipped_and_counted() {
     let workspace = Workspace::new();
     workspace.write("a.conllu", conllu("a/a/NN/2/conj b/b/NN/1/conj") + &corpus());
     let summary = workspace.succeed(&["dirt", "a.conllu"]).stderr;
-    assert!(
-        summary.contains("skipped 1 for heads that form no tree (first on line 1)"),
-        "{summary}"
-    );
+    assert!(summary.contains("skipped 1 heads that form no tree (first on line 1)"), "{summary}");
 }
 
 #[test]

@@ -72,17 +72,7 @@ impl Facts {
             format!("{name} ({language}, {format}): {read} {unit} read, {used} used"),
         );
         links.iter().for_each(|links| self.add("", format!("  {links}")));
-        for skip in skipped {
-            self.add(
-                "",
-                format!(
-                    "  skipped {} {} (first on line {})",
-                    grouped(skip.count),
-                    skip.reason,
-                    skip.first_line
-                ),
-            );
-        }
+        skipped.iter().for_each(|skipped| self.add("", format!("  {skipped}")));
     }
 }
 

@@ -1,8 +1,10 @@
 //! A stray bad line is skipped and counted; many of them mean that the file is misread.
 
 use std::borrow::Cow;
+use std::fmt;
 use std::path::Path;
 
+use indicatif::HumanCount;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
@@ -26,6 +28,13 @@ pub struct Skipped {
     pub count: u64,
     /// The line of the first of them, counted from 1.
     pub first_line: u64,
+}
+
+impl fmt::Display for Skipped {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let Self { reason, count, first_line } = self;
+        write!(out, "skipped {} {reason} (first on line {first_line})", HumanCount(*count))
+    }
 }
 
 /// Counts of skipped lines by reason, in the order of their first lines.

@@ -5,8 +5,8 @@ use std::ops::Range;
 use super::comparison::{Comparison, Synonyms};
 use super::contexts::Context;
 use super::corpus::Corpus;
-use super::numbering::Numbering;
 use super::phrase::{Phrase, Place};
+use crate::numbering::Numbering;
 use crate::parallel::{chunks, map_in_order};
 use crate::{Progress, Result};
 

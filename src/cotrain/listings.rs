@@ -6,11 +6,11 @@ use itertools::Itertools;
 
 use super::corpus::Corpus;
 use super::examples::{Examples, Site};
-use super::numbering::Numbering;
 use super::phrase::Place;
 use super::support::Candidate;
 use super::training::Classifier;
 use crate::index::{Listed, Listing};
+use crate::numbering::Numbering;
 use crate::text::WordId;
 
 /// The most contexts that `--explain` shows for a pair.

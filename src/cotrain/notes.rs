@@ -6,7 +6,6 @@ use super::corpus::Corpus;
 use super::examples::Label;
 use super::patterns::Pattern;
 use super::training::Classifier;
-use crate::corpus::Skipped;
 use crate::text::stemmer;
 
 pub(super) fn on_texts(corpus: &Corpus, language: &str) -> Vec<String> {
@@ -19,12 +18,8 @@ pub(super) fn on_texts(corpus: &Corpus, language: &str) -> Vec<String> {
         };
         let words = HumanCount(translation.forms.len() as u64);
         notes.push(format!("text {number}: {words} words of {format}"));
-        for Skipped { reason, count, first_line } in translation.text.skips.as_slice() {
-            let count = HumanCount(*count);
-            notes.push(format!(
-                "text {number}: skipped {count} for {reason} (first on line {first_line})"
-            ));
-        }
+        let skips = translation.text.skips.as_slice().iter();
+        notes.extend(skips.map(|skipped| format!("text {number}: {skipped}")));
     }
     if !corpus.lexicon.is_tagged && stemmer(language).is_none() {
         notes.push(format!(

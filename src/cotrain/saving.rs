@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::alignment::SentencePair;
 use super::corpus::Corpus;
-use crate::store::{AtomicFile, Container};
+use crate::store::{AtomicFile, Container, would_replace};
 use crate::{Error, Result};
 
 /// It is created before the work starts, so that nobody waits for a bad path to fail.
@@ -17,9 +17,8 @@ pub(super) struct AlignmentFile<'a> {
 impl<'a> AlignmentFile<'a> {
     /// `index` is where the index will be, though it may not exist yet.
     pub fn create(path: &'a Path, inputs: &[&Path], index: &Path) -> Result<Self> {
-        let resolve = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
         let mut taken = inputs.iter().chain([&index]);
-        if taken.any(|other| resolve(other) == resolve(path)) || Container::is_at(path) {
+        if taken.any(|other| would_replace(path, other)) || Container::is_at(path) {
             let problem =
                 "the alignment does not replace an input or an index; choose another path";
             return Err(Error::input(path, None, problem));

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::contexts::Context;
 use super::examples::{Examples, Label, Tally};
-use super::numbering::Numbering;
+use crate::numbering::Numbering;
 
 /// The contexts of each label that a round adds.
 const CONTEXTS_PER_ROUND: usize = 10;

@@ -8,7 +8,7 @@ use super::profile::Postings;
 use super::reading::List;
 use super::shape::one_adds_a_word;
 use super::usage::{Usage, Usages};
-use crate::cotrain::Numbering;
+use crate::numbering::Numbering;
 
 /// Added to a cosine, so that one without evidence is no veto.
 const SMOOTHING: f32 = 0.02;

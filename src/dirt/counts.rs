@@ -2,7 +2,6 @@
 
 use std::path::Path as FilePath;
 
-use indicatif::HumanCount;
 use rayon::prelude::*;
 
 use super::extract::Extract;
@@ -11,7 +10,7 @@ use super::lexicon::{Lexicon, Word};
 use super::path::{Path, Place, Wording};
 use crate::corpus::conllu::{self, Heads};
 use crate::corpus::{Encoding, LineReader};
-use crate::cotrain::Numbering;
+use crate::numbering::Numbering;
 use crate::{Error, Progress, Result};
 
 /// A path in a sentence, by its number in [`Counts::paths`].
@@ -65,11 +64,8 @@ impl Counts {
             counts.sentences += tally.sentences;
             counts.words += tally.words;
             // An index doesn't depend on paths, so files go by number.
-            counts.skips.extend(tally.skips().as_slice().iter().map(|skipped| {
-                let (count, reason, line) =
-                    (HumanCount(skipped.count), &skipped.reason, skipped.first_line);
-                format!("file {number}: skipped {count} for {reason} (first on line {line})")
-            }));
+            let skips = tally.skips().as_slice().iter();
+            counts.skips.extend(skips.map(|skipped| format!("file {number}: {skipped}")));
         }
         if counts.sightings.is_empty() {
             let problem = "no sentence has a path between two nouns; DIRT needs parts of speech, and dependency labels of UD (nsubj, obj, obl) or of spaCy (nsubj, dobj, pobj)";

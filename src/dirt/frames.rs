@@ -4,7 +4,7 @@ use super::path::{Article, Path};
 use super::reading::Reading;
 use super::shape::active;
 use super::templates::Template;
-use crate::cotrain::Numbering;
+use crate::numbering::Numbering;
 
 /// A reading whatever its voice. Its path is one of [`Frames::actives`], not a template.
 pub(super) type Frame = Reading;

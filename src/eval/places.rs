@@ -88,7 +88,7 @@ impl Places {
         let mut bad_lines = BadLines::default();
         let finder = Finder::new(&index.manifest().language, &phrases);
         map_in_order(
-            std::iter::from_fn(|| sentences.next_block().transpose()),
+            sentences.blocks(),
             || finder.clone(),
             |finder, block| Ok(search(finder, &phrases, &block?)),
             |(places, bad)| {

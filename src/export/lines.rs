@@ -28,7 +28,7 @@ pub(crate) fn answer_lines<State, Outcome: Send>(
     mut report: impl FnMut(Outcome) + Send,
     mut out: impl Write + Send,
 ) -> Result<()> {
-    let blocks = std::iter::from_fn(|| input.next_block().transpose());
+    let blocks = input.blocks();
     try_map_in_order(
         blocks.map_ok(|block| split(&block, lines_per_task)).flatten_ok(),
         init,

@@ -9,7 +9,7 @@ use itertools::Itertools;
 use super::Corpora;
 use crate::corpus::{Found, Link};
 use crate::parallel::{chunks, map_in_order};
-use crate::store::{AtomicFile, Ragged};
+use crate::store::{AtomicFile, Ragged, would_replace};
 use crate::text::{ROWS_PER_TASK, Vocabulary, WordId};
 use crate::{Error, Result};
 
@@ -29,11 +29,10 @@ pub(crate) fn prepare_save_folder(
     found: &Found,
 ) -> Result<()> {
     fs::create_dir_all(folder).map_err(Error::io("create", folder))?;
-    let inputs: Vec<_> = found.files().flat_map(fs::canonicalize).collect();
     let mut namer = Namer { folder, source, verbatim, taken: Vec::new() };
     let mut outputs =
         found.corpora.iter().flat_map(|corpus| namer.files(&corpus.name, &corpus.pivot));
-    match outputs.find(|path| fs::canonicalize(path).is_ok_and(|path| inputs.contains(&path))) {
+    match outputs.find(|path| found.files().any(|input| would_replace(path, input))) {
         Some(path) => Err(Error::input(
             &path,
             None,

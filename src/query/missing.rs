@@ -9,7 +9,7 @@ use itertools::Itertools;
 use super::Searcher;
 use crate::Result;
 use crate::graph::PhraseId;
-use crate::index::near;
+use crate::index::{Method, near};
 use crate::store::Checked;
 use crate::text::Tokens;
 
@@ -47,6 +47,8 @@ pub enum Reason {
         /// The most words in a phrase of the index.
         limit: usize,
     },
+    /// The index has templates, and the query is not one.
+    NoSlots,
     /// The corpus lacks this word.
     UnknownWord(String),
     /// The words are known, and nothing means the same.
@@ -66,6 +68,9 @@ impl fmt::Display for Reason {
                     out,
                     "it is too long: it has {words} words, and this index has phrases of up to {limit}"
                 )
+            }
+            Self::NoSlots => {
+                write!(out, "this index has templates; ask with both slots, as in \"X solves Y\"")
             }
             Self::UnknownWord(word) => write!(out, "unknown word: \"{word}\" is not in the index"),
             Self::NoParaphrase => {
@@ -105,10 +110,14 @@ impl Searcher<'_> {
             .pivoting
             .as_ref()
             .map_or(usize::MAX, |pivoting| pivoting.max_phrase_len);
+        let has = |slot: &&str| tokens.texts().any(|token| token.eq_ignore_ascii_case(slot));
         let reason = match (self.lookup.find_query(text)?, unknown.first()) {
             (Some(phrase), _) if self.ranking.uncut(phrase, 1)?.is_empty() => Reason::AllFiltered,
             (Some(_), _) => Reason::OnlyWeak,
             _ if tokens.is_empty() => Reason::Empty,
+            _ if index.manifest().method == Method::Dirt && !["X", "Y"].iter().all(has) => {
+                Reason::NoSlots
+            }
             _ if tokens.len() > limit => Reason::TooLong { words: tokens.len(), limit },
             (None, Some(&at)) => Reason::UnknownWord(tokens.get(at).text.to_owned()),
             (None, None) => Reason::NoParaphrase,

@@ -4,6 +4,7 @@ use std::convert::Infallible;
 use std::str::FromStr;
 
 use crate::paraphrase::{Combine, Keep};
+use crate::text::subtags;
 
 /// The most paraphrases that one query may ask for.
 pub const MAX_TOP: usize = 1_000_000;
@@ -71,7 +72,7 @@ impl FromStr for Foreign {
 
     fn from_str(input: &str) -> Result<Self, Infallible> {
         let is_code = |code: &str| {
-            let mut parts = code.split(['-', '_']);
+            let mut parts = subtags(code);
             parts.next().is_some_and(|base| {
                 matches!(base.len(), 2 | 3) && base.bytes().all(|byte| byte.is_ascii_alphabetic())
             }) && parts.all(|part| part.bytes().all(|byte| byte.is_ascii_alphanumeric()))

@@ -32,6 +32,16 @@ pub fn discard_unfinished_files() {
     }
 }
 
+/// Whether writing to `output` would replace the file that is, or will be, at `other`.
+pub(crate) fn would_replace(output: &Path, other: &Path) -> bool {
+    resolve(output).is_ok_and(|output| resolve(other).is_ok_and(|other| output == other))
+}
+
+/// Through a symbolic link, the file is replaced and the link stays.
+fn resolve(path: &Path) -> io::Result<PathBuf> {
+    fs::canonicalize(path).or_else(|_| path::absolute(path))
+}
+
 /// A part file's entry in [`UNFINISHED`], which ends when this is dropped.
 struct Entry(PathBuf);
 
@@ -63,8 +73,7 @@ impl AtomicFile {
     }
 
     fn begin(path: &Path) -> io::Result<Self> {
-        // Through a symbolic link, the file is replaced and the link stays.
-        let destination = fs::canonicalize(path).or_else(|_| path::absolute(path))?;
+        let destination = resolve(path)?;
         let old = fs::metadata(&destination).ok();
         let is_file = old.as_ref().is_none_or(fs::Metadata::is_file)
             && !path.to_string_lossy().ends_with(path::is_separator);

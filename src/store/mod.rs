@@ -16,8 +16,8 @@ mod spool;
 pub(crate) mod varint;
 
 pub(crate) use array::Array;
-pub(crate) use atomic::AtomicFile;
 pub use atomic::discard_unfinished_files;
+pub(crate) use atomic::{AtomicFile, would_replace};
 pub(crate) use container::Container;
 pub use container::FORMAT_VERSION;
 pub(crate) use ragged::{Ragged, RaggedSpool};

@@ -7,7 +7,7 @@ use std::path::Path;
 use super::{Dump, DumpFormat, DumpOptions, DumpReport};
 use crate::index::{Index, Manifest};
 use crate::ingest::CorpusReport;
-use crate::store::{AtomicFile, Container};
+use crate::store::{AtomicFile, Container, would_replace};
 use crate::{Error, Progress, Result};
 
 /// Names for files that the caller has open already.
@@ -65,7 +65,7 @@ fn precious(path: &Path, options: &DumpOptions, manifest: &Manifest) -> Option<S
     }
     let is_the_file = |input: &Path| {
         let input = if input == "-" { Path::new("/dev/stdin") } else { input };
-        fs::canonicalize(input).is_ok_and(|input| input == file)
+        would_replace(&file, input)
     };
     if let Some((flag, _)) = options.inputs().find(|(_, input)| is_the_file(input)) {
         return Some(format!("{flag} reads it"));

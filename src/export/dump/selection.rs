@@ -28,7 +28,7 @@ impl Selection {
         let mut lines = LineReader::open(path, options.encoding)?;
         let mut all = Listed::default();
         map_in_order(
-            std::iter::from_fn(|| lines.next_block().transpose()),
+            lines.blocks(),
             || Lookup::new(index),
             |lookup, block| Listed::find(index, lookup, &block?),
             |part| {

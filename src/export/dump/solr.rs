@@ -37,7 +37,7 @@ impl<'a> Solr<'a> {
         for word in words(term) {
             end_word(&mut self.folded);
             let start = self.folded.len();
-            any_language().fold(word, &mut self.folded);
+            ANY_LANGUAGE.fold(word, &mut self.folded);
             if !survives(word) || self.stop_words.any_in(&self.folded[start..], &mut self.cuts) {
                 return false;
             }
@@ -139,9 +139,7 @@ fn is_too_new(code: u32) -> bool {
 }
 
 /// The analyser lowers case without regard to the language.
-fn any_language() -> Tokenizer {
-    Tokenizer::new("", false)
-}
+const ANY_LANGUAGE: Tokenizer = Tokenizer::GENERAL;
 
 /// The user's stop list, in folded case.
 #[derive(Default)]
@@ -167,7 +165,7 @@ impl StopWords {
     fn insert(&mut self, word: &str) {
         for spell in [Tokenizer::fold, Tokenizer::key] {
             let mut spelling = String::new();
-            spell(&any_language(), word, &mut spelling);
+            spell(&ANY_LANGUAGE, word, &mut spelling);
             self.longest = self.longest.max(spelling.len());
             self.words.insert(spelling);
         }
