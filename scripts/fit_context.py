@@ -1,21 +1,23 @@
 #!/usr/bin/env python3
 """Fit the weights with which a sentence reorders a list, and print cross-validated figures.
 
-Each gold file has a header and the columns phrase, context and substitutes joined by `;`.
-The ranking out of context is taken as it is, so fit that first. Folds are by phrase.
+The ranking out of context is taken as it is, so fit that first.
 """
 
 import argparse
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
-from fit_ranking import (
+from fit_model import (
     FOLDS,
+    Candidates,
+    Item,
     Lists,
     explain,
     fit,
-    fold_of,
-    read_rows,
+    read_substitutes,
+    read_verdicts,
     sigmoid,
     weight_names,
     write_weights,
@@ -25,46 +27,56 @@ WEIGHTS_FILE = Path(__file__).resolve().parent.parent / "src/query/context/weigh
 CANDIDATES = 20
 CONSTANT = "in_sentence"
 
+# What one file of each kind weighs, whatever its size.
+SUBSTITUTES = 6000
+VERDICTS = 1000
 
-def measure(pivot: str, index: str, path: Path, names: list[str]) -> Lists:
+
+def measure(
+    pivot: str, index: str, items: list[Item], names: list[str]
+) -> Iterator[tuple[list[Item], Candidates]]:
     """A list for each item with a context. A row is the log-odds alone, then the signals."""
-    items = [row for row in read_rows(path) if row[1]]
-    lines = (f"{phrase}\t{context}" for phrase, context, _ in items)
-    answers = explain(pivot, index, lines, CANDIDATES)
-    rows, texts, starts, folds, golds = [], [], [0], [], []
-    for (phrase, _, gold), answer in zip(items, answers, strict=True):
+    items = [item for item in items if item.context]
+    lines = (f"{item.phrase}\t{item.context}" for item in items)
+    for item, answer in zip(
+        items, explain(pivot, index, lines, CANDIDATES), strict=True
+    ):
+        candidates = {}
         for found in answer:
             signals = {signal["name"]: signal for signal in found["signals"]}
             values = [signals.pop(name)["value"] for name in names]
-            rows.append([sum(signal["effect"] for signal in signals.values()), *values])
-            texts.append(found["text"].lower())
-        if answer:
-            starts.append(len(rows))
-            folds.append(fold_of(phrase))
-            golds.append([set(gold.split(";"))])
-    table, bounds = np.array(rows), np.array(starts)
-    return Lists(path.name, table, texts, bounds, np.array(folds), golds, len(items))
+            alone = sum(signal["effect"] for signal in signals.values())
+            candidates[found["text"].lower()] = [alone, *values]
+        yield [item], candidates
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pivot", help="the pivot binary")
     parser.add_argument("index", help="an index with a language model")
-    parser.add_argument("gold", type=Path, nargs="+")
+    parser.add_argument("--substitutes", type=Path, nargs="+", required=True)
+    parser.add_argument("--verdicts", type=Path, nargs="+", default=[])
     parser.add_argument("--write", action="store_true", help=f"update {WEIGHTS_FILE}")
     args = parser.parse_args()
 
     names = weight_names(WEIGHTS_FILE)
     columns = ["alone", *names]
-    files = [measure(args.pivot, args.index, path, names) for path in args.gold]
-    by_fold = np.array([fit([*files], columns, fold) for fold in range(FOLDS)])
+    gold = [(path, read_substitutes(path), SUBSTITUTES) for path in args.substitutes]
+    gold += [
+        (path, read_verdicts(path, in_context=True), VERDICTS) for path in args.verdicts
+    ]
+    files = [
+        Lists(str(path), measure(args.pivot, args.index, items, names), importance)
+        for path, items, importance in gold
+    ]
+    by_fold = np.array([fit(files, columns, {}, fold) for fold in range(FOLDS)])
     only_alone = np.tile(np.eye(len(columns))[0], (FOLDS, 1))
     for file in files:
-        print(f"{file.name:20} alone       {file.figures(only_alone)}")
-        print(f"{file.name:20} in context  {file.figures(by_fold)}")
+        print(f"alone       {file.figures(only_alone)}  {file.name}")
+        print(f"in context  {file.figures(by_fold)}  {file.name}")
 
     # The gold teaches only order. The ranking keeps its scale and, on average, its level.
-    fitted = fit([*files], columns)
+    fitted = fit(files, columns, {})
     weights = fitted[1:] / fitted[0]
     table = np.vstack([file.signals for file in files])
     shift = np.average(table[:, 1:] @ weights, weights=sigmoid(table[:, 0]) ** 4)

@@ -64,6 +64,7 @@ mod query;
 mod store;
 mod text;
 mod topics;
+mod words;
 
 pub use build::{BuildOptions, Built, LanguageModelSource, build};
 pub use error::{Error, Result};

@@ -12,11 +12,12 @@ use crate::graph::{Graph, LanguageId};
 use crate::index::{self, Destination, Manifest, Method, Pivoting};
 use crate::ingest::{self, Corpora};
 use crate::lm::{self, LanguageModel};
+use crate::paraphrase::RANKING_VERSION;
 use crate::paraphrase::lists::Lists;
-use crate::paraphrase::{RANKING_VERSION, Words};
 use crate::phrases::{self, Edges, Rules};
 use crate::store::Sections;
 use crate::topics::Topics;
+use crate::words::Words;
 use crate::{Error, Progress, Result};
 
 /// With loose edges most phrases are rare and many times dearer, so only those this frequent get
@@ -143,7 +144,7 @@ impl Stages<'_> {
             ranking: RANKING_VERSION,
         };
         let reports = std::mem::take(&mut corpora.reports);
-        let words = Words::open(&sections, &corpora.source);
+        let words = Words::open(&sections, &corpora.source)?;
         // Its share of the budget goes to the lists.
         drop(corpora);
 
@@ -220,7 +221,7 @@ impl Stages<'_> {
             language.vocabulary.store_without_lookup(sections, &index::pivot_words(at));
         }
         index::write_spelling(&corpora.source, sections)?;
-        Words::write(&self.options.source, &corpora.source, sections)?;
+        Words::write(corpora, &self.budget.scratch, sections)?;
         if self.options.language_model != LanguageModelSource::None {
             Topics::write(corpora, &self.budget.scratch, self.progress, sections)?;
         }

@@ -52,7 +52,6 @@ pub(crate) use table::{Row, RowReader, Weight};
 use units::Markup;
 
 use crate::Result;
-pub(crate) use crate::text::language_matches;
 
 /// Says that the words at two positions of a sentence pair translate each other.
 #[repr(C)]

@@ -83,6 +83,17 @@ impl<'a> Neighbours<'a> {
         Ok(Self([left.as_chunks().0, rest.0.as_chunks().0]))
     }
 
+    /// On each side, the weights of the sentence's edge and then of the commonest words.
+    pub fn commonest_classes<const N: usize>(&self) -> [[f32; N]; 2] {
+        [0, 1].map(|side| {
+            let mut weights = [0.0; N];
+            for (class, weight) in self.side(side).filter(|&(class, _)| class < N) {
+                weights[class] = weight.into();
+            }
+            weights
+        })
+    }
+
     #[inline]
     fn side(&self, side: usize) -> impl Iterator<Item = (usize, u8)> {
         let entries = self.0[side].iter().map(|&entry| u16::from_le_bytes(entry));

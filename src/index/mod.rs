@@ -18,11 +18,12 @@ pub(crate) use self::spelling::{near, write_spelling};
 use crate::graph::{Graph, Keys, PhraseId};
 use crate::lm::LanguageModel;
 use crate::paraphrase::lists::Lists;
-use crate::paraphrase::{Combine, RANKING_VERSION, Scope, Words};
+use crate::paraphrase::{Combine, RANKING_VERSION, Scope};
 use crate::store::varint::Reader;
 use crate::store::{Checked, Container, Damaged, Records, Sections};
-use crate::text::{Tokenizer, Vocabulary};
+use crate::text::{Tokenizer, Vocabulary, base_language};
 use crate::topics::Topics;
+use crate::words::Words;
 use crate::{Error, Result, parallel};
 
 /// The name of the source language's vocabulary.
@@ -42,6 +43,7 @@ pub struct Index {
     path: PathBuf,
     manifest: Manifest,
     sections: Sections,
+    pub(crate) base_language: String,
     pub(crate) tokenizer: Tokenizer,
     pub(crate) vocabulary: Vocabulary,
     pub(crate) pivot_vocabularies: Vec<Vocabulary>,
@@ -125,6 +127,7 @@ impl Index {
         let vocabulary = Vocabulary::open(&sections, SOURCE_WORDS)?;
         Ok(Self {
             path: path.to_owned(),
+            base_language: base_language(&manifest.language),
             tokenizer: Tokenizer::new(
                 &manifest.language,
                 pivoting.is_some_and(|pivoting| pivoting.verbatim),
@@ -132,7 +135,7 @@ impl Index {
             pivot_vocabularies: languages
                 .map(|at| Vocabulary::open(&sections, &pivot_words(at)))
                 .collect::<Checked<_>>()?,
-            words: Words::open(&sections, &vocabulary),
+            words: Words::open(&sections, &vocabulary)?,
             vocabulary,
             spelling: Spelling::open(&sections)?,
             keys: Keys::open(&sections)?,

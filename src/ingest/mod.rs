@@ -46,6 +46,8 @@ pub(crate) struct Request<'a> {
 
 /// Everything that a build learns from, as word numbers.
 pub(crate) struct Corpora {
+    /// The code of the source language.
+    pub language: String,
     pub source: Vocabulary,
     /// In order of code.
     pub pivots: Vec<PivotLanguage>,
@@ -118,5 +120,5 @@ pub(crate) fn ingest(
     let pivots: Vec<_> = pivots.try_collect()?;
     let monolingual = source_sides.map(|side| side.words);
     let source_text = source_text::gather(&pivots, monolingual, request.verbatim, scratch)?;
-    Ok(Corpora { source, pivots, source_text, reports })
+    Ok(Corpora { language: request.source.into(), source, pivots, source_text, reports })
 }

@@ -1,6 +1,6 @@
 //! Candidates that say nothing new: the phrase itself in another form, or a part of it.
 
-use super::words::{Word, Words};
+use crate::words::{Traits, Word};
 
 /// What [`Rank::Best`](crate::Rank::Best) shows although it would normally hide it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -14,7 +14,7 @@ pub struct Keep {
 impl Keep {
     /// Whether `candidate` may be offered for `phrase`.
     #[inline]
-    pub(super) fn admits(self, words: &Words, phrase: &[Word], candidate: &[Word]) -> bool {
+    pub(super) fn admits(self, traits: &Traits, phrase: &[Word], candidate: &[Word]) -> bool {
         let is_punctuation =
             |word: Option<&Word>| word.is_none_or(|word| word.is(Word::PUNCTUATION));
         let brings_punctuation = !is_punctuation(phrase.first())
@@ -25,7 +25,9 @@ impl Keep {
         }
         let (short, long) =
             if phrase.len() <= candidate.len() { (phrase, candidate) } else { (candidate, phrase) };
-        if !lies_within(short, long, |one, other| words.are_forms(one, other)) {
+        if !lies_within(short, long, |one, other| traits.are_forms(one, other))
+            || is_adverb_for(short, long)
+        {
             return true;
         }
         let (inflected, overlaps) = (
@@ -34,6 +36,13 @@ impl Keep {
         );
         (inflected || overlaps) && (self.inflections || !inflected) && (self.overlaps || !overlaps)
     }
+}
+
+/// Whether `short` is an adverb and `long` says it without one: "particularly" and "in particular".
+#[inline]
+fn is_adverb_for(short: &[Word], long: &[Word]) -> bool {
+    matches!((short, long), ([word], [first, _, ..]) if word.is(Word::ADVERB) && first.is(Word::FUNCTION))
+        && !long.iter().any(|word| word.is(Word::ADVERB))
 }
 
 /// Whether `long` is `short` with words added.

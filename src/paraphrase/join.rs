@@ -42,6 +42,8 @@ pub(crate) struct Term<'a> {
     pub tally: Tally,
     /// p(f|e1)
     pub weight: f32,
+    /// Whether it counts towards the probability. See [`Join::restrict`].
+    is_admitted: bool,
 }
 
 impl Term<'_> {
@@ -55,30 +57,23 @@ impl Term<'_> {
 /// What the pivots say for one candidate.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Support {
-    /// p(e2|e1)
+    /// p(e2|e1) through the admitted pivots. The rest is through all of them.
     pub probability: f64,
+    /// p(e2|e1)
+    pub unrestricted: f64,
     /// The same, with rare pairs discounted.
     pub discounted: f32,
     /// The part of `discounted` that is left when the candidate's pairs are weighed by link quality.
     pub well_linked: f32,
-    /// Σ √(c(e1,f) c(e2,f))
-    pub overlap: f32,
+    /// The part of `unrestricted` that is left when each pivot is weighed by p(e1|f).
+    pub through_own: f32,
+    /// The greatest term of `unrestricted`.
+    pub top_share: f32,
     /// Σ min(c(e1,f), c(e2,f))
     pub evidence: f32,
-    /// The greatest term of that sum.
-    pub strongest: f32,
     pub pivots: u32,
     /// A bit for each language, modulo 64.
     pub languages: u64,
-}
-
-impl Support {
-    /// The support if the phrase had only this part of its pivots.
-    #[inline]
-    pub fn within(self, part: f32) -> Self {
-        let (discounted, well_linked) = (self.discounted / part, self.well_linked / part);
-        Self { probability: self.probability / f64::from(part), discounted, well_linked, ..self }
-    }
 }
 
 /// Joins one phrase at a time, reusing its memory.
@@ -87,11 +82,14 @@ pub(crate) struct Join<'a> {
     pub terms: Vec<Term<'a>>,
     /// c(e1) within the scope.
     pub total: f32,
-    /// The part of the phrase's weight that [`Self::retain`] has left.
-    pub retained: f32,
+    /// The part of the phrase's weight that [`Self::restrict`] has admitted.
+    pub admitted: f32,
     pub candidates: Wanted,
     /// For each candidate.
     pub support: Vec<Support>,
+    /// If it is set, it gets for each candidate the place of each admitted term that has it, and
+    /// c(e2,f).
+    pub shared: Option<Vec<Vec<(u32, f32)>>>,
     /// Lighter terms add to a candidate's support, but don't make it a likely one.
     least_weight: f32,
     phrase: PhraseId,
@@ -109,7 +107,7 @@ impl<'a> Join<'a> {
         phrase: Phrase,
         scope: &Scope,
     ) -> Checked<()> {
-        (self.phrase, self.retained, self.least_weight) = (id, 1.0, 0.0);
+        (self.phrase, self.admitted, self.least_weight) = (id, 1.0, 0.0);
         self.language_totals.clear();
         self.language_totals.resize(scope.in_use.len(), 0.0);
         phrase.details(|language, total| {
@@ -120,6 +118,7 @@ impl<'a> Join<'a> {
         self.total = self.language_totals.iter().sum();
         let languages = scope.in_use.iter().filter(|&&used| used).count() as f32;
 
+        self.candidates.set([]);
         self.terms.clear();
         for edge in graph.pivots_of(id)? {
             let pivot = graph.pivot(edge.to)?;
@@ -132,22 +131,24 @@ impl<'a> Join<'a> {
                     pivot,
                     tally: edge.tally,
                     weight: edge.tally.count / total,
+                    is_admitted: true,
                 });
             }
         }
         Ok(())
     }
 
-    /// Drops the terms of some pivots, and doesn't renormalise the rest.
-    pub fn retain(&mut self, mut admits: impl FnMut(&Pivot) -> Checked<bool>) -> Checked<()> {
-        let mut outcome = Ok(());
-        self.terms.retain(|term| {
-            admits(&term.pivot).inspect_err(|&damage| outcome = Err(damage)) == Ok(true)
-        });
-        self.retained = self.terms.iter().map(|term| term.weight).sum();
+    /// Lets only some pivots bring candidates and probability, and doesn't renormalise. The others
+    /// still tell a good candidate from a bad one, which a single pivot can't.
+    pub fn restrict(&mut self, mut admits: impl FnMut(&Pivot) -> Checked<bool>) -> Checked<()> {
+        for term in &mut self.terms {
+            term.is_admitted = admits(&term.pivot)?;
+        }
+        let weights = self.terms.iter().filter(|term| term.is_admitted).map(|term| term.weight);
+        self.admitted = weights.clone().sum();
         // A sentence that has "Amérique centrale" also has "centrale", which is not the pivot.
-        self.least_weight = self.terms.iter().map(|term| term.weight).fold(0.0, f32::max) / 10.0;
-        outcome
+        self.least_weight = weights.fold(0.0, f32::max) / 10.0;
+        Ok(())
     }
 
     /// Scores at most `count` candidates: those that lead among the pivots' leaders.
@@ -176,15 +177,17 @@ impl<'a> Join<'a> {
         self.score_leading();
     }
 
-    /// Scores the given candidates. `visit` sees each term's place, that of a candidate which it
-    /// has, and c(e2,f).
-    pub fn choose(
-        &mut self,
-        candidates: impl IntoIterator<Item = PhraseId>,
-        visit: impl FnMut(usize, usize, f32),
-    ) {
-        self.candidates.set(candidates);
-        self.score(visit);
+    /// Scores the given candidates, unless they are among those that have been.
+    pub fn include(&mut self, candidates: impl Iterator<Item = PhraseId> + Clone) {
+        if candidates.clone().any(|phrase| self.candidates.place_of(phrase).is_none()) {
+            self.candidates.set(candidates);
+            self.score();
+        }
+    }
+
+    /// The place of a phrase that is among the candidates.
+    pub fn place_of(&self, candidate: PhraseId) -> usize {
+        self.candidates.partition_point(|&other| other < candidate)
     }
 
     /// Sums the shares of each pivot's leaders, and of all translations with p(e2|f) ≥ `depth`.
@@ -192,7 +195,7 @@ impl<'a> Join<'a> {
     fn gather(&mut self, least_weight: f32, depth: f32) -> f32 {
         let mut unread = 0.0;
         self.sums.reserve(2 * self.terms.len());
-        for term in self.terms.iter().filter(|term| term.weight >= least_weight) {
+        for term in self.terms.iter().filter(|it| it.is_admitted && it.weight >= least_weight) {
             let pivot = &term.pivot;
             let enough = depth * pivot.total;
             let (edges, least) = if pivot.runner_up >= enough {
@@ -227,25 +230,32 @@ impl<'a> Join<'a> {
 
     fn score_leading(&mut self) {
         self.candidates.set(self.leading.iter().map(|&(phrase, _)| phrase));
-        self.score(|_, _, _| {});
+        self.score();
     }
 
-    fn score(&mut self, mut visit: impl FnMut(usize, usize, f32)) {
+    fn score(&mut self) {
         self.support.clear();
         self.support.resize(self.candidates.len(), Support::default());
-        for (at, term) in self.terms.iter().enumerate() {
+        if let Some(shared) = &mut self.shared {
+            *shared = vec![Vec::new(); self.candidates.len()];
+        }
+        for (term, at) in self.terms.iter().zip(0..) {
             term.pivot.select(&self.candidates, |place, tally| {
-                visit(at, place, tally.count);
                 let share = term.share(tally.count);
                 let discounted = share * confidence(term.tally) * confidence(tally);
                 let support = &mut self.support[place];
-                support.probability += f64::from(share);
+                if term.is_admitted {
+                    support.probability += f64::from(share);
+                    if let Some(shared) = &mut self.shared {
+                        shared[place].push((at, tally.count));
+                    }
+                }
+                support.unrestricted += f64::from(share);
                 support.discounted += discounted;
                 support.well_linked += discounted * quality(tally);
-                support.overlap += (term.tally.count * tally.count).sqrt();
-                let evidence = term.tally.count.min(tally.count);
-                support.evidence += evidence;
-                support.strongest = support.strongest.max(evidence);
+                support.through_own += share * term.tally.count / term.pivot.total;
+                support.top_share = support.top_share.max(share);
+                support.evidence += term.tally.count.min(tally.count);
                 support.pivots += 1;
                 support.languages |= 1 << (term.pivot.language % 64);
             });

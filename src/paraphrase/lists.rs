@@ -1,9 +1,10 @@
 //! Finished lists: the default ranking, worked out once for the phrases where that is dear.
 
-use super::{Keep, Ranked, Ranker, Scope, Words, before_noise};
+use super::{Keep, Ranked, Ranker, Scope, before_noise};
 use crate::graph::{Graph, PhraseId};
 use crate::parallel::{chunks, map_in_order};
 use crate::store::{Checked, Damaged, RecordBatch, Records, RecordsSpool, Scratch, Sections};
+use crate::words::Words;
 use crate::{Progress, Result};
 
 pub(crate) const TABLE: &str = "lists";

@@ -3,11 +3,11 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::join::{Join, Scope};
-use super::signals::{Side, Signals};
-use super::words::{Word, Words};
+use super::signals::{Pair, Side, Signals};
 use super::{Keep, WEIGHTS};
 use crate::graph::{Graph, Likeness, NeighbourProfile, Phrase, PhraseId};
 use crate::store::Checked;
+use crate::words::{Meaning, Word, Words};
 
 /// The candidates that the model weighs, unless more answers are wanted.
 const POOL: usize = 128;
@@ -38,8 +38,8 @@ pub(crate) fn sort(list: &mut [Ranked]) {
 /// How many rows of an ordered list come before it turns to noise.
 pub(crate) fn before_noise(list: &[Ranked]) -> usize {
     const LEAST_FIRST: f32 = 0.2;
-    const LEAST: f32 = 0.38;
-    const MOST_BEHIND_FIRST: f32 = 0.2;
+    const LEAST: f32 = 0.33;
+    const MOST_BEHIND_FIRST: f32 = 0.22;
     /// Rows after these must be good in their own right.
     const SHORT_LIST: usize = 5;
     const LEAST_IN_LONG_LIST: f32 = 0.6;
@@ -60,19 +60,21 @@ pub(crate) struct Ranker<'a> {
     pub scope: Scope,
     pub join: Join<'a>,
     neighbours: NeighbourProfile<'a>,
+    meaning: Meaning<'a>,
     phrase_words: Vec<Word>,
     candidate_words: Vec<Word>,
 }
 
 impl<'a> Ranker<'a> {
     pub fn new(graph: &'a Graph, words: &'a Words, scope: Scope) -> Self {
-        let (join, neighbours) = Default::default();
+        let (join, neighbours, meaning) = Default::default();
         Self {
             graph,
             words,
             scope,
             join,
             neighbours,
+            meaning,
             phrase_words: Vec::new(),
             candidate_words: Vec::new(),
         }
@@ -81,7 +83,8 @@ impl<'a> Ranker<'a> {
     /// Turns to a phrase.
     pub fn load(&mut self, id: PhraseId) -> Checked<()> {
         let phrase = self.graph.phrase(id)?;
-        self.words.of(phrase.words, &mut self.phrase_words)?;
+        self.words.traits.of(phrase.words, &mut self.phrase_words)?;
+        self.meaning = self.words.sketches.of(&self.phrase_words)?;
         self.neighbours.load(phrase.details(|_, _| {})?);
         self.join.load(self.graph, id, phrase, &self.scope)
     }
@@ -111,8 +114,8 @@ impl<'a> Ranker<'a> {
         for place in 0..self.join.candidates.len() {
             let id = self.join.candidates[place];
             let candidate = self.graph.phrase(id)?;
-            self.words.of(candidate.words, &mut self.candidate_words)?;
-            if !keep.admits(self.words, &self.phrase_words, &self.candidate_words) {
+            self.words.traits.of(candidate.words, &mut self.candidate_words)?;
+            if !keep.admits(&self.words.traits, &self.phrase_words, &self.candidate_words) {
                 continue;
             }
             let log_odds = self.measure(place, candidate)?.dot(&WEIGHTS);
@@ -139,7 +142,7 @@ impl<'a> Ranker<'a> {
     /// The signals of the join's candidate at `place`.
     pub fn signals(&mut self, place: usize) -> Checked<Signals> {
         let candidate = self.graph.phrase(self.join.candidates[place])?;
-        self.words.of(candidate.words, &mut self.candidate_words)?;
+        self.words.traits.of(candidate.words, &mut self.candidate_words)?;
         self.measure(place, candidate)
     }
 
@@ -151,12 +154,19 @@ impl<'a> Ranker<'a> {
                 count += total;
             }
         })?;
-        Ok(Signals::measure(
-            &Side { words: &self.phrase_words, count: self.join.total * self.join.retained },
-            &Side { words: &self.candidate_words, count },
-            candidate.translations,
-            &self.join.support[place].within(self.join.retained),
-            self.neighbours.compare(neighbours).unwrap_or(TYPICAL),
-        ))
+        let meaning = &self.words.sketches.of(&self.candidate_words)?;
+        let pair = Pair {
+            phrase: Side {
+                words: &self.phrase_words,
+                meaning: &self.meaning,
+                count: self.join.total,
+            },
+            candidate: Side { words: &self.candidate_words, meaning, count },
+            translations: candidate.translations,
+            support: &self.join.support[place],
+            admitted: self.join.admitted,
+            neighbours: self.neighbours.compare(neighbours).unwrap_or(TYPICAL),
+        };
+        pair.measure(self.words)
     }
 }

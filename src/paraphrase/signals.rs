@@ -1,14 +1,25 @@
 //! What the ranking measures of a candidate. `weights.rs` says how much each signal counts.
 
 use super::join::Support;
-use super::words::Word;
+use super::wording;
 use crate::graph::Likeness;
+use crate::store::Checked;
+use crate::words::{Meaning, Word, Words};
 
 /// Keeps the logarithm of a cosine finite.
 const LEAST_COSINE: f32 = 0.05;
 
 /// The count at which [`Signals::rare`] is a half.
 const HALF_RARE: f32 = 30.0;
+
+/// ln of a probability that slips of alignment alone can give.
+const NEXT_TO_NOTHING: f32 = -5.0;
+
+/// Beyond this, words that are listed together are as often a set pair: "import and export".
+const MOST_COORDINATED: f32 = 2.5;
+
+/// A typo is at least this many times as rare as the right spelling.
+const TYPO_RARITY: f32 = 30.0;
 
 /// Declares the signals once, for scoring and for `--explain` alike.
 macro_rules! signals {
@@ -47,26 +58,26 @@ signals! {
     forward,
     /// ln p(e1|e2), likewise.
     backward,
-    /// `forward` again, for a phrase of several words.
-    multiword_forward,
-    /// The Bhattacharyya coefficient of the two phrases' translations.
-    same_translations,
     /// ln of the shared pivots.
     pivots,
     /// The languages that have one.
     languages,
-    /// ln of the most evidence that one pivot gives. Many small pivots beat one large one.
-    strongest_pivot,
-    /// 1 over the occurrences that the two have in common. A typo or a stray link has few.
+    /// The part of the probability that comes from one pivot. Many small ones beat a large one.
+    one_pivot,
+    /// How far the shared pivots are the phrase's own: the mean of p(e1|f). For one word only.
+    own_pivots,
+    /// 1 over the occurrences that the two have in common. A stray link has few.
     scant_evidence,
-    /// 1 over the root of c(e2).
+    /// 1 over the root of c(e2), for a phrase of several words.
     obscure,
+    /// ln c(e2), likewise. A far commoner candidate is a vaguer one.
+    commonplace,
     /// ln of the candidate's distinct translations.
     versatility,
     /// How well the candidate was linked to the shared pivots, for a phrase of one word.
     link_quality,
-    /// The same, for a phrase of several.
-    multiword_link_quality,
+    /// ln of how much `--via` or `--translation` favours the candidate, and 0 without them.
+    chosen_sense,
 
     /// ln of the cosine of the words to the left of the two.
     left_neighbours,
@@ -74,9 +85,23 @@ signals! {
     right_neighbours,
     /// The lesser of the two cosines.
     weaker_side,
+    /// `rare` times the two logarithms, which it takes back in part.
+    doubtful_neighbours,
+    /// Grows for frequent phrases that have like neighbours and almost no translation in common,
+    /// as "Monday" and "Tuesday" do.
+    sisters,
     /// Near 1 if the candidate hardly occurs without some neighbour that the phrase does without,
     /// as "spite" needs "of".
     fragment,
+
+    /// The cosine of the two phrases' meanings, as sums over their words' translations.
+    same_meaning,
+    /// The same times `rare`. The rarer the phrases, the more their words must tell.
+    rare_same_meaning,
+    /// How unlike in kind their first words are, or their last, times `rare`. 0 for two words.
+    other_edges,
+    /// ln of how much more often than by chance their rarest differing words are listed together.
+    coordinated,
 
     /// 1 if the candidate has several words.
     several_words,
@@ -96,123 +121,106 @@ signals! {
     hyphenated,
     /// 1 if it has a derivation of a word of the phrase: "silent" for "silence".
     derived,
-    /// 1 if it adds or drops a prefix, as many antonyms do.
+    /// 1 if one is the other's acronym.
+    acronym,
+    /// 1 if the candidate is far rarer, and a letter away: "World Ban".
+    misspelt,
+    /// 1 if it adds or drops a prefix.
     prefixed,
 
+    /// 1 if that prefix negates: "unfair" for "fair", but not for "not fair".
+    opposite,
     /// 1 if the two show different inflections.
     other_inflection,
     /// 1 if only one has a capital.
     other_case,
     /// 1 if both have figures and they differ.
     other_number,
-    /// 1 if only one is negated.
+    /// 1 if only one is negated, by a word.
     other_negation,
 }
 
 /// One phrase of a pair, as the signals see it.
 pub(super) struct Side<'a> {
     pub words: &'a [Word],
+    pub meaning: &'a Meaning<'a>,
     /// c(e)
     pub count: f32,
 }
 
-impl Side<'_> {
-    fn has(&self, flag: u8) -> bool {
-        self.words.iter().any(|word| word.is(flag))
-    }
-
-    fn numbers(&self) -> impl Iterator<Item = u32> {
-        self.words.iter().filter(|word| word.is(Word::NUMBER)).map(|word| word.folded)
-    }
-
-    /// A bit for each inflection that the words show.
-    fn endings(&self) -> u64 {
-        self.words.iter().fold(0, |endings, word| endings | 1 << (word.ending % 64)) >> 1
-    }
-
-    fn sum(&self, measure: impl Fn(&Word) -> u8) -> f32 {
-        self.words.iter().map(|word| u32::from(measure(word))).sum::<u32>().max(1) as f32
-    }
+/// What is known of a phrase and one candidate.
+pub(super) struct Pair<'a> {
+    pub phrase: Side<'a>,
+    pub candidate: Side<'a>,
+    /// The candidate's distinct translations.
+    pub translations: u32,
+    pub support: &'a Support,
+    /// The part of the phrase's weight that is in the admitted pivots.
+    pub admitted: f32,
+    pub neighbours: Likeness,
 }
 
-impl Signals {
-    /// `translations` are the candidate's.
+impl Pair<'_> {
     #[inline]
-    pub(super) fn measure(
-        phrase: &Side,
-        candidate: &Side,
-        translations: u32,
-        support: &Support,
-        neighbours: Likeness,
-    ) -> Self {
-        let is_multiword = flag(phrase.words.len() > 1);
-        let forward = support.discounted.ln();
-        let link_quality = (support.well_linked / support.discounted).sqrt();
+    pub fn measure(&self, words: &Words) -> Checked<Signals> {
+        let Self { phrase, candidate, support, neighbours, .. } = self;
+        let multiword = flag(phrase.words.len() > 1);
+        let are_words = phrase.words.len() == 1 && candidate.words.len() == 1;
+        let rare = HALF_RARE / (HALF_RARE + phrase.count.min(candidate.count));
+        let (phrase_count, candidate_count) = (phrase.count.ln(), candidate.count.ln());
+        let (forward, probability) = (support.discounted.ln(), support.unrestricted as f32);
+        let backward = forward + phrase_count - candidate_count;
+        let weaker_side = neighbours.cosines[0].min(neighbours.cosines[1]);
         let [left_neighbours, right_neighbours] =
             neighbours.cosines.map(|cosine| (cosine + LEAST_COSINE).ln());
-        Self {
+        let coordinated = match wording::rarest_differing(phrase.words, candidate.words) {
+            Some([one, other]) => words.coordination.strength(one, other)?,
+            None => 0.0,
+        };
+        let same_meaning = phrase.meaning.cosine(candidate.meaning);
+        let is_far_rarer = candidate.count * TYPO_RARITY < phrase.count;
+        Ok(Signals {
             base: 1.0,
-            multiword: is_multiword,
-            phrase_count: phrase.count.ln(),
-            rare: HALF_RARE / (HALF_RARE + phrase.count.min(candidate.count)),
+            multiword,
+            phrase_count,
+            rare,
             forward,
-            backward: (support.discounted * phrase.count / candidate.count).ln(),
-            multiword_forward: is_multiword * forward,
-            same_translations: support.overlap / (phrase.count * candidate.count).sqrt(),
+            backward,
             pivots: (support.pivots as f32).ln(),
             languages: support.languages.count_ones() as f32,
-            strongest_pivot: support.strongest.max(1.0).ln(),
+            one_pivot: support.top_share / probability,
+            own_pivots: (1.0 - multiword) * support.through_own / probability,
             scant_evidence: support.evidence.max(1.0).recip(),
-            obscure: candidate.count.max(1.0).sqrt().recip(),
-            versatility: (translations.max(1) as f32).ln(),
-            link_quality: (1.0 - is_multiword) * link_quality,
-            multiword_link_quality: is_multiword * link_quality,
+            obscure: multiword / candidate.count.max(1.0).sqrt(),
+            commonplace: multiword * candidate_count,
+            versatility: (self.translations.max(1) as f32).ln(),
+            link_quality: (1.0 - multiword) * (support.well_linked / support.discounted).sqrt(),
+            chosen_sense: (support.probability as f32 / (self.admitted * probability)).ln(),
             left_neighbours,
             right_neighbours,
-            weaker_side: neighbours.cosines[0].min(neighbours.cosines[1]),
+            weaker_side,
+            doubtful_neighbours: rare * (left_neighbours + right_neighbours),
+            sisters: (1.0 - rare)
+                * weaker_side
+                * (NEXT_TO_NOTHING - forward.max(backward)).max(0.0),
             fragment: neighbours.clinging.powi(2) * (1.0 - 1.0 / candidate.count.max(1.0)).powi(2),
-            ..Self::of_wording(phrase, candidate)
-        }
-    }
-
-    /// The signals that need only the words of the two.
-    #[inline]
-    fn of_wording(phrase: &Side, candidate: &Side) -> Self {
-        let (mut shared, mut derived, mut prefixed) = (0, false, false);
-        for word in candidate.words {
-            if phrase.words.iter().any(|other| other.stem == word.stem) {
-                shared += 1;
-                continue;
-            }
-            for other in phrase.words {
-                derived |= word.start == other.start;
-                prefixed |= word.unprefixed == other.stem || word.stem == other.unprefixed;
-            }
-        }
-        let differ = |trait_: u8| flag(phrase.has(trait_) != candidate.has(trait_));
-        let ratio = |measure: fn(&Word) -> u8| (candidate.sum(measure) / phrase.sum(measure)).ln();
-        let information = ratio(|word| word.rarity);
-        let have_figures = phrase.has(Word::NUMBER) && candidate.has(Word::NUMBER);
-        Self {
-            several_words: flag(candidate.words.len() > 1),
-            fewer_words: phrase.words.len().saturating_sub(candidate.words.len()) as f32,
-            more_letters: ratio(|word| word.letters),
-            information_lost: (-information).max(0.0),
-            information_gained: information.max(0.0),
-            shared_words: shared as f32 / candidate.words.len() as f32,
-            function_words: flag(candidate.words.iter().all(|word| word.is(Word::FUNCTION))),
-            hyphenated: flag(candidate.has(Word::HYPHENATED) && !phrase.has(Word::HYPHENATED)),
-            derived: flag(derived),
-            prefixed: flag(prefixed),
-            other_inflection: flag(phrase.endings() != candidate.endings()),
-            other_case: differ(Word::CAPITALISED),
-            other_number: flag(have_figures && !phrase.numbers().eq(candidate.numbers())),
-            other_negation: differ(Word::NEGATION),
-            ..Self::default()
-        }
+            same_meaning,
+            rare_same_meaning: rare * same_meaning,
+            other_edges: if are_words {
+                0.0
+            } else {
+                rare * phrase.meaning.edge_distance(candidate.meaning)
+            },
+            coordinated: coordinated.min(MOST_COORDINATED),
+            misspelt: flag(
+                is_far_rarer
+                    && wording::are_a_letter_apart(&words.traits, phrase.words, candidate.words),
+            ),
+            ..wording::signals(&words.traits, phrase.words, candidate.words)
+        })
     }
 }
 
-fn flag(is_set: bool) -> f32 {
+pub(super) fn flag(is_set: bool) -> f32 {
     f32::from(u8::from(is_set))
 }

@@ -15,7 +15,8 @@ pub enum Edges {
     /// Only linked words, as in Thrax.
     Tight,
     /// The loose pairs that are worth their room. A pivot's edge must be linked or a content word,
-    /// and a phrase whose own edges are never linked must occur three times.
+    /// and a phrase whose own edges are never linked must occur three times. An unlinked negation
+    /// stays with the word that it negates.
     Mixed,
 }
 

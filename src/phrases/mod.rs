@@ -15,6 +15,7 @@ mod by_pivot;
 mod extract;
 mod grouping;
 mod kept;
+mod negation;
 mod occurrences;
 mod pair;
 mod shards;

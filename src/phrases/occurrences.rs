@@ -6,9 +6,11 @@ use std::ops::Range;
 
 use super::Job;
 use super::extract::Extractor;
+use super::negation::{self, Side};
 use super::shards::key_prefix;
 use super::spans::{Encoded, Role};
 use crate::Result;
+use crate::corpus::Link;
 use crate::graph::{KeyPrefix, LanguageId, NeighbourClass};
 use crate::ingest::{Bitext, Corpora, PhraseTable, PivotLanguage, TableRow};
 use crate::parallel::{chunks, map_in_order};
@@ -101,16 +103,22 @@ struct WordTables {
     shard: Vec<Option<u16>>,
     source_roles: Vec<Role>,
     pivot_roles: Vec<Vec<Role>>,
+    source_negations: Vec<bool>,
+    pivot_negations: Vec<Vec<bool>>,
 }
 
 impl WordTables {
     fn new(job: &Job) -> Checked<Self> {
-        let Corpora { source, pivots, .. } = job.corpora;
+        let Corpora { language, source, pivots, .. } = job.corpora;
         let roles = |language: &PivotLanguage| Role::of_pivots(&language.vocabulary, job.rules);
+        let negations =
+            |it: &PivotLanguage| negation::negations(&it.code, &it.vocabulary, job.rules);
         Ok(Self {
             shard: job.shards.by_first_word(source)?,
             source_roles: Role::of_sources(source, job.rules)?,
             pivot_roles: pivots.iter().map(roles).collect::<Checked<_>>()?,
+            source_negations: negation::negations(language, source, job.rules)?,
+            pivot_negations: pivots.iter().map(negations).collect::<Checked<_>>()?,
         })
     }
 }
@@ -123,6 +131,7 @@ struct Scatterer<'a> {
     extractor: Extractor,
     source: Encoded,
     pivot: Encoded,
+    links: Vec<Link>,
     key: String,
 }
 
@@ -135,6 +144,7 @@ impl<'a> Scatterer<'a> {
             extractor: Extractor::new(job.rules.max_len, job.rules.edges),
             source: Encoded::default(),
             pivot: Encoded::default(),
+            links: Vec::new(),
             key: String::new(),
         }
     }
@@ -145,12 +155,18 @@ impl<'a> Scatterer<'a> {
     }
 
     fn sentence(&mut self, language: LanguageId, bitext: &Bitext, row: usize) -> Checked<()> {
-        let Some(links) = &bitext.links else { return Ok(()) };
-        let words = &bitext.source[row];
-        self.load(language, words, &bitext.pivot[row]);
-        self.extractor.load(words.len(), bitext.pivot[row].len(), &links[row]);
+        let Some(given) = &bitext.links else { return Ok(()) };
+        let (words, translation) = (&bitext.source[row], &bitext.pivot[row]);
+        self.load(language, words, translation);
+        let Self { job, tables, buckets, extractor, source, pivot, links, key } = self;
+        negation::complete(
+            Side { words, negations: &tables.source_negations },
+            Side { words: translation, negations: &tables.pivot_negations[usize::from(language)] },
+            &given[row],
+            links,
+        );
+        extractor.load(words.len(), translation.len(), links);
 
-        let Self { job, tables, buckets, extractor, source, pivot, key } = self;
         for start in 0..words.len() {
             // Once the prefix of the key is full, longer phrases stay in the same shard.
             let mut settled = tables.shard[words[start] as usize].map(usize::from);

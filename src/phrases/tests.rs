@@ -9,9 +9,10 @@ use super::{Edges, Rules, count};
 use crate::corpus::Link;
 use crate::graph::{Graph, Keys};
 use crate::ingest::{Bitext, Corpora, PivotLanguage};
-use crate::paraphrase::{Combine, Ranker, Scope, Words};
+use crate::paraphrase::{Combine, Ranker, Scope};
 use crate::store::{Scratch, Sections};
 use crate::text::{Vocabulary, WordId};
+use crate::words::Words;
 
 type Phrase = Vec<WordId>;
 
@@ -49,6 +50,7 @@ fn random_corpora(seed: u64) -> Corpora {
     };
     let pivots = vec![language("de"), language("fr")];
     Corpora {
+        language: "en".into(),
         source: vocabulary(150),
         source_text: pivots[0].bitexts[0].source.clone(),
         pivots,
@@ -110,11 +112,11 @@ fn the_pruned_join_equals_the_full_one() {
         let counts = naive_counts(&corpora, rules);
         assert_eq!(pairs as usize, counts.values().map(BTreeMap::len).sum::<usize>());
 
-        Words::write("en", &corpora.source, &mut sections).unwrap();
+        Words::write(&corpora, &Scratch::unlimited(), &mut sections).unwrap();
         let (graph, keys, words) = (
             Graph::open(&sections).unwrap(),
             Keys::open(&sections).unwrap(),
-            Words::open(&sections, &corpora.source),
+            Words::open(&sections, &corpora.source).unwrap(),
         );
         assert!(
             (0..graph.pivot_count() as u32)

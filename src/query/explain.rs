@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::{Paraphrase, Rank, Ranking};
 use crate::graph::PhraseId;
 use crate::index::Index;
-use crate::paraphrase::{Term, WEIGHTS};
+use crate::paraphrase::{Join, Term, WEIGHTS};
 use crate::store::{Checked, Damaged};
 
 /// The pivots that one answer names, shared equally among its paraphrases.
@@ -59,6 +59,19 @@ pub struct Signal {
     pub effect: f32,
 }
 
+impl Signal {
+    /// Joins named `values` with their `weights`.
+    pub(super) fn all(
+        values: impl Iterator<Item = (&'static str, f32)>,
+        weights: impl Iterator<Item = (&'static str, f32)>,
+    ) -> impl Iterator<Item = Self> {
+        // Adding 0 turns -0 into 0.
+        let signal =
+            |((name, value), (_, weight))| Self { name, value, effect: value * weight + 0.0 };
+        values.zip(weights).map(signal)
+    }
+}
+
 /// Explains `paraphrases`, which are `phrase`'s.
 pub(super) fn explain(
     index: &Index,
@@ -74,30 +87,24 @@ pub(super) fn explain(
         }
         return Ok(());
     };
-    let mut shared = vec![Vec::new(); paraphrases.len()];
-    let ids = paraphrases.iter().map(|paraphrase| paraphrase.id);
-    ranker.join.choose(ids, |term, place, count| shared[place].push((term, count)));
+    ranker.join.include(paraphrases.iter().map(|paraphrase| paraphrase.id));
     let most_pivots = (MOST_PIVOTS / paraphrases.len().max(1)).max(FEWEST_PIVOTS);
     for paraphrase in paraphrases {
-        let place = ranker.join.candidates.partition_point(|&id| id < paraphrase.id);
+        let place = ranker.join.place_of(paraphrase.id);
         let mut explanation = Explanation::default();
-        let terms = &ranker.join.terms;
-        let shares = shared[place].iter().map(|&(at, count)| (terms[at].share(count), at, count));
+        let Join { terms, shared, .. } = &ranker.join;
+        let shares = shared.iter().flat_map(|shared| &shared[place]);
+        let shares =
+            shares.map(|&(at, count)| (terms[at as usize].share(count), at as usize, count));
         let weightiest = shares
             .k_smallest_relaxed_by(most_pivots, |a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
         for (share, at, count) in weightiest {
-            explanation.pivots.push(describe(
-                index,
-                &terms[at],
-                count,
-                share / paraphrase.probability,
-            )?);
+            let share = share / paraphrase.probability;
+            explanation.pivots.push(describe(index, &terms[at], count, share)?);
         }
         if rank == Rank::Best {
-            let signals = ranker.signals(place)?.named().zip(WEIGHTS.named());
-            let signal =
-                |((name, value), (_, weight))| Signal { name, value, effect: value * weight + 0.0 };
-            explanation.signals = signals.map(signal).collect();
+            explanation.signals =
+                Signal::all(ranker.signals(place)?.named(), WEIGHTS.named()).collect();
         }
         paraphrase.explanation = Some(Box::new(explanation));
     }

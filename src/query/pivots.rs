@@ -7,7 +7,7 @@ use crate::graph::Pivot;
 use crate::index::{Index, Pivoting};
 use crate::paraphrase::{Combine, Scope};
 use crate::store::{Checked, Damaged};
-use crate::text::{Tokenizer, Tokens};
+use crate::text::{Tokenizer, Tokens, language_matches};
 use crate::{Error, Result};
 
 /// The languages that `options` asks for, and how they merge.
@@ -32,8 +32,7 @@ pub(super) fn scope(pivoting: &Pivoting, options: &QueryOptions) -> Result<Scope
 /// The places of the pivot languages that `code` names. `None` names them all.
 fn languages(pivoting: &Pivoting, code: Option<&str>) -> Result<Vec<usize>> {
     let all = &pivoting.languages;
-    let is_named =
-        |&at: &usize| code.is_none_or(|code| crate::corpus::language_matches(code, &all[at]));
+    let is_named = |&at: &usize| code.is_none_or(|code| language_matches(code, &all[at]));
     let named: Vec<_> = (0..all.len()).filter(is_named).collect();
     match code {
         Some(code) if named.is_empty() => Err(Error::Request(format!(

@@ -62,10 +62,12 @@ impl<'a> Ranking<'a> {
             && keep == Keep::default()
             && gate.is_none()
             && scope == pivoting.default_scope();
+        let mut ranker = Ranker::new(&index.graph, &index.words, scope);
+        ranker.join.shared = options.explain.then(Vec::new);
         Ok(Self {
             stops_at_noise: rank == Rank::Best && !all,
             lists: lists.filter(|_| as_built),
-            ranker: Some(Ranker::new(&index.graph, &index.words, scope)),
+            ranker: Some(ranker),
             gate,
             ..plain
         })
@@ -91,7 +93,7 @@ impl<'a> Ranking<'a> {
         if self.loaded.take() != Some(phrase) {
             ranker.load(phrase)?;
             if let Some(gate) = &mut self.gate {
-                ranker.join.retain(|pivot| gate.admits(pivot))?;
+                ranker.join.restrict(|pivot| gate.admits(pivot))?;
             }
         }
         self.loaded = Some(phrase);

@@ -171,7 +171,7 @@ fn swaps_content(
         let mut words = Vec::new();
         for &id in one.iter().filter(|id| !other.contains(id)) {
             if roles.of(id)? == Role::Content {
-                words.push((index.vocabulary.word(id)?, index.words.get(id)?.ending));
+                words.push((index.vocabulary.word(id)?, index.words.traits.get(id)?.ending));
             }
         }
         Ok(words)
@@ -201,7 +201,7 @@ fn joins_alike(index: &Index, old: &[WordId], new: &[WordId]) -> Checked<bool> {
         }
     }
     for id in old.last().zip(new.last()).and_then(if_changed).into_iter().flatten() {
-        let is_linked = Linking::of(&index.manifest().language, vocabulary.word(id)?).is_some();
+        let is_linked = Linking::of(&index.base_language, vocabulary.word(id)?).is_some();
         if is_linked || vocabulary.kind(id)? == Kind::Proclitic {
             return Ok(false);
         }

@@ -3,10 +3,10 @@
 use hashbrown::HashMap;
 
 use crate::index::Index;
-use crate::paraphrase::Word;
 use crate::query::Lookup;
 use crate::store::{Checked, Damaged};
 use crate::text::{WordId, base_language, is_listed};
+use crate::words::Word;
 
 /// A translation counts as a usual one with this share of a word's.
 const USUAL_SHARE: f32 = 0.02;
@@ -89,7 +89,7 @@ impl<'a> Roles<'a> {
 
     fn work_out(&mut self, id: WordId) -> Checked<Role> {
         let Index { words, vocabulary, .. } = self.index;
-        let (word, text) = (words.get(id)?, vocabulary.word(id)?);
+        let (word, text) = (words.traits.get(id)?, vocabulary.word(id)?);
         if word.is(Word::PUNCTUATION | Word::NUMBER | Word::NEGATION)
             || text.contains(char::is_numeric)
         {

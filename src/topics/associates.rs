@@ -4,24 +4,21 @@ use std::cmp::Reverse;
 
 use hashbrown::HashMap;
 
-use super::{PRIOR_COUNT, STEP, Sample};
+use super::PRIOR_COUNT;
 use crate::Result;
 use crate::parallel::{chunks, map_in_order};
-use crate::paraphrase::{Word, Words};
-use crate::store::{Checked, RecordBatch, Records, RecordsSpool, Scratch, Section, Sections};
+use crate::store::{Checked, RecordBatch, RecordsSpool, Scratch, Section, Sections};
 use crate::text::{Vocabulary, WordId};
+use crate::words::{Sample, Ties, Traits, Word};
 
 /// A [`Topic`] for each of the commoner words.
 pub(super) const TOPICS: &str = "topics";
 
-/// For each topic, its [`Entry`]s for earlier topics, in order.
+/// The [`Ties`] between topics.
 const ASSOCIATES: &str = "topics.associates";
 
 /// The forms of one word, numbered from the most frequent.
 pub(crate) type Topic = u16;
-
-/// A topic in two bytes, high first, and the strength of the tie.
-type Entry = [u8; 3];
 
 /// For a word that says nothing of what a sentence is about. It also separates passages.
 const NO_TOPIC: Topic = Topic::MAX;
@@ -49,18 +46,18 @@ const TOPICS_PER_TASK: usize = 64;
 /// Discounted pointwise mutual information between words in a sentence, where it is positive.
 pub(crate) struct Associates {
     topics: Section,
-    rows: Records,
+    ties: Ties,
 }
 
 impl Associates {
     pub(super) fn write(
         sample: Sample,
         vocabulary: &Vocabulary,
-        words: &Words,
+        traits: &Traits,
         scratch: &Scratch,
         sections: &mut Sections,
     ) -> Result<()> {
-        let (topics, topic_count) = number_topics(vocabulary, words)?;
+        let (topics, topic_count) = number_topics(vocabulary, traits)?;
         let passages = Passages::new(sample, &topics, topic_count)?;
         let mut rows = RecordsSpool::new(scratch)?;
         map_in_order(
@@ -81,7 +78,7 @@ impl Associates {
     }
 
     pub(super) fn open(sections: &Sections) -> Checked<Self> {
-        Ok(Self { topics: sections.get(TOPICS)?, rows: Records::open(sections, ASSOCIATES)? })
+        Ok(Self { topics: sections.get(TOPICS)?, ties: Ties::open(sections, ASSOCIATES)? })
     }
 
     /// `None` for a function word, punctuation, a number or a very rare word.
@@ -95,18 +92,15 @@ impl Associates {
     /// The logarithm of how much more often than by chance two topics meet, or 0.
     #[inline]
     pub fn strength(&self, one: Topic, other: Topic) -> Checked<f32> {
-        let (row, _) = self.rows.get(one.max(other).into())?.as_chunks();
-        let topic_of = |&[high, low, _]: &Entry| Topic::from_be_bytes([high, low]);
-        let found = row.binary_search_by_key(&one.min(other), topic_of);
-        Ok(found.map_or(0.0, |at| f32::from(row[at][2]) * STEP))
+        self.ties.strength(one, other)
     }
 }
 
 /// The topic of each of the commoner words, and how many topics there are.
-fn number_topics(vocabulary: &Vocabulary, words: &Words) -> Checked<(Vec<Topic>, usize)> {
+fn number_topics(vocabulary: &Vocabulary, traits: &Traits) -> Checked<(Vec<Topic>, usize)> {
     let mut by_stem = HashMap::new();
     let topic = |id: WordId| {
-        let (word, next) = (words.get(id)?, by_stem.len());
+        let (word, next) = (traits.get(id)?, by_stem.len());
         let text = vocabulary.word(id)?;
         let is_short = text.len() <= FUNCTION_WORD_BYTES && text.is_ascii();
         let is_empty = word.is(Word::PUNCTUATION | Word::NUMBER)
@@ -172,7 +166,7 @@ impl Passages {
     }
 
     /// A topic's strongest ties to earlier ones. `counts` is all zeros before and after.
-    fn row(&self, topic: usize, counts: &mut [u32]) -> Vec<Entry> {
+    fn row(&self, topic: usize, counts: &mut [u32]) -> Vec<[u8; 3]> {
         let mut met = Vec::new();
         for &at in &self.places[topic] {
             let before = self.text[..at as usize].iter().rev();
@@ -189,7 +183,7 @@ impl Passages {
             let observed = std::mem::take(&mut counts[usize::from(other)]) as f32;
             let expected = share * self.pairs[usize::from(other)];
             let strength = ((observed + PRIOR_COUNT) / (expected + PRIOR_COUNT)).ln();
-            (other, (strength / STEP + 0.5) as u8)
+            (other, Ties::steps(strength))
         };
         let mut row: Vec<_> =
             met.into_iter().map(entry).filter(|&(_, steps)| steps >= WEAKEST).collect();
@@ -198,6 +192,6 @@ impl Passages {
             row.truncate(MOST_ENTRIES);
         }
         row.sort_unstable_by_key(|&(other, _)| other);
-        row.into_iter().map(|(other, steps)| [(other >> 8) as u8, other as u8, steps]).collect()
+        row.into_iter().map(|(other, steps)| Ties::entry(other, steps)).collect()
     }
 }

@@ -10,25 +10,16 @@ mod neighbourhoods;
 #[cfg(test)]
 mod tests;
 
-use std::ops::Range;
-
 pub(crate) use self::associates::{Associates, Topic};
 pub(crate) use self::neighbourhoods::{Neighbourhoods, Side};
 use crate::ingest::Corpora;
-use crate::parallel::chunks;
-use crate::paraphrase::Words;
 use crate::store::{Checked, Ragged, Scratch, Sections};
 use crate::text::{Vocabulary, WordId};
+use crate::words::{Sample, Traits};
 use crate::{Progress, Result};
-
-/// About the most tokens that are read. This bounds time and memory for any corpus.
-const SAMPLE_TOKENS: usize = 64 << 20;
 
 /// Added to an observed and an expected count before they are compared, so that chance says little.
 const PRIOR_COUNT: f32 = 2.0;
-
-/// A stored logarithm counts in steps of this size.
-const STEP: f32 = 1.0 / 16.0;
 
 /// An index's tables of company.
 pub(crate) struct Topics {
@@ -65,30 +56,14 @@ impl Topics {
         scratch: &Scratch,
         sections: &mut Sections,
     ) -> Result<()> {
-        let sample = Sample { text, stride: text.items().len().div_ceil(SAMPLE_TOKENS) };
+        let sample = Sample::new(text, Sample::LARGE);
         Neighbourhoods::write(sample, vocabulary, sections)?;
-        Associates::write(sample, vocabulary, &Words::open(sections, vocabulary), scratch, sections)
-    }
-}
-
-/// Evenly spaced sentences of a text.
-#[derive(Clone, Copy)]
-struct Sample<'a> {
-    text: &'a Ragged<WordId>,
-    stride: usize,
-}
-
-impl<'a> Sample<'a> {
-    fn len(self) -> usize {
-        self.text.len().div_ceil(self.stride)
-    }
-
-    /// Ranges of sentences, each a task of a good size.
-    fn parts(self) -> impl ExactSizeIterator<Item = Range<usize>> + Send {
-        chunks(self.len(), 8192)
-    }
-
-    fn sentences(self, part: Range<usize>) -> impl Iterator<Item = &'a [WordId]> {
-        part.map(move |at| &self.text[at * self.stride])
+        Associates::write(
+            sample,
+            vocabulary,
+            &Traits::open(sections, vocabulary),
+            scratch,
+            sections,
+        )
     }
 }

@@ -4,10 +4,11 @@ use std::iter::zip;
 
 use rayon::prelude::*;
 
+use super::PRIOR_COUNT;
 use super::classes::{CLUSTERS, OWN_CLASSES, Profile, cluster};
-use super::{PRIOR_COUNT, STEP, Sample};
 use crate::store::{Checked, Damaged, Section, Sections};
 use crate::text::{Vocabulary, WordId};
+use crate::words::{STEP, Sample, Ties};
 
 /// A [`Class`] for each of the commoner words.
 const CLASSES: &str = "neighbourhoods.classes";
@@ -151,7 +152,7 @@ fn aversions(counts: &[Counts], classes: &[Class]) -> Vec<[u8; CLASS_COUNT]> {
         })
     };
     let priors: Vec<_> = of_class.iter().map(|counts| ratios(counts, &[1.0; _])).collect();
-    let steps = |ratio: f32| if ratio < 1.0 { (0.5 - ratio.ln() / STEP) as u8 } else { 0 };
+    let steps = |ratio: f32| Ties::steps(-ratio.ln());
     let row = |(counts, &class): (&Counts, &Class)| {
         ratios(counts, &priors[usize::from(class)]).map(steps)
     };

@@ -1,6 +1,7 @@
 use std::iter::once;
 
 use super::*;
+use crate::words::STEP;
 
 /// Learns from sentences of words with these numbers.
 fn learn(sentences: &[Vec<WordId>], words: usize) -> Topics {
@@ -11,7 +12,7 @@ fn learn(sentences: &[Vec<WordId>], words: usize) -> Topics {
     let (vocabulary, _) =
         Vocabulary::new(tokenizer, names.iter().map(String::as_str).zip(counts)).unwrap();
     let mut sections = Sections::default();
-    Words::write("en", &vocabulary, &mut sections).unwrap();
+    Traits::write("en", &vocabulary, &mut sections).unwrap();
     let text = sentences.iter().cloned().collect();
     Topics::learn(&text, &vocabulary, &Scratch::unlimited(), &mut sections).unwrap();
     Topics::open(&sections).unwrap().unwrap()

@@ -36,8 +36,8 @@ impl<'a> Ppdb<'a> {
             }
             Some(_) => {
                 let join = &mut self.ranking.ranker(row.id)?.ok_or(Damaged)?.join;
-                join.choose([phrase], |_, _, _| {});
-                Ok(Some(join.support[0].probability as f32))
+                join.include(std::iter::once(phrase));
+                Ok(Some(join.support[join.place_of(phrase)].probability as f32))
             }
             None => {
                 let list = self.ranking.uncut(row.id, MAX_TOP)?;

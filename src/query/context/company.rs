@@ -21,15 +21,13 @@ pub(super) struct Company<'a> {
     topics: &'a Topics,
     before: &'a [Option<WordId>],
     after: &'a [Option<WordId>],
-    /// The topic of the phrase that stands there now.
-    own: Option<Topic>,
     cues: Vec<Topic>,
 }
 
 impl<'a> Company<'a> {
     pub fn new(topics: &'a Topics, sentence: &'a Sentence, span: Range<usize>) -> Checked<Self> {
         let (before, after) = (&sentence.ids[..span.start], &sentence.ids[span.end..]);
-        let mut company = Self { topics, before, after, own: None, cues: Vec::new() };
+        let mut company = Self { topics, before, after, cues: Vec::new() };
         let own = company.topic_of(sentence.ids[span].iter().flatten().copied())?;
         for &word in before.iter().rev().interleave(after).take(2 * REACH).flatten() {
             let topic = topics.associates.topic(word)?;
@@ -39,7 +37,6 @@ impl<'a> Company<'a> {
                 break;
             }
         }
-        company.own = own;
         Ok(company)
     }
 
@@ -62,11 +59,9 @@ impl<'a> Company<'a> {
         )?;
         let right = neighbourhoods.aversion(last, Side::Right, self.after.iter().copied())?;
 
-        let topic = self.topic_of(candidate)?;
         signals.in_sentence = 1.0;
         signals.misfit = left + right;
-        signals.sense = self.ties(topic, &self.cues)?.ln_1p();
-        signals.same_subject = self.ties(topic, self.own.as_slice())?.ln_1p();
+        signals.sense = self.ties(candidate)?.ln_1p();
         Ok(())
     }
 
@@ -75,10 +70,8 @@ impl<'a> Company<'a> {
         words.max().map_or(Ok(None), |rarest| self.topics.associates.topic(rarest))
     }
 
-    fn ties(&self, topic: Option<Topic>, others: &[Topic]) -> Checked<f32> {
-        let Some(topic) = topic else { return Ok(0.0) };
-        others
-            .iter()
-            .try_fold(0.0, |sum, &other| Ok(sum + self.topics.associates.strength(topic, other)?))
+    fn ties(&self, candidate: Code) -> Checked<f32> {
+        let Some(topic) = self.topic_of(candidate)? else { return Ok(0.0) };
+        self.cues.iter().map(|&cue| self.topics.associates.strength(topic, cue)).sum()
     }
 }

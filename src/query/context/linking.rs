@@ -39,12 +39,11 @@ enum Sound {
 }
 
 impl Linking {
-    /// The rules, if `word` is one that changes in this language.
+    /// The rules, if `word` is one that changes in this [base language](crate::text::base_language).
     pub fn of(language: &str, word: &str) -> Option<Self> {
         use Sound::{Consonant, Vowel};
-        let primary = language.split(['-', '_']).next()?.to_ascii_lowercase();
-        let (words, exceptions): (_, &[_]) = match primary.as_str() {
-            "en" | "eng" => (
+        let (words, exceptions): (_, &[_]) = match language {
+            "en" => (
                 &[["a", "an"]][..],
                 &[
                     ("hour honest honor honour heir oner unin unim unid 8 11 18", Vowel),
@@ -54,7 +53,7 @@ impl Linking {
                     ),
                 ],
             ),
-            "fr" | "fra" | "fre" => (
+            "fr" => (
                 FRENCH,
                 &[
                     (
@@ -64,12 +63,12 @@ impl Linking {
                     ("h", Vowel),
                 ],
             ),
-            "it" | "ita" => (ITALIAN, &[("h", Vowel)]),
-            "ca" | "cat" => (&[["el", "l'"], ["la", "l'"], ["de", "d'"]], &[("h", Vowel)]),
+            "it" => (ITALIAN, &[("h", Vowel)]),
+            "ca" => (&[["el", "l'"], ["la", "l'"], ["de", "d'"]], &[("h", Vowel)]),
             _ => return None,
         };
         let changes = words.as_flattened().iter().any(|form| form.eq_ignore_ascii_case(word));
-        let letter_names = primary.starts_with("en").then_some("AEFHILMNORSX");
+        let letter_names = (language == "en").then_some("AEFHILMNORSX");
         changes.then_some(Self { words, exceptions, letter_names })
     }
 
@@ -113,7 +112,7 @@ mod tests {
             assert!(forms("en", "an", "error", new).is_empty(), "{new}");
         }
         for new in ["problem", "unique", "European", "one-off", "UN", "NATO", "useful"] {
-            assert_eq!(forms("en-GB", "an", "issue", new), ["a"], "{new}");
+            assert_eq!(forms("en", "an", "issue", new), ["a"], "{new}");
         }
     }
 

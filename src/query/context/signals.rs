@@ -10,26 +10,25 @@ use crate::query::Signal;
 signals! {
     /// Relative: the logarithm of the new sentence's probability.
     fluency,
-    /// Relative: the same for the candidate alone, which corrects the model's bias by frequency.
+    /// Relative: the same for the candidate alone.
     commonness,
+    /// Relative: `commonness` again, for a phrase of several words. Any short word makes a sentence
+    /// more probable than such a phrase does.
+    brevity,
     /// Always 1. It makes up for the next signal, which is not 0 on average.
     in_sentence,
     /// How strongly the candidate avoids such neighbours in the corpus.
     misfit,
     /// Relative: its ties to the sentence's other words.
     sense,
-    /// Relative: its tie to the phrase itself.
-    same_subject,
 }
 
 impl Signals {
     pub fn explained(&self) -> impl Iterator<Item = Signal> + use<> {
-        let signal =
-            |((name, value), (_, weight))| Signal { name, value, effect: value * weight + 0.0 };
-        self.named().zip(WEIGHTS.named()).map(signal)
+        Signal::all(self.named(), WEIGHTS.named())
     }
 
     pub fn relative(&mut self) -> [&mut f32; 4] {
-        [&mut self.fluency, &mut self.commonness, &mut self.sense, &mut self.same_subject]
+        [&mut self.fluency, &mut self.commonness, &mut self.brevity, &mut self.sense]
     }
 }

@@ -56,7 +56,7 @@ pub(crate) struct Slot<'a> {
 impl<'a> Slot<'a> {
     pub fn new(index: &'a Index, sentence: &'a Sentence, span: Range<usize>) -> Checked<Self> {
         let before = span.start.checked_sub(1).filter(|_| !span.is_empty());
-        let language = &index.manifest().language;
+        let language = &index.base_language;
         let linking = before.and_then(|at| Linking::of(language, sentence.tokens.get(at).text));
         let fluency = |model| {
             Fluency::new(model, &index.vocabulary, sentence, span.clone(), linking.is_some())
@@ -114,6 +114,7 @@ impl<'a> Slot<'a> {
         let (mut signals, mut word_before) = (Signals::default(), forms.first().copied());
         if let Some(fluency) = &mut self.fluency {
             signals.commonness = fluency.load(candidate)?;
+            signals.brevity = if self.span.len() > 1 { signals.commonness } else { 0.0 };
             signals.fluency = fluency.gain(word_before)?;
             for &form in forms.iter().skip(1) {
                 let gain = fluency.gain(Some(form))?;

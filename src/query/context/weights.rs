@@ -3,10 +3,10 @@
 use super::signals::Signals;
 
 pub(super) const WEIGHTS: Signals = Signals {
-    fluency: 0.107,
-    commonness: 0.067,
-    in_sentence: 0.242,
-    misfit: -0.097,
-    sense: 0.246,
-    same_subject: 0.099,
+    fluency: 0.115,
+    commonness: -0.026,
+    brevity: -0.095,
+    in_sentence: 0.167,
+    misfit: -0.099,
+    sense: 0.278,
 };

@@ -1,11 +1,11 @@
-//! What the ranking knows of each source word.
+//! What each source word's spelling and frequency say of it.
 
 use bytemuck::{Pod, Zeroable};
 
-use super::{morphology, negation};
+use super::morphology;
 use crate::graph::Code;
 use crate::store::{Checked, Section, Sections};
-use crate::text::{Interner, Kind, Tokenizer, Vocabulary, WordId};
+use crate::text::{Interner, Kind, Negators, Tokenizer, Vocabulary, WordId};
 
 const SECTION: &str = "traits";
 
@@ -48,6 +48,10 @@ impl Word {
     pub const NEGATION: u8 = 8;
     pub const FUNCTION: u8 = 16;
     pub const HYPHENATED: u8 = 32;
+    /// Made from another word by a suffix such as "-ly".
+    pub const ADVERB: u8 = 64;
+    /// In capitals, as "WHO" is.
+    pub const ACRONYM: u8 = 128;
 
     #[inline]
     pub fn is(&self, flag: u8) -> bool {
@@ -56,13 +60,12 @@ impl Word {
 }
 
 /// The table of [`Word`]s, by number.
-#[derive(Clone)]
-pub(crate) struct Words {
+pub(crate) struct Traits {
     table: Section,
     vocabulary: Vocabulary,
 }
 
-impl Words {
+impl Traits {
     pub fn write(language: &str, vocabulary: &Vocabulary, sections: &mut Sections) -> Checked<()> {
         let ids = 0..vocabulary.len() as WordId;
         // Not the vocabulary's own tokeniser: a verbatim word is judged by what it stands for.
@@ -75,26 +78,29 @@ impl Words {
             folded.push(distinct.intern(&key));
             tokens += vocabulary.count(id)?;
         }
-        let forms = morphology::analyse(language, &distinct);
+        let (forms, negators) = (morphology::analyse(language, &distinct), Negators::new(language));
 
         let word = |(id, folded): (WordId, u32)| {
             let (text, kind) = (vocabulary.word(id)?, vocabulary.kind(id)?);
             let share = vocabulary.count(id)?.max(1) as f64 / tokens.max(1) as f64;
             let is_clitic = matches!(kind, Kind::Enclitic | Kind::Proclitic);
+            let morphology::Form { stem, skeleton, unprefixed, start, ending, is_adverb } =
+                forms[folded as usize];
+            let capitals = text.chars().filter(|letter| letter.is_uppercase()).count();
             let flags = [
+                (Word::ADVERB, is_adverb),
+                (Word::ACRONYM, capitals > 1 && !text.contains(char::is_lowercase)),
                 (Word::PUNCTUATION, kind == Kind::Punctuation),
                 (Word::NUMBER, kind == Kind::Number),
                 (Word::CAPITALISED, text.starts_with(char::is_uppercase)),
                 (Word::HYPHENATED, kind == Kind::Word && text.contains('-')),
-                (Word::NEGATION, negation::negates(language, distinct.word(folded))),
+                (Word::NEGATION, negators.contains(distinct.word(folded))),
                 (
                     Word::FUNCTION,
                     is_clitic || id < MOST_FUNCTION_WORDS && share >= FUNCTION_WORD_SHARE,
                 ),
             ];
             let flags = flags.iter().filter(|(_, is_set)| *is_set).map(|(flag, _)| flag).sum();
-            let morphology::Form { stem, skeleton, unprefixed, start, ending } =
-                forms[folded as usize];
             Ok(Word {
                 folded,
                 stem,
@@ -121,15 +127,17 @@ impl Words {
         self.table.item(id as usize)
     }
 
+    #[inline]
+    pub fn text(&self, word: &Word) -> &str {
+        self.vocabulary.word(word.id).unwrap_or_default()
+    }
+
     /// Whether two words that share a translation are forms of one. Stemmers miss some, so it is
     /// enough that they differ in the last letter alone.
     #[inline]
     pub fn are_forms(&self, one: &Word, other: &Word) -> bool {
         let longest = usize::from(one.letters.max(other.letters));
-        let trunk = |word: &Word| {
-            let text = self.vocabulary.word(word.id).unwrap_or_default();
-            text.chars().take(longest - 1).skip(1)
-        };
+        let trunk = |word: &Word| self.text(word).chars().take(longest - 1).skip(1);
         one.skeleton == other.skeleton
             || one.start == other.start
                 && longest >= LEAST_LETTERS

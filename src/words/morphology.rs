@@ -4,8 +4,7 @@ use hashbrown::HashMap;
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use crate::corpus::language_matches;
-use crate::text::{Interner, WordId, stemmer};
+use crate::text::{Interner, WordId, base_language, stemmer};
 
 /// The longest ending, in characters.
 const LONGEST_ENDING: usize = 4;
@@ -29,6 +28,8 @@ pub(crate) struct Form {
     pub start: u32,
     /// Equal for words with the same inflection, and 0 for those with none.
     pub ending: u8,
+    /// Whether it is another word with an adverb's suffix.
+    pub is_adverb: bool,
 }
 
 /// Analyses distinct words in folded case, the most frequent first.
@@ -39,6 +40,7 @@ pub(crate) fn analyse(language: &str, words: &Interner) -> Vec<Form> {
     let endings = productive_endings(words);
     let ending_of = |word: &str| endings.iter().position(|ending| has_ending(word, ending));
     let stemmer = stemmer(language);
+    let language = &base_language(language);
     let all: Vec<&str> = words.words().collect();
     let stems: Vec<_> = all
         .par_iter()
@@ -67,8 +69,10 @@ pub(crate) fn analyse(language: &str, words: &Interner) -> Vec<Form> {
                 |other: &&str| other.len() <= word.len() && !other.ends_with(&endings[ending]);
             families[stem as usize].iter().any(lacks_it)
         };
+        let adjective = adverb_suffix(language).and_then(|it| words.find(word.strip_suffix(it)?));
         Form {
             stem,
+            is_adverb: adjective.is_some_and(|adjective| stems[adjective as usize] == stem),
             start: xxhash_rust::xxh3::xxh3_64(
                 word.chars().take(SHORTEST_STEM + 1).collect::<String>().as_bytes(),
             ) as u32,
@@ -82,9 +86,20 @@ pub(crate) fn analyse(language: &str, words: &Interner) -> Vec<Form> {
 
 /// German and Dutch inflect at the front too: "geplant" is a form of "plant".
 fn without_participle_prefix<'a>(language: &str, words: &Interner, word: &'a str) -> &'a str {
-    let applies = ["de", "nl"].iter().any(|code| language_matches(code, language));
+    let applies = matches!(language, "de" | "nl");
     let rest = word.strip_prefix("ge").filter(|rest| applies && rest.len() > SHORTEST_STEM);
     rest.filter(|rest| words.find(rest).is_some()).unwrap_or(word)
+}
+
+/// For the languages whose stemmer removes it, though it does not inflect.
+fn adverb_suffix(language: &str) -> Option<&'static str> {
+    match language {
+        "en" => Some("ly"),
+        "fr" | "ca" => Some("ment"),
+        "es" | "it" | "pt" => Some("mente"),
+        "fi" => Some("sti"),
+        _ => None,
+    }
 }
 
 fn has_ending(word: &str, ending: &str) -> bool {

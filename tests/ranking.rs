@@ -1,0 +1,139 @@
+//! What `--rank best` hides, lowers and raises, on corpora of a few lines.
+
+mod common;
+
+use common::Workspace;
+
+/// Builds from lines of a count, an English and a French sentence, and their links, French first.
+fn built(pairs: &[(usize, &str, &str, &str)], flags: &[&str]) -> Workspace {
+    let workspace = Workspace::new();
+    let (mut english, mut french, mut links) = (String::new(), String::new(), String::new());
+    for (at, &(count, source, pivot, linked)) in pairs.iter().enumerate() {
+        // Repeated lines would be dropped.
+        for tag in (0..count).map(|copy| format!("{}{}", "x".repeat(at + 1), "y".repeat(copy))) {
+            english += &format!("{source} , {tag}\n");
+            french += &format!("{pivot} , {tag}\n");
+            links += &format!("{linked}\n");
+        }
+    }
+    workspace.write("toy.fr-en.en", english);
+    workspace.write("toy.fr-en.fr", french);
+    workspace.write("toy.fr-en.align", links);
+    workspace.succeed(&[&["build", "--src", "en"], flags].concat());
+    workspace
+}
+
+fn answers(workspace: &Workspace, phrase: &str, flags: &[&str]) -> Vec<String> {
+    let outcome = workspace.run(&[&["query", phrase, "--all"], flags].concat());
+    outcome.column(1).into_iter().map(String::from).collect()
+}
+
+/// The value of a signal for one paraphrase.
+fn signal(
+    workspace: &Workspace,
+    [phrase, paraphrase]: [&str; 2],
+    name: &str,
+    flags: &[&str],
+) -> f64 {
+    let query = ["query", phrase, "--all", "--explain", "--format", "json"];
+    let object = &workspace.succeed(&[&query, flags].concat()).objects()[0];
+    let rows = object["paraphrases"].as_array().unwrap();
+    let row = rows.iter().find(|row| row["text"] == paraphrase).unwrap();
+    let mut signals = row["signals"].as_array().unwrap().iter();
+    signals.find(|signal| signal["name"] == name).unwrap()["value"].as_f64().unwrap()
+}
+
+#[test]
+fn an_unlinked_negation_does_not_make_opposites_alike() {
+    let pairs = [
+        (5, "unaware", "ignorent", "0-0"),
+        (5, "oblivious", "ignorent", "0-0"),
+        (5, "not aware", "ignorent", "0-1"),
+    ];
+    let plain = ["--rank", "probability"];
+    assert_eq!(answers(&built(&pairs, &[]), "unaware", &plain), ["not aware", "oblivious"]);
+    let as_moses = built(&pairs, &["--edges", "loose"]);
+    assert!(answers(&as_moses, "unaware", &plain).contains(&"aware".into()));
+}
+
+#[test]
+fn a_phrase_may_become_its_adverb_but_not_its_part() {
+    let workspace = built(
+        &[
+            (5, "in particular", "notamment", "0-0 0-1"),
+            (5, "particularly", "notamment", "0-0"),
+            (5, "particular", "notamment", "0-0"),
+        ],
+        &[],
+    );
+    assert_eq!(answers(&workspace, "in particular", &[]), ["particularly"]);
+    assert_eq!(answers(&workspace, "particularly", &[]), ["in particular"]);
+    assert!(answers(&workspace, "particular", &[]).is_empty());
+}
+
+#[test]
+fn a_typo_comes_after_an_acronym_as_rare() {
+    let workspace = built(
+        &[
+            (70, "World Bank", "BM", "0-0 0-1"),
+            (2, "World Ban", "BM", "0-0 0-1"),
+            (2, "WB", "BM", "0-0"),
+        ],
+        &[],
+    );
+    assert_eq!(answers(&workspace, "World Bank", &[]), ["WB", "World Ban"]);
+    assert_eq!(signal(&workspace, ["World Bank", "World Ban"], "misspelt", &[]), 1.0);
+    assert_eq!(signal(&workspace, ["World Ban", "World Bank"], "misspelt", &[]), 0.0);
+    assert_eq!(signal(&workspace, ["World Bank", "WB"], "acronym", &[]), 1.0);
+}
+
+#[test]
+fn a_chosen_pivot_picks_the_sense_and_the_others_still_vouch() {
+    let workspace = built(
+        &[
+            (9, "bank", "banque", "0-0"),
+            (9, "lender", "banque", "0-0"),
+            (3, "bank", "rive", "0-0"),
+            (3, "shore", "rive", "0-0"),
+            (3, "bank", "berge", "0-0"),
+            (3, "shore", "berge", "0-0"),
+        ],
+        &[],
+    );
+    let (pair, via) = (["bank", "shore"], ["--via", "rive"]);
+    assert_eq!(answers(&workspace, "bank", &via), ["shore"]);
+    assert_eq!(signal(&workspace, pair, "pivots", &via), signal(&workspace, pair, "pivots", &[]));
+    assert_eq!(signal(&workspace, pair, "chosen_sense", &[]), 0.0);
+    // Half of what "rive" translates is "shore", against a fifth over all of the pivots.
+    assert!((signal(&workspace, pair, "chosen_sense", &via) - 2.5_f64.ln()).abs() < 1e-4);
+}
+
+#[test]
+fn words_with_one_translation_have_one_meaning() {
+    let workspace = built(
+        &[
+            (20, "big", "grand", "0-0"),
+            (20, "large", "grand", "0-0"),
+            (20, "small", "petit", "0-0"),
+            (20, "little", "petit", "0-0"),
+            (1, "small", "grand", "0-0"),
+        ],
+        &[],
+    );
+    assert!(signal(&workspace, ["big", "large"], "same_meaning", &[]) > 0.9);
+    assert!(signal(&workspace, ["big", "small"], "same_meaning", &[]) < 0.1);
+}
+
+#[test]
+fn only_some_prefixes_make_an_opposite() {
+    let words = ["fair", "unfair", "affair"].map(|word| (5, word, "juste", "0-0"));
+    let negated = [(5, "unfair", "injuste", "0-0"), (5, "not fair", "injuste", "0-0 0-1")];
+    let workspace = built(&[&words[..], &negated].concat(), &[]);
+    for name in ["opposite", "other_negation"] {
+        assert_eq!(signal(&workspace, ["not fair", "unfair"], name, &[]), 0.0);
+    }
+    assert_eq!(signal(&workspace, ["fair", "unfair"], "opposite", &[]), 1.0);
+    assert_eq!(signal(&workspace, ["unfair", "fair"], "opposite", &[]), 1.0);
+    assert_eq!(signal(&workspace, ["fair", "affair"], "opposite", &[]), 0.0);
+    assert_eq!(answers(&workspace, "fair", &[]), ["affair", "unfair"]);
+}
