@@ -33,8 +33,8 @@ fn version_1_with_word_sketches_and_coordination() {
     let index = open("v1-pivot-ranking2.index");
     assert!(index.sections().any(|(name, _)| name == "coordination"));
     let options = QueryOptions { explain: true, ..Default::default() };
-    let best = index.searcher(&options).unwrap().query("green light").unwrap()[0].clone();
-    assert_eq!(best.text, "go-ahead");
+    let best = index.searcher(&options).unwrap().query("buy").unwrap()[0].clone();
+    assert_eq!(best.text, "purchase");
     let signals = best.explanation.unwrap().signals;
     assert!(signals.iter().any(|signal| signal.name == "same_meaning" && signal.value > 0.5));
 }
