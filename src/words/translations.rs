@@ -14,6 +14,9 @@ use crate::text::{WordId, stemmer};
 /// The pivots that are read for each word, from the most frequent.
 const MOST_PIVOTS: usize = 64;
 
+/// Further stems share columns, which bounds memory however many languages there are.
+const MOST_COLUMNS: u32 = 1 << 18;
+
 /// A foreign word. A pivot of several counts as its rarest.
 type Translation = (LanguageId, WordId);
 
@@ -64,7 +67,7 @@ fn translations(graph: &Graph, phrase: PhraseId) -> Checked<Vec<(Translation, f3
     Ok(counts)
 }
 
-/// The number of each translation's stem, and how many stems there are.
+/// The column of each translation's stem, and how many columns there are.
 fn number_stems(
     translations: impl Iterator<Item = Translation>,
     languages: &[PivotLanguage],
@@ -77,9 +80,9 @@ fn number_stems(
             Some(stemmer) => stemmer.stem(&text).into_owned(),
             None => text,
         };
-        numbers.insert((language, word), stems.number((language, stem)));
+        numbers.insert((language, word), stems.number((language, stem)) % MOST_COLUMNS);
     }
-    Ok((numbers, stems.values().len()))
+    Ok((numbers, stems.values().len().min(MOST_COLUMNS as usize)))
 }
 
 /// Turns counts into positive pointwise mutual information, smoothed as by Levy, Goldberg and Dagan
