@@ -137,3 +137,11 @@ fn only_some_prefixes_make_an_opposite() {
     assert_eq!(signal(&workspace, ["fair", "affair"], "opposite", &[]), 0.0);
     assert_eq!(answers(&workspace, "fair", &[]), ["affair", "unfair"]);
 }
+
+#[test]
+fn a_fragment_of_a_better_answer_is_hidden() {
+    let sample = Workspace::with_sample();
+    let lists = [&[][..], &["--keep", "overlaps"]].map(|flags| answers(&sample, "despite", flags));
+    assert_eq!(lists[0][0], "in spite of");
+    assert_eq!(lists.map(|list| list.contains(&"spite".into())), [false, true]);
+}

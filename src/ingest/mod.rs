@@ -51,7 +51,7 @@ pub(crate) struct Corpora {
     pub source: Vocabulary,
     /// In order of code.
     pub pivots: Vec<PivotLanguage>,
-    /// For the language model: the source sentences without repeats, then the monolingual text.
+    /// The source sentences without repeats, then the monolingual text.
     pub source_text: Ragged<WordId>,
     pub reports: Vec<CorpusReport>,
 }

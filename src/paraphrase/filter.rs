@@ -8,6 +8,7 @@ pub struct Keep {
     /// The phrase in another inflection: "controlled" for "control".
     pub inflections: bool,
     /// Parts and extensions of the phrase: "control" or "is under control" for "under control".
+    /// Also fragments of a better answer: "spite" after "in spite of".
     pub overlaps: bool,
 }
 

@@ -185,11 +185,6 @@ impl<'a> Join<'a> {
         }
     }
 
-    /// The place of a phrase that is among the candidates.
-    pub fn place_of(&self, candidate: PhraseId) -> usize {
-        self.candidates.partition_point(|&other| other < candidate)
-    }
-
     /// Sums the shares of each pivot's leaders, and of all translations with p(e2|f) ≥ `depth`.
     /// Returns the most that the rest could add to any one phrase.
     fn gather(&mut self, least_weight: f32, depth: f32) -> f32 {

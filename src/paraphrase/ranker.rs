@@ -1,8 +1,10 @@
 //! Turns a phrase's join into an ordered list.
 
 use bytemuck::{Pod, Zeroable};
+use itertools::Itertools;
 
 use super::join::{Join, Scope};
+use super::lists::LONG_LIST;
 use super::signals::{Pair, Side, Signals};
 use super::{Keep, WEIGHTS};
 use crate::graph::{Graph, Likeness, NeighbourProfile, Phrase, PhraseId};
@@ -15,6 +17,9 @@ const POOL: usize = 128;
 /// A rare phrase gets a smaller pool: its few pivots can't vouch for many candidates.
 const LEAST_POOL: usize = 8;
 const POOL_PER_OCCURRENCE: f32 = 4.0;
+
+/// Above this value of its signal, a fragment seldom fits a sentence.
+const CLEAR_FRAGMENT: f32 = 0.5;
 
 /// Stands in for the neighbours where a phrase table is all there is.
 const TYPICAL: Likeness = Likeness { cosines: [0.5; 2], clinging: 0.0 };
@@ -63,6 +68,8 @@ pub(crate) struct Ranker<'a> {
     meaning: Meaning<'a>,
     phrase_words: Vec<Word>,
     candidate_words: Vec<Word>,
+    /// The candidates that hardly stand alone, in order.
+    fragments: Vec<PhraseId>,
 }
 
 impl<'a> Ranker<'a> {
@@ -77,6 +84,7 @@ impl<'a> Ranker<'a> {
             meaning,
             phrase_words: Vec::new(),
             candidate_words: Vec::new(),
+            fragments: Vec::new(),
         }
     }
 
@@ -109,6 +117,7 @@ impl<'a> Ranker<'a> {
         self.join.choose_likely(if count > POOL { count } else { supported.min(POOL) });
         self.graph.warm_phrases(self.join.candidates.iter().copied());
         list.clear();
+        self.fragments.clear();
         // The last phrase that has the key of the last row.
         let mut last_variant = None;
         for place in 0..self.join.candidates.len() {
@@ -118,7 +127,11 @@ impl<'a> Ranker<'a> {
             if !keep.admits(&self.words.traits, &self.phrase_words, &self.candidate_words) {
                 continue;
             }
-            let log_odds = self.measure(place, candidate)?.dot(&WEIGHTS);
+            let signals = self.measure(place, candidate)?;
+            if signals.fragment > CLEAR_FRAGMENT && !keep.overlaps {
+                self.fragments.push(id);
+            }
+            let log_odds = signals.dot(&WEIGHTS);
             let probability = self.join.support[place].probability as f32;
             let row = Ranked { phrase: id, score: 1.0 / (1.0 + (-log_odds).exp()), probability };
             match list.last_mut() {
@@ -136,6 +149,26 @@ impl<'a> Ranker<'a> {
             }
         }
         sort(list);
+        self.drop_fragments(list)
+    }
+
+    /// Drops each fragment that a better row holds whole: "spite" after "in spite of".
+    fn drop_fragments(&self, list: &mut Vec<Ranked>) -> Checked<()> {
+        let words = |row: &Ranked| self.graph.phrase(row.phrase).map(|it| it.words.collect_vec());
+        let mut kept = 0;
+        'rows: for at in 0..list.len() {
+            if self.fragments.binary_search(&{ list[at].phrase }).is_ok() {
+                let part = words(&list[at])?;
+                for better in list[..kept].iter().take(LONG_LIST) {
+                    if words(better)?.windows(part.len().max(1)).any(|run| run == part) {
+                        continue 'rows;
+                    }
+                }
+            }
+            list[kept] = list[at];
+            kept += 1;
+        }
+        list.truncate(kept);
         Ok(())
     }
 

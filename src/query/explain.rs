@@ -90,7 +90,7 @@ pub(super) fn explain(
     ranker.join.include(paraphrases.iter().map(|paraphrase| paraphrase.id));
     let most_pivots = (MOST_PIVOTS / paraphrases.len().max(1)).max(FEWEST_PIVOTS);
     for paraphrase in paraphrases {
-        let place = ranker.join.place_of(paraphrase.id);
+        let place = ranker.join.candidates.place_of(paraphrase.id).ok_or(Damaged)?;
         let mut explanation = Explanation::default();
         let Join { terms, shared, .. } = &ranker.join;
         let shares = shared.iter().flat_map(|shared| &shared[place]);

@@ -37,7 +37,7 @@ impl<'a> Ppdb<'a> {
             Some(_) => {
                 let join = &mut self.ranking.ranker(row.id)?.ok_or(Damaged)?.join;
                 join.include(std::iter::once(phrase));
-                Ok(Some(join.support[join.place_of(phrase)].probability as f32))
+                Ok(join.candidates.place_of(phrase).map(|at| join.support[at].probability as f32))
             }
             None => {
                 let list = self.ranking.uncut(row.id, MAX_TOP)?;
