@@ -12,6 +12,20 @@ impl Code<'_> {
     pub fn push(out: &mut Vec<u8>, words: &[WordId]) {
         words.iter().for_each(|&word| varint::put(out, word.into()));
     }
+
+    /// Whether the words of `part` stand in a row in this phrase.
+    #[inline]
+    pub fn holds(mut self, part: Self) -> bool {
+        while self.0.len() >= part.0.len() {
+            if self.0.starts_with(part.0) {
+                return true;
+            }
+            if self.next().is_none() {
+                break;
+            }
+        }
+        false
+    }
 }
 
 impl Iterator for Code<'_> {

@@ -1,7 +1,6 @@
 //! Turns a phrase's join into an ordered list.
 
 use bytemuck::{Pod, Zeroable};
-use itertools::Itertools;
 
 use super::join::{Join, Scope};
 use super::lists::LONG_LIST;
@@ -154,13 +153,13 @@ impl<'a> Ranker<'a> {
 
     /// Drops each fragment that a better row holds whole: "spite" after "in spite of".
     fn drop_fragments(&self, list: &mut Vec<Ranked>) -> Checked<()> {
-        let words = |row: &Ranked| self.graph.phrase(row.phrase).map(|it| it.words.collect_vec());
+        let words = |row: &Ranked| self.graph.phrase(row.phrase).map(|it| it.words);
         let mut kept = 0;
         'rows: for at in 0..list.len() {
             if self.fragments.binary_search(&{ list[at].phrase }).is_ok() {
                 let part = words(&list[at])?;
                 for better in list[..kept].iter().take(LONG_LIST) {
-                    if words(better)?.windows(part.len().max(1)).any(|run| run == part) {
+                    if words(better)?.holds(part) {
                         continue 'rows;
                     }
                 }
