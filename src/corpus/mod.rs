@@ -6,7 +6,7 @@
 mod archive;
 mod background;
 mod bad_lines;
-mod columns;
+pub(crate) mod columns;
 pub(crate) mod conllu;
 mod convention;
 mod decode;

@@ -38,7 +38,7 @@ impl Form {
         Self { stem: file.stem.clone(), folder: Some(file.folder.clone()), languages, content }
     }
 
-    fn of_text(file: &File, languages: [String; 2], text: Text) -> Self {
+    pub fn of_text(file: &File, languages: [String; 2], text: Text) -> Self {
         Self::new(file, languages, Content::Pairs(text, Vec::new()))
     }
 
@@ -116,7 +116,12 @@ pub(super) fn texts(files: &[File], search: &mut Search) -> Result<Vec<Form>> {
     let mut forms = line_aligned(files, search);
     for file in files {
         match &file.role {
-            Role::Rows(shape) => forms.extend(rows(file, shape, search)),
+            Role::Rows(shape) => match super::rows::forms(file, shape, search) {
+                Ok(found) => forms.extend(found),
+                Err(error) => {
+                    search.fail_or_pass(&file.location.path(), &file.stem, true, error)?
+                }
+            },
             Role::Units(markup) => match units(file, *markup, search) {
                 Ok(found) => forms.extend(found),
                 Err(error) => {
@@ -189,24 +194,6 @@ fn line_aligned(files: &[File], search: &mut Search) -> Vec<Form> {
         }
     }
     forms
-}
-
-/// A form for each language that a file of columns has beside the source.
-fn rows(file: &File, shape: &Shape, search: &mut Search) -> Vec<Form> {
-    let mut columns = shape.languages.clone();
-    if let (Some(pair), []) = (&file.stem.pair, &columns[..]) {
-        columns.extend(shape.text_columns.into_iter().zip(pair.clone()));
-    }
-    if columns.is_empty() {
-        search.cannot_place(file, "neither its name nor a header gives its two languages");
-    }
-    let anchor = columns.iter().position(|(_, language)| search.wanted.is_source(language));
-    let with_anchor = |at: &[usize; 2]| at.contains(&anchor.unwrap_or(0));
-    let form = |at: [usize; 2]| {
-        let text = Text::Rows(file.location.clone(), shape.columns(at.map(|at| columns[at].0)));
-        Form::of_text(file, at.map(|at| columns[at].1.clone()), text)
-    };
-    (0..columns.len()).array_combinations().filter(with_anchor).map(form).collect()
 }
 
 /// A form for each pair of languages that a translation memory has.

@@ -6,6 +6,7 @@ mod files;
 mod forms;
 mod link_files;
 mod names;
+mod rows;
 mod tables;
 
 use std::collections::{BTreeSet, HashSet};

@@ -37,7 +37,6 @@ fn a_missing_language_lists_those_found() {
     sides("a.en", "a.de").assert_fails("it de", &["it with de", "de-en"]);
     sides("a.en", "a.de").assert_fails("en EN", &["both the source and a pivot"]);
     sides("sub/a.en", "sub/a.de").assert_fails("en de", &["without their subfolders"]);
-    Folder::with(&[("a.en-de.csv", "yes,ja")]).assert_fails("en de", &["csv: no columns split"]);
 }
 
 #[test]

@@ -1,10 +1,12 @@
 //! Corpora written to a folder, found, and read back as plain strings.
 
+mod archives;
 mod finding;
 mod formats;
 mod fuzz;
 mod lines;
 mod linking;
+mod tables;
 
 use std::fs;
 use std::io::{Cursor, Write};

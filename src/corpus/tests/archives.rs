@@ -1,0 +1,1 @@
+//! Corpora inside zip and tar files.
