@@ -11,7 +11,8 @@ use crate::text::{Kind, Vocabulary, WordId};
 const FUNCTION_WORDS: WordId = 100;
 
 /// A source phrase does not reach across these.
-const CLAUSE_MARKS: &[&str] = &[",", ";", ":", "!", "?", "(", ")", "\"", "，", "、", "。", "،"];
+const CLAUSE_MARKS: &[&str] =
+    &[",", ";", ":", "!", "?", "(", ")", "\"", "，", "、", "。", "،", "\u{fffc}"];
 
 /// Where in a phrase a word may stand.
 #[derive(Clone, Copy)]
