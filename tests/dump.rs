@@ -267,10 +267,65 @@ fn a_dump_replaces_no_index_and_no_input() {
 }
 
 #[test]
+fn a_dump_replaces_an_earlier_dump_of_any_index_in_any_format() {
+    let (workspace, other) = (with_cars(), Workspace::with_sample());
+    workspace.write("other.index", other.read("pivot.index"));
+    workspace.write("out", "");
+    let expected = dump(&workspace, EVERYTHING);
+    for (format, index) in FORMATS.iter().cartesian_product(["pivot.index", "other.index"]) {
+        dump(&workspace, &format!("--all --format {format} -i {index} -o out"));
+        dump(&workspace, &format!("{EVERYTHING} -o out"));
+        assert_eq!(workspace.read("out"), expected.as_bytes());
+    }
+    workspace.write("out", "[X] ||| a ||| b ||| Score=0.5 -logp(e2|e1)=1.0 ||| \n");
+    for name in ["out", "out.gz", "out.gz"] {
+        dump(&workspace, &format!("--all -o {name}"));
+    }
+}
+
+#[test]
+fn a_dump_replaces_nothing_else() {
+    let workspace = with_cars();
+    let files: [&[u8]; 11] = [
+        b"notes",
+        b"\n\n",
+        b"\xff\x00binary",
+        b"car\twagen\t0.75\t0.5\nbar\tlokal\t0.25\t0.5\n",
+        b"car\tAuto\t4\t1\n",
+        b"car\tAuto\t0.5\t0.5\ncar\tbar\t0.5\t0.5\tchecked\n",
+        b"{\"phrase\": \"car\", \"paraphrases\": [\"auto\"]}\n",
+        b"car => car, auto\ncouch, sofa\n",
+        b"[X] ||| car ||| auto ||| PPDB2.0Score=3.5 Abstract=0 ||| 0-0 ||| Equivalence\n",
+        b"wagen ||| car ||| 0.5 0.5 0.5 0.5 ||| 0-0 ||| 2 2 1\n",
+        b"0.142857142857\ncar\nauto\n",
+    ];
+    for file in files {
+        workspace.write("mine", file);
+        refuse(&workspace, "-o mine", &["mine", "not an earlier dump", "remove"]);
+        assert_eq!(workspace.read("mine"), file);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_is_written_through_and_a_read_only_file_stays() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+
+    let workspace = with_cars();
+    symlink("target.tsv", workspace.path("link.tsv")).unwrap();
+    dump(&workspace, &format!("{EVERYTHING} -o link.tsv"));
+    assert!(workspace.path("link.tsv").is_symlink());
+
+    std::fs::set_permissions(workspace.path("target.tsv"), PermissionsExt::from_mode(0o444)).unwrap();
+    refuse(&workspace, "--format json -o link.tsv", &["read-only"]);
+    assert_eq!(workspace.read("target.tsv"), dump(&workspace, EVERYTHING).as_bytes());
+}
+
+#[test]
 fn output_goes_where_it_is_sent() {
     let workspace = with_cars();
     let run = |flags: &str| dump(&workspace, &format!("{EVERYTHING} {flags}"));
-    workspace.write("c.de-en.tsv", "an earlier dump");
+    workspace.write("c.de-en.tsv", "old\tformer\t0.9\t0.25\n");
     assert_eq!(run("-o c.de-en.tsv"), "");
     assert_eq!(workspace.read("c.de-en.tsv"), run("").as_bytes());
     assert_eq!(run("-o -"), run(""));

@@ -3,6 +3,7 @@
 mod common;
 
 use common::Workspace;
+use pivot::export::DumpOptions;
 use pivot::{Index, QueryOptions};
 
 #[test]
@@ -67,4 +68,39 @@ fn damage_gives_an_error_or_the_right_answer() {
         assert!(Index::open(workspace.path("bad.index")).and_then(|index| index.verify()).is_err());
     }
     assert!(errors > 10);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_pipe_or_a_folder_is_refused_without_waiting() {
+    let workspace = Workspace::new();
+    let made = std::process::Command::new("mkfifo").arg(workspace.path("pipe")).status();
+    assert!(made.unwrap().success());
+    for name in ["pipe", "."] {
+        workspace.fail(&["query", "buy", "-i", name], &["regular file"]);
+        workspace.fail(&["build", "--src", "en", "-i", name], &["not a pivot index"]);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn an_index_that_is_overwritten_in_place_stops_a_dump() {
+    let workspace = Workspace::with_sample();
+    let index = Index::open(workspace.path("pivot.index")).unwrap();
+    workspace.succeed(&["build", "--src", "de"]);
+    index.check_unchanged().unwrap();
+
+    let index = Index::open(workspace.path("pivot.index")).unwrap();
+    workspace.write("pivot.index", "");
+    let error = index.dump(&DumpOptions::default(), Vec::new()).unwrap_err();
+    assert!(error.to_string().contains("changed while it was open"), "{error}");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_name_cannot_steer_the_terminal() {
+    let (workspace, name) = (Workspace::with_sample(), "\u{1b}[2J\u{9b}.index");
+    workspace.fail(&["info", "-i", name], &[r"\u001b[2J\u009b.index"]);
+    workspace.write(name, workspace.read("pivot.index"));
+    assert!(workspace.succeed(&["info", "-i", name]).stdout.contains(r"\u001b[2J\u009b.index"));
 }

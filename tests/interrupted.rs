@@ -84,11 +84,12 @@ fn the_clean_up_removes_a_file_that_is_being_written() {
     }
 
     let workspace = Workspace::with_sample();
-    workspace.write("old.tsv", "old");
+    let old = b"old\tformer\t0.9\t0.25\n";
+    workspace.write("old.tsv", old);
     let index = Index::open(workspace.path("pivot.index")).unwrap();
     let (options, path) = (DumpOptions::default(), workspace.path("old.tsv"));
     assert!(index.dump_to_path(&options, path, &Interrupt(&workspace)).is_err());
-    assert_eq!(workspace.read("old.tsv"), b"old");
+    assert_eq!(workspace.read("old.tsv"), old);
 }
 
 #[test]

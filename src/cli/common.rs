@@ -7,9 +7,9 @@ use clap::ValueEnum;
 use pivot::corpus::Encoding;
 use pivot::{Destination, Index, Keep, QueryOptions, Rank};
 
-use super::note;
 pub use super::signals::clean_up_on_interrupt;
 use super::summary::SAMPLE_NOTE;
+use super::{escape_controls, note};
 
 const DEFAULT_INDEX: &str = "pivot.index";
 
@@ -120,7 +120,8 @@ impl ThreadsFlag {
     }
 }
 
-/// Writes a command's whole result.
+/// Writes a command's whole result, with its control characters escaped.
 pub fn print(result: impl AsRef<[u8]>) -> pivot::Result<()> {
-    io::stdout().write_all(result.as_ref()).map_err(pivot::Error::Output)
+    let text = escape_controls(&String::from_utf8_lossy(result.as_ref()));
+    io::stdout().write_all(text.as_bytes()).map_err(pivot::Error::Output)
 }

@@ -21,14 +21,30 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-/// Writes a line to stderr. Unlike `eprintln!`, it does not panic if stderr is closed.
+/// Writes a line to stderr, with its control characters escaped. Unlike `eprintln!`, it does not
+/// panic if stderr is closed.
 macro_rules! note {
     ($($arguments:tt)*) => {{
         use std::io::Write as _;
-        let _ = writeln!(std::io::stderr(), $($arguments)*);
+        let line = $crate::cli::escape_controls(&format!($($arguments)*));
+        let _ = writeln!(std::io::stderr(), "{line}");
     }};
 }
 pub(crate) use note;
+
+/// Names and text from users' files must not steer the terminal. The escapes are JSON's, so that
+/// JSON keeps its meaning. Tabs and line feeds stay.
+pub(crate) fn escape_controls(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for c in text.chars() {
+        if c.is_control() && !matches!(c, '\t' | '\n') {
+            escaped += &format!("\\u{:04x}", u32::from(c));
+        } else {
+            escaped.push(c);
+        }
+    }
+    escaped
+}
 
 const EXAMPLES: &str = "\
 Examples:

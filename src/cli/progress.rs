@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::note;
+use super::{escape_controls, note};
 
 /// Shows a job's stages. Drop it before printing the summary.
 #[derive(Default)]
@@ -43,7 +43,7 @@ impl Stage {
             None => (ProgressBar::no_length(), "{msg:40} {spinner:.cyan} {human_pos} {elapsed}"),
         };
         let style = ProgressStyle::with_template(template).expect("the templates are valid");
-        let bar = bar.with_style(style).with_message(name.to_owned());
+        let bar = bar.with_style(style).with_message(escape_controls(name));
         if !bar.is_hidden() {
             bar.enable_steady_tick(Duration::from_millis(200));
         }

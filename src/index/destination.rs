@@ -1,8 +1,8 @@
-//! Where an index may be written.
+//! Where an index may be written, and what a write means to its readers.
 
 use std::path::{Path, PathBuf};
 
-use super::{Manifest, Method};
+use super::{Index, Manifest, Method};
 use crate::store::{AtomicFile, Container, Sections};
 use crate::{Error, Result};
 
@@ -76,5 +76,28 @@ impl Destination {
         Some(format!(
             "`{other}` made this index, so `{method}` replaces it only if --index names it"
         ))
+    }
+}
+
+impl Index {
+    /// Fails if the file was overwritten in place, as `cp` does, after it was opened. A rebuild or
+    /// a rename leaves an open index as it was.
+    ///
+    /// Batches and dumps check this as they go. A program that keeps an index open can call it
+    /// before each request, at the cost of one system call.
+    pub fn check_unchanged(&self) -> Result<()> {
+        if self.sections.are_overwritten() {
+            let problem = "the file was changed while it was open; start again, and replace an \
+                           index that is in use with `mv`, not `cp`";
+            return Err(Error::index(&self.path, problem));
+        }
+        Ok(())
+    }
+
+    /// Runs `work`, and gives its result only if the file was unchanged before and after.
+    pub(crate) fn while_unchanged<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        self.check_unchanged()?;
+        let result = work();
+        self.check_unchanged().and(result)
     }
 }

@@ -22,7 +22,7 @@ const CORRECTIONS: usize = 4;
 const COMPLETIONS: usize = 40;
 
 /// Text with more tokens is no attempt at a phrase.
-const MOST_TOKENS: usize = 40;
+const MAX_TOKENS: usize = 40;
 
 /// Why a query found nothing.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -124,7 +124,7 @@ impl Searcher<'_> {
         };
 
         let mut candidates = Vec::new();
-        if (1..=MOST_TOKENS).contains(&tokens.len()) {
+        if (1..=MAX_TOKENS).contains(&tokens.len()) {
             let mut words: Vec<&str> = tokens.texts().collect();
             self.correct_words(&mut words, &unknown, &mut candidates)?;
             let (misspelt, completed) = self.keys_near(text)?;

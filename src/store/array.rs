@@ -26,8 +26,9 @@ impl<T: Pod + Send> Array<T> {
 
     /// Maps all of `file`, whose length is a multiple of `T`'s.
     pub(super) fn mapped(file: &File) -> io::Result<Self> {
-        // SAFETY: the file must not change while it is mapped. A spill file has no name, and an
-        // index is only ever replaced by rename, which leaves the mapped file as it was.
+        // SAFETY: the file must not change while it is mapped. A spill file has no name, and we
+        // replace an index only by rename, which leaves the mapped file as it was. Long jobs look
+        // out for other programs' writes with `Index::check_unchanged`.
         #[allow(unsafe_code)]
         let map = unsafe { Mmap::map(file)? };
         Ok(Self { bytes: Bytes::from_owner(map), items: PhantomData })

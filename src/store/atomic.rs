@@ -1,19 +1,22 @@
 //! Files that appear whole or not at all.
 
-use std::ffi::{OsStr, OsString};
 use std::fs::{self, File};
-use std::io::{self, BufWriter, IntoInnerError, Write};
+use std::io::{self, BufWriter, ErrorKind, IntoInnerError, Write};
 use std::path::{self, Path, PathBuf};
 use std::sync::Mutex;
 use std::time::Duration;
 
 use tempfile::TempPath;
 
+use super::replace::{not_a_file, permissions_to_keep, resolve};
 use crate::parallel::lock;
 use crate::{Error, Result};
 
 /// Until it is whole, `NAME` is the *part file* `.NAME.RANDOM.pivot-part`.
 const SUFFIX: &str = ".pivot-part";
+
+/// `NAME` is cut to this, so that the part file's name fits in 255 bytes.
+const MAX_NAME_BYTES: usize = 200;
 
 const BUFFER: usize = 64 << 10;
 
@@ -32,14 +35,16 @@ pub fn discard_unfinished_files() {
     }
 }
 
-/// Whether writing to `output` would replace the file that is, or will be, at `other`.
-pub(crate) fn would_replace(output: &Path, other: &Path) -> bool {
-    resolve(output).is_ok_and(|output| resolve(other).is_ok_and(|other| output == other))
+/// Waits until the file is on the disk, where the file system offers that.
+pub(crate) fn sync(file: &File) -> io::Result<()> {
+    file.sync_all().or_else(|cause| if is_unsupported(&cause) { Ok(()) } else { Err(cause) })
 }
 
-/// Through a symbolic link, the file is replaced and the link stays.
-fn resolve(path: &Path) -> io::Result<PathBuf> {
-    fs::canonicalize(path).or_else(|_| path::absolute(path))
+fn is_unsupported(cause: &io::Error) -> bool {
+    /// What SMB answers on macOS. It has no `ErrorKind`.
+    const APPLE_ENOTSUP: i32 = 45;
+    matches!(cause.kind(), ErrorKind::Unsupported | ErrorKind::InvalidInput)
+        || cfg!(target_vendor = "apple") && cause.raw_os_error() == Some(APPLE_ENOTSUP)
 }
 
 /// A part file's entry in [`UNFINISHED`], which ends when this is dropped.
@@ -65,31 +70,39 @@ impl AtomicFile {
         Self::begin(path).map_err(Error::io("write", path))
     }
 
+    /// If the old file can't be replaced, the new one is kept beside it, and the error says where.
     pub fn commit(self) -> Result<()> {
         let failed = Error::io("write", &self.destination);
         let file = self.file.into_inner().map_err(IntoInnerError::into_error).map_err(&failed)?;
-        file.sync_all().map_err(&failed)?;
-        self.part.persist(&self.destination).map_err(|refusal| failed(refusal.error))
+        sync(&file).map_err(&failed)?;
+        let Err(refusal) = self.part.persist(&self.destination) else { return Ok(()) };
+        let cause = refusal.error;
+        let Some(kept) = keep_beside(refusal.path, &self.destination) else {
+            return Err(failed(cause));
+        };
+        let hint = if cfg!(windows) { " (Windows can't replace a file that is open)" } else { "" };
+        let problem = format!("{cause}{hint}; the new file is kept as {}", kept.display());
+        Err(Error::io("replace", &self.destination)(io::Error::new(cause.kind(), problem)))
     }
 
     fn begin(path: &Path) -> io::Result<Self> {
         let destination = resolve(path)?;
-        let old = fs::metadata(&destination).ok();
-        let is_file = old.as_ref().is_none_or(fs::Metadata::is_file)
-            && !path.to_string_lossy().ends_with(path::is_separator);
-        let (Some(folder), Some(name), true) =
-            (destination.parent(), destination.file_name(), is_file)
+        let permissions = permissions_to_keep(&destination)?;
+        let names_a_folder = path.to_string_lossy().ends_with(path::is_separator);
+        let (Some(folder), Some(name), false) =
+            (destination.parent(), destination.file_name(), names_a_folder)
         else {
-            return Err(io::Error::other("it is not the name of a regular file"));
+            return Err(not_a_file());
         };
-        let prefix = OsString::from_iter([".".as_ref(), name, ".".as_ref()]);
+        let name = name.to_string_lossy();
+        let prefix = format!(".{}.", &name[..name.floor_char_boundary(MAX_NAME_BYTES)]);
         remove_abandoned(folder, &prefix);
 
         let (file, part, entry) = create_part(folder, &prefix)?;
         let file = BufWriter::with_capacity(BUFFER, file);
         let this = Self { file, part, destination, _entry: entry };
-        if let Some(old) = old {
-            this.file.get_ref().set_permissions(old.permissions())?;
+        if let Some(permissions) = permissions {
+            this.file.get_ref().set_permissions(permissions)?;
         }
         Ok(this)
     }
@@ -105,7 +118,7 @@ impl Write for AtomicFile {
     }
 }
 
-fn create_part(folder: &Path, prefix: &OsStr) -> io::Result<(File, TempPath, Entry)> {
+fn create_part(folder: &Path, prefix: &str) -> io::Result<(File, TempPath, Entry)> {
     // Taken first, so that a signal never finds a part file that is not listed.
     let mut unfinished = lock(&UNFINISHED);
     // `File::create_new` gives ordinary permissions; `tempfile` alone would give 0600.
@@ -121,15 +134,30 @@ fn create_part(folder: &Path, prefix: &OsStr) -> io::Result<(File, TempPath, Ent
     Ok((file, part, entry))
 }
 
+/// Renames a finished file to `NAME.new`, or to the first of `NAME.new2`, ... that is free.
+fn keep_beside(mut part: TempPath, destination: &Path) -> Option<PathBuf> {
+    let numbers = (2..100).map(|number| format!("new{number}"));
+    for extension in ["new".to_owned()].into_iter().chain(numbers) {
+        let path = destination.with_added_extension(extension);
+        match part.persist_noclobber(&path) {
+            Ok(()) => return Some(path),
+            Err(refusal) => part = refusal.path,
+        }
+    }
+    None
+}
+
 /// Removes what killed writers left. A live writer locks its file before the first byte.
-fn remove_abandoned(folder: &Path, prefix: &OsStr) {
+fn remove_abandoned(folder: &Path, prefix: &str) {
+    // NFS locks only a file that is open for writing.
+    let open = |path| File::options().write(true).open(path);
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
         let name = entry.file_name();
         let name = name.as_encoded_bytes();
-        if name.starts_with(prefix.as_encoded_bytes())
+        if name.starts_with(prefix.as_bytes())
             && name.ends_with(SUFFIX.as_bytes())
-            && entry.metadata().is_ok_and(|about| has_had_time_to_lock(&about))
-            && File::open(entry.path()).is_ok_and(|file| file.try_lock().is_ok())
+            && entry.metadata().is_ok_and(|about| about.is_file() && has_had_time_to_lock(&about))
+            && open(entry.path()).is_ok_and(|file| file.try_lock().is_ok())
         {
             let _ = fs::remove_file(entry.path());
         }
@@ -161,5 +189,36 @@ mod tests {
         assert_eq!(fs::read(&path).unwrap(), b"new");
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
         assert!(!lock(&UNFINISHED).iter().any(|part| part.starts_with(folder.path())));
+    }
+
+    #[test]
+    fn a_finished_file_that_cannot_take_its_place_is_kept() {
+        let folder = tempfile::tempdir().unwrap();
+        let at = |name: &str| folder.path().join(name);
+        fs::write(at("out.new"), "another").unwrap();
+        let mut file = AtomicFile::create(&at("out")).unwrap();
+        file.write_all(b"hours of work").unwrap();
+        fs::create_dir(at("out")).unwrap();
+
+        assert!(file.commit().unwrap_err().to_string().ends_with("out.new2"));
+        assert_eq!(fs::read(at("out.new2")).unwrap(), b"hours of work");
+        assert_eq!(fs::read(at("out.new")).unwrap(), b"another");
+    }
+
+    #[test]
+    fn the_longest_name_can_be_written() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("€".repeat(85));
+        AtomicFile::create(&path).unwrap().commit().unwrap();
+        assert!(path.is_file());
+    }
+
+    #[cfg(target_os = "linux")]
+    #[test]
+    fn a_file_that_cannot_be_synced_is_no_error() {
+        let file = File::open("/dev/null").unwrap();
+        assert!(file.sync_all().is_err() && sync(&file).is_ok());
+        let [enotsup, eio] = [95, 5].map(io::Error::from_raw_os_error);
+        assert!(is_unsupported(&enotsup) && !is_unsupported(&eio));
     }
 }

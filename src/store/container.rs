@@ -5,6 +5,8 @@
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::Path;
+use std::sync::Arc;
+use std::time::SystemTime;
 
 use bytemuck::{Pod, Zeroable};
 use bytes::Bytes;
@@ -36,10 +38,7 @@ pub(crate) struct Container;
 impl Container {
     /// Whether the file begins as an index does, whatever its version or state.
     pub fn is_at(path: &Path) -> bool {
-        let mut magic = [0; MAGIC.len()];
-        path.is_file()
-            && File::open(path).and_then(|mut file| file.read_exact(&mut magic)).is_ok()
-            && magic == MAGIC
+        path.is_file() && File::open(path).is_ok_and(|mut file| has_magic(&mut file))
     }
 
     /// Replaces the file at `path` in one step, and returns the new size.
@@ -72,23 +71,55 @@ impl Container {
 
     /// Maps the file, and checks its header and directory.
     pub fn open(path: &Path) -> Result<Sections> {
-        let file = File::open(path).map_err(|cause| match cause.kind() {
+        let about = path.metadata().map_err(|cause| match cause.kind() {
             io::ErrorKind::NotFound => Error::index(
                 path,
                 "there is no such index; make one with `pivot build`, or name one with --index",
             ),
             _ => Error::io("open", path)(cause),
         })?;
-        if !Self::is_at(path) {
-            return Err(Error::index(
-                path,
-                "this is not a pivot index; make one with `pivot build`",
-            ));
+        // Opening a pipe would wait for its writer.
+        if !about.is_file() {
+            let problem = "this is not a pivot index, which is a regular file, not a folder or a pipe";
+            return Err(Error::index(path, problem));
         }
+        let mut file = File::open(path).map_err(Error::io("open", path))?;
+        if !has_magic(&mut file) {
+            let problem = "this is not a pivot index; make one with `pivot build`";
+            return Err(Error::index(path, problem));
+        }
+        let stamp = stamp(&file).map_err(Error::io("open", path))?;
         let bytes = Array::<u8>::mapped(&file).map_err(Error::io("map", path))?.into_bytes();
         let header = read_header(&bytes).map_err(|problem| Error::index(path, problem))?;
-        read_sections(&bytes, &header).map_err(|damaged| damaged.at(path))
+        let mut sections = read_sections(&bytes, &header).map_err(|damaged| damaged.at(path))?;
+        sections.origin = Some(Arc::new(Origin { file, stamp }));
+        Ok(sections)
     }
+}
+
+/// The file that sections are mapped from.
+pub(super) struct Origin {
+    file: File,
+    /// Its length and time of change when it was mapped.
+    stamp: (u64, SystemTime),
+}
+
+impl Sections {
+    /// Whether their file has been written to since it was mapped. It reads nothing from the map,
+    /// which may now reach past the file's end.
+    pub fn are_overwritten(&self) -> bool {
+        self.origin.as_ref().is_some_and(|origin| stamp(&origin.file).ok() != Some(origin.stamp))
+    }
+}
+
+fn stamp(file: &File) -> io::Result<(u64, SystemTime)> {
+    let about = file.metadata()?;
+    Ok((about.len(), about.modified()?))
+}
+
+fn has_magic(file: &mut File) -> bool {
+    let mut magic = [0; MAGIC.len()];
+    file.read_exact(&mut magic).is_ok() && magic == MAGIC
 }
 
 impl Damaged {

@@ -11,6 +11,7 @@ use bytemuck::Pod;
 use bytes::Bytes;
 
 use super::Array;
+use super::container::Origin;
 use crate::Error;
 
 /// The bytes under one checksum.
@@ -137,23 +138,26 @@ impl<T: Pod + Send> From<Vec<T>> for Section {
 
 /// Sections by name. A build fills one, and an open index has one, so the same readers serve both.
 #[derive(Clone, Default)]
-pub(crate) struct Sections(BTreeMap<String, Section>);
+pub(crate) struct Sections {
+    by_name: BTreeMap<String, Section>,
+    pub(super) origin: Option<Arc<Origin>>,
+}
 
 impl Sections {
     pub fn insert(&mut self, name: impl Into<String>, section: impl Into<Section>) {
-        self.0.insert(name.into(), section.into());
+        self.by_name.insert(name.into(), section.into());
     }
 
     pub fn contains(&self, name: &str) -> bool {
-        self.0.contains_key(name)
+        self.by_name.contains_key(name)
     }
 
     pub fn get(&self, name: &str) -> Checked<Section> {
-        self.0.get(name).cloned().ok_or(Damaged)
+        self.by_name.get(name).cloned().ok_or(Damaged)
     }
 
     /// In order of name.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &Section)> {
-        self.0.iter().map(|(name, section)| (name.as_str(), section))
+        self.by_name.iter().map(|(name, section)| (name.as_str(), section))
     }
 }

@@ -1,5 +1,6 @@
 //! The whole table, in order of key and in other tools' formats.
 
+mod earlier;
 mod gzip;
 mod layout;
 mod meteor;
@@ -77,6 +78,7 @@ struct Piece {
 impl<'a> Dump<'a> {
     fn new(index: &'a Index, options: &DumpOptions) -> Result<Self> {
         options.check()?;
+        index.check_unchanged()?;
         let query = options.query();
         // Bad options are refused before any output.
         index.searcher(&query)?;
@@ -104,7 +106,7 @@ impl<'a> Dump<'a> {
             chunks(self.selection.len(), phrases_per_task(self.query.top)),
             || self.index.searcher(&self.query),
             |searcher, places| {
-                let piece = self.piece(searcher, places.clone())?;
+                let piece = self.index.while_unchanged(|| self.piece(searcher, places.clone()))?;
                 let deflated = compress.then(|| Deflated::new(&piece.text));
                 progress.advance(places.len() as u64);
                 Ok((piece, deflated))

@@ -4,14 +4,17 @@ use std::fs::{self, File};
 use std::io::ErrorKind;
 use std::path::Path;
 
+use super::earlier::is_dump;
 use super::{Dump, DumpFormat, DumpOptions, DumpReport};
-use crate::index::{Index, Manifest};
-use crate::ingest::CorpusReport;
+use crate::index::Index;
 use crate::store::{AtomicFile, Container, would_replace};
 use crate::{Error, Progress, Result};
 
 /// Names for files that the caller has open already.
 const DESCRIPTORS: [&str; 4] = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"];
+
+const NOT_A_DUMP: &str = "it is not an earlier dump and may be a corpus or other data, so it is not \
+                          replaced; choose another path, or remove the file first";
 
 impl Index {
     /// As [`Self::dump`], to a file that appears whole or not at all, or to a pipe or device.
@@ -20,8 +23,8 @@ impl Index {
     ///
     /// # Errors
     ///
-    /// Also if `path` is an index, a list that `options` names, or a file with the name of one of
-    /// the index's corpora.
+    /// Also if `path` is a file that holds anything but an earlier dump, is read-only, or is a
+    /// list that `options` names.
     pub fn dump_to_path(
         &self,
         options: &DumpOptions,
@@ -31,11 +34,11 @@ impl Index {
         let path = path.as_ref();
         let refuse =
             |why: String| Error::Request(format!("cannot write {}: {why}", path.display()));
-        if let Some(what) = precious(path, options, self.manifest()) {
-            return Err(refuse(format!("{what}, so it is not replaced; choose another path")));
-        }
         let compress = is_compressed(path, options.format).map_err(refuse)?;
         let dump = Dump::new(self, options)?;
+        if let Some(objection) = objection(path, options, self)? {
+            return Err(refuse(objection));
+        }
         let failed = Error::io("write", path);
         let name_the_file = |error| match error {
             Error::Output(cause) if cause.kind() != ErrorKind::BrokenPipe => failed(cause),
@@ -57,36 +60,24 @@ fn is_stream(path: &Path) -> bool {
         || path.metadata().is_ok_and(|about| !about.is_file() && !about.is_dir())
 }
 
-/// Says what the file at `path` is, if a dump must not replace it.
-fn precious(path: &Path, options: &DumpOptions, manifest: &Manifest) -> Option<String> {
-    let file = fs::canonicalize(path).ok().filter(|file| file.is_file())?;
-    if Container::is_at(&file) {
-        return Some("it is an index".into());
-    }
+/// Says why the file at `path` must stay as it is, if it must.
+fn objection(path: &Path, options: &DumpOptions, index: &Index) -> Result<Option<String>> {
+    let Some(file) = fs::canonicalize(path).ok().filter(|file| file.is_file()) else {
+        return Ok(None);
+    };
     let is_the_file = |input: &Path| {
         let input = if input == "-" { Path::new("/dev/stdin") } else { input };
         would_replace(&file, input)
     };
-    if let Some((flag, _)) = options.inputs().find(|(_, input)| is_the_file(input)) {
-        return Some(format!("{flag} reads it"));
-    }
-    let is_corpus = |path: &Path| is_named_as_corpus(path, manifest);
-    (is_corpus(path) || is_corpus(&file))
-        .then(|| "it has the name of a corpus that the index was built from".into())
-}
-
-/// An index keeps no paths, so a corpus' files are known by name alone: the corpus' own, perhaps
-/// with a language, its format or `align` after it, and then perhaps `.gz`.
-fn is_named_as_corpus(path: &Path, manifest: &Manifest) -> bool {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let name = name.strip_suffix(".gz").unwrap_or(&name);
-    let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
-    let is_of = |corpus: &CorpusReport| {
-        let extensions = [&manifest.language, &corpus.language, &corpus.format, "align"];
-        name == corpus.name
-            || stem == corpus.name && extensions.iter().any(|it| it.eq_ignore_ascii_case(extension))
-    };
-    !manifest.is_sample && manifest.corpora.iter().any(is_of)
+    Ok(if Container::is_at(&file) {
+        Some("it is an index, so it is not replaced; choose another path".into())
+    } else if let Some((flag, _)) = options.inputs().find(|(_, input)| is_the_file(input)) {
+        Some(format!("{flag} reads it, so it is not replaced; choose another path"))
+    } else if is_stream(path) || is_dump(&file, index)? {
+        None
+    } else {
+        Some(NOT_A_DUMP.into())
+    })
 }
 
 /// Fails if the name promises what the file would not be.

@@ -7,6 +7,8 @@ use crate::index::{Index, Method};
 use crate::query::{MAX_TOP, Paraphrase, QueryOptions, Ranking};
 use crate::store::{Checked, Damaged};
 
+const FEATURES: [&str; 4] = ["PPDB2.0Score=", "Score=", "-logp(e2|e1)=", "-logp(e1|e2)="];
+
 /// Writes `[X] ||| phrase ||| paraphrase ||| features ||| `. The last field, of links, is empty.
 pub(super) struct Ppdb<'a> {
     index: &'a Index,
@@ -77,6 +79,13 @@ impl Layout for Ppdb<'_> {
         }
         Ok(written)
     }
+}
+
+/// Whether `line` is a rule as this or an earlier release writes them. PPDB's own have other features.
+pub(super) fn is_rule(line: &str) -> bool {
+    let is_ours = |feature: &str| FEATURES.iter().any(|name| feature.starts_with(name));
+    let features = line.split(" ||| ").nth(3);
+    line.starts_with('[') && features.is_some_and(|features| features.split(' ').all(is_ours))
 }
 
 /// nlpaug would put an escaped `|||` into sentences. It takes `xc3` and `\ x` for broken encoding,

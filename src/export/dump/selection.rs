@@ -30,7 +30,7 @@ impl Selection {
         map_in_order(
             lines.blocks(),
             || Lookup::new(index),
-            |lookup, block| Listed::find(index, lookup, &block?),
+            |lookup, block| index.while_unchanged(|| Listed::find(index, lookup, &block?)),
             |part| {
                 all.phrases.extend(part.phrases);
                 all.unknown_lines += part.unknown_lines;

@@ -15,7 +15,7 @@ use crate::store::Checked;
 use crate::text::Tokenizer;
 
 /// The analyser cuts or drops a longer word. It counts UTF-16 units, which never outnumber bytes.
-const LONGEST_WORD: usize = 255;
+const MAX_WORD_BYTES: usize = 255;
 
 pub(super) struct Solr<'a> {
     stop_words: &'a StopWords,
@@ -72,6 +72,12 @@ impl Layout for Solr<'_> {
     }
 }
 
+/// Whether `line` is a rule as they are written here.
+pub(super) fn is_rule(line: &str) -> bool {
+    let after_phrase = line.split_once(" => ").and_then(|(left, right)| right.strip_prefix(left));
+    after_phrase.is_some_and(|rest| rest.starts_with(", "))
+}
+
 /// A safe term begins with a letter or digit, so no `#` can make a comment of its line.
 fn write_term(out: &mut Vec<u8>, term: &str) {
     for (place, word) in words(term).enumerate() {
@@ -89,7 +95,7 @@ fn write_term(out: &mut Vec<u8>, term: &str) {
 /// "U.S." and "1,000" do, while "C++", "5%" and "-" don't.
 fn survives(word: &str) -> bool {
     let is_ending = |c| matches!(c, '.' | '\'') || Class::of(c) != Class::Symbol;
-    word.len() <= LONGEST_WORD
+    word.len() <= MAX_WORD_BYTES
         && word.starts_with(|c| matches!(Class::of(c), Class::Alphabet | Class::OtherScript))
         && word.ends_with(is_ending)
 }

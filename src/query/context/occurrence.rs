@@ -8,6 +8,10 @@ use hashbrown::HashMap;
 use crate::text::{Tokenizer, Tokens};
 use crate::{Error, Result};
 
+/// Text with more tokens has no paraphrase, and is looked for only as it is written. That keeps the
+/// search linear in the sentence.
+const MAX_TOKENS: usize = 40;
+
 /// A sentence cut around one occurrence of a phrase, without the brackets that picked it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Occurrence<'a> {
@@ -27,28 +31,31 @@ impl<'a> Occurrence<'a> {
             return marked.find(|found| key_of(tokenizer, found.phrase) == key).ok_or_else(|| {
                 let other = first.phrase;
                 Error::Request(format!(
-                    "the brackets in the sentence hold {other:?}, and not the phrase {phrase:?}"
+                    "the brackets in the sentence hold \"{other}\", and not the phrase \"{phrase}\""
                 ))
             });
         }
         let mut tokens = Tokens::default();
+        tokenizer.tokenize(phrase, &mut tokens);
+        let is_short = tokens.len() <= MAX_TOKENS;
         tokenizer.tokenize(sentence, &mut tokens);
-        (0..tokens.len())
-            .find_map(|first| Self::starting_at(tokenizer, &key, sentence, &tokens, first))
+        (0..if is_short { tokens.len() } else { 0 })
+            .map(|first| first..tokens.len().min(first + MAX_TOKENS))
+            .find_map(|window| Self::at_start_of(tokenizer, &key, sentence, &tokens, window))
             .or_else(|| Self::within_tokens(phrase.trim(), sentence))
-            .ok_or_else(|| Error::Request(format!("the phrase {phrase:?} is not in the sentence")))
+            .ok_or_else(|| Error::Request(format!("the phrase \"{phrase}\" is not in the sentence")))
     }
 
-    /// The occurrence of the phrase with this `key` that begins at token `first`, if there is one.
-    fn starting_at(
+    /// The occurrence of the phrase with this `key` at the start of a `window` of tokens, if any.
+    fn at_start_of(
         tokenizer: Tokenizer,
         key: &str,
         sentence: &'a str,
         tokens: &Tokens,
-        first: usize,
+        window: Range<usize>,
     ) -> Option<Self> {
-        let mut rest = key;
-        for token in (first..tokens.len()).map(|at| tokens.get(at)) {
+        let (first, mut rest) = (window.start, key);
+        for token in window.map(|at| tokens.get(at)) {
             rest = rest.trim_start();
             let len = rest.chars().take(token.text.chars().count()).map(char::len_utf8).sum();
             if !tokenizer.same_but_for_case(&rest[..len], token.text) {
@@ -126,7 +133,7 @@ impl Finder {
             tokenizer.fold(token, folded);
             for (at, key) in phrases.get(folded.as_str()).into_iter().flatten() {
                 if let Some(found) =
-                    Occurrence::starting_at(*tokenizer, key, sentence, tokens, first)
+                    Occurrence::at_start_of(*tokenizer, key, sentence, tokens, first..tokens.len())
                 {
                     visit(*at, found);
                 }
@@ -175,6 +182,13 @@ mod tests {
     }
 
     #[test]
+    fn a_long_phrase_is_found_among_its_near_misses() {
+        let (phrase, before) = ("la ".repeat(20_000) + "di", "la ".repeat(40_000));
+        assert!(find("en", &phrase, &format!("{before}{phrase}")) == format!("{before}<{phrase}>"));
+        assert!(find("en", &phrase, &before).ends_with("not in the sentence"));
+    }
+
+    #[test]
     fn brackets_pick_the_occurrence() {
         assert_eq!(find("en", "bank", "a bank by a [[Bank]]."), "a bank by a <Bank>.");
         assert_eq!(find("en", "b", "[[a]] [[[b]]]"), "[[a]] [<b>]");
@@ -184,6 +198,7 @@ mod tests {
     #[test]
     fn a_sentence_without_the_phrase_is_an_error() {
         assert!(find("en", "ban", "the bank").contains("not in the sentence"));
+        assert!(find("hi", "पुल", "नदी").contains("\"पुल\""));
         assert!(find("en", "", "the bank").contains("not in the sentence"));
         assert!(
             find("en", "bank", "[[the]] bank").contains("brackets in the sentence hold \"the\"")
