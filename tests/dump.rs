@@ -316,7 +316,8 @@ fn a_link_is_written_through_and_a_read_only_file_stays() {
     dump(&workspace, &format!("{EVERYTHING} -o link.tsv"));
     assert!(workspace.path("link.tsv").is_symlink());
 
-    std::fs::set_permissions(workspace.path("target.tsv"), PermissionsExt::from_mode(0o444)).unwrap();
+    std::fs::set_permissions(workspace.path("target.tsv"), PermissionsExt::from_mode(0o444))
+        .unwrap();
     refuse(&workspace, "--format json -o link.tsv", &["read-only"]);
     assert_eq!(workspace.read("target.tsv"), dump(&workspace, EVERYTHING).as_bytes());
 }

@@ -1,13 +1,12 @@
 //! `pivot fetch`
 
-use std::io::Write;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use bytesize::ByteSize;
-use pivot::fetch::{Fetch, OPUS_API};
+use pivot::fetch::{Fetch, OPUS_API, Offer};
 
-use super::common::clean_up_on_interrupt;
+use super::common::{clean_up_on_interrupt, print};
 use super::note;
 use super::progress::Reporter;
 
@@ -41,7 +40,7 @@ pub struct Args {
     #[arg(long, value_name = "URL", default_value = OPUS_API)]
     api: String,
 
-    /// How long to wait for a silent server, on each of five attempts
+    /// How long to wait for a silent server, on each attempt
     #[arg(long, value_name = "SECONDS", default_value_t = 30)]
     #[arg(value_parser = clap::value_parser!(u64).range(1..=3600))]
     timeout: u64,
@@ -56,13 +55,26 @@ impl Args {
             timeout: Duration::from_secs(self.timeout),
             ..Fetch::new(&self.corpus, &self.src, &self.pivot)
         };
-        let files = fetch.run(&Reporter::default())?;
-        for file in files {
+        let offers = fetch.offers(&Reporter::default())?;
+        offers.iter().filter(|offer| !offer.is_present).for_each(announce);
+        let mut paths = String::new();
+        for offer in &offers {
+            let file = fetch.download(offer, &Reporter::default())?;
             let verb = if file.was_present { "Kept" } else { "Downloaded" };
             let pairs = file.pairs.map(|pairs| format!(", {pairs} pairs")).unwrap_or_default();
             note!("{verb} {} ({}{pairs})", file.path.display(), ByteSize(file.bytes));
-            writeln!(std::io::stdout(), "{}", file.path.display())?;
+            paths += &format!("{}\n", file.path.display());
         }
-        Ok(())
+        Ok(print(paths)?)
     }
+}
+
+/// A zip can have tens of gigabytes, so its size comes before its first byte.
+fn announce(offer: &Offer) {
+    let size = offer.bytes.map_or("size unknown".into(), |bytes| ByteSize(bytes).to_string());
+    let resumed = match offer.partial_bytes {
+        0 => String::new(),
+        bytes => format!(", resuming after {}", ByteSize(bytes)),
+    };
+    note!("To download: {} ({size}{resumed})", offer.path.display());
 }

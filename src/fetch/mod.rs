@@ -2,7 +2,9 @@
 
 mod catalogue;
 mod client;
+mod codes;
 mod download;
+mod partial;
 
 use std::fs;
 use std::path::PathBuf;
@@ -10,6 +12,8 @@ use std::time::Duration;
 
 use itertools::Itertools;
 
+use self::catalogue::Catalogue;
+use self::partial::Partial;
 use crate::{Error, Progress, Result};
 
 /// The address of the public OPUS API.
@@ -30,6 +34,24 @@ pub struct Fetch {
     pub api: String,
     /// How long a silent server is waited for, on each attempt.
     pub timeout: Duration,
+}
+
+/// A file that OPUS offers, and how much of it the folder has.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Offer {
+    /// Where it comes from.
+    pub url: String,
+    /// Where it goes.
+    pub path: PathBuf,
+    /// Its size to the KiB, if OPUS states it.
+    pub bytes: Option<u64>,
+    /// Its sentence pairs, if OPUS states them.
+    pub pairs: Option<u64>,
+    /// Whether it is in the folder already.
+    pub is_present: bool,
+    /// How much an earlier run left to resume from.
+    pub partial_bytes: u64,
 }
 
 /// A file that is now in the folder.
@@ -60,24 +82,43 @@ impl Fetch {
     }
 
     /// Downloads the latest version for each pivot, once all are known to exist.
-    ///
-    /// A failed transfer resumes where it stopped. A file appears only when it is whole.
     pub fn run(&self, progress: &dyn Progress) -> Result<Vec<Fetched>> {
-        let agent = client::agent(self.timeout);
-        let find = |pivot: &String| catalogue::find(&agent, self, pivot);
-        let listings: Vec<_> = self.pivots.iter().map(find).try_collect()?;
-        fs::create_dir_all(&self.folder).map_err(Error::io("create", &self.folder))?;
+        self.offers(progress)?.iter().map(|offer| self.download(offer, progress)).collect()
+    }
 
-        let mut fetched = Vec::new();
-        for listing in listings.iter().unique_by(|listing| listing.file_name()) {
+    /// Finds the latest version for each pivot, and downloads nothing.
+    ///
+    /// # Errors
+    ///
+    /// If the API can't be reached, or the corpus lacks one of the languages.
+    pub fn offers(&self, progress: &dyn Progress) -> Result<Vec<Offer>> {
+        let catalogue = Catalogue { agent: client::agent(self.timeout), fetch: self, progress };
+        let listings: Vec<_> =
+            self.pivots.iter().map(|pivot| catalogue.find(pivot)).try_collect()?;
+        let offers = listings.into_iter().map(|listing| {
             let path = self.folder.join(listing.file_name());
-            let was_present = download::is_present(&path);
-            if !was_present {
-                download::save(&agent, &listing.url, &path, progress)?;
+            Offer {
+                bytes: listing.bytes(),
+                pairs: listing.pairs(),
+                is_present: download::is_present(&path),
+                partial_bytes: Partial::path_for(&path).metadata().map_or(0, |about| about.len()),
+                url: listing.url,
+                path,
             }
-            let bytes = fs::metadata(&path).map_err(Error::io("read", &path))?.len();
-            fetched.push(Fetched { path, bytes, pairs: listing.pairs(), was_present });
+        });
+        Ok(offers.unique_by(|offer| offer.path.clone()).collect())
+    }
+
+    /// Downloads one file, unless it is there. It appears only when it is whole.
+    ///
+    /// A transfer that fails resumes where it stopped, in this call or in a later one.
+    pub fn download(&self, offer: &Offer, progress: &dyn Progress) -> Result<Fetched> {
+        let (path, was_present) = (offer.path.clone(), download::is_present(&offer.path));
+        if !was_present {
+            fs::create_dir_all(&self.folder).map_err(Error::io("create", &self.folder))?;
+            download::save(&client::agent(self.timeout), &offer.url, &path, progress)?;
         }
-        Ok(fetched)
+        let bytes = fs::metadata(&path).map_err(Error::io("read", &path))?.len();
+        Ok(Fetched { path, bytes, pairs: offer.pairs, was_present })
     }
 }

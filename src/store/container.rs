@@ -80,7 +80,8 @@ impl Container {
         })?;
         // Opening a pipe would wait for its writer.
         if !about.is_file() {
-            let problem = "this is not a pivot index, which is a regular file, not a folder or a pipe";
+            let problem =
+                "this is not a pivot index, which is a regular file, not a folder or a pipe";
             return Err(Error::index(path, problem));
         }
         let mut file = File::open(path).map_err(Error::io("open", path))?;

@@ -43,7 +43,9 @@ impl<'a> Occurrence<'a> {
             .map(|first| first..tokens.len().min(first + MAX_TOKENS))
             .find_map(|window| Self::at_start_of(tokenizer, &key, sentence, &tokens, window))
             .or_else(|| Self::within_tokens(phrase.trim(), sentence))
-            .ok_or_else(|| Error::Request(format!("the phrase \"{phrase}\" is not in the sentence")))
+            .ok_or_else(|| {
+                Error::Request(format!("the phrase \"{phrase}\" is not in the sentence"))
+            })
     }
 
     /// The occurrence of the phrase with this `key` at the start of a `window` of tokens, if any.
