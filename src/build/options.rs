@@ -17,8 +17,8 @@ pub struct BuildOptions {
     pub source: String,
     /// The codes of the languages to pivot through. The default, none, means all that are found.
     pub pivots: Vec<String>,
-    /// The corpora. With none, the current folder and `corpus/` are searched, and if they hold
-    /// nothing, the built-in sample is used.
+    /// The corpora. With none, the current folder, `corpus/`, `po/`, `locale/` and `locales/` are
+    /// searched, and if they hold nothing, the built-in sample is used.
     pub inputs: Vec<Input>,
     /// What the files don't say themselves.
     pub read: ReadOptions,

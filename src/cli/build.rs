@@ -17,6 +17,7 @@ const EXAMPLES: &str = "\
 Examples:
   pivot build --src en --pivot de,fr             from . and corpus/, or else the built-in sample
   pivot build --src en --pivot de memory.tmx
+  pivot build --src en locale/
   pivot build --src en --pair en:english.txt de:german.txt
   pivot build --src en --pivot fr --verbatim --edges loose --max-phrase-len 7 moses-run/";
 
@@ -24,8 +25,8 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// Files or folders of translations: line-aligned text, TSV, TMX, XLIFF, PO, OPUS zips,
-    /// tarballs, or a Moses run
+    /// Files or folders of translations: line-aligned text, TSV, TMX, XLIFF, PO, MO, OPUS zips,
+    /// tarballs, or a Moses run [default: ., corpus/, po/, locale/ and locales/]
     #[arg(value_name = "CORPUS")]
     corpora: Vec<PathBuf>,
 
@@ -40,12 +41,20 @@ pub struct Args {
     #[command(flatten)]
     index: IndexFlag,
 
+    /// List every corpus, unused file and warning, however many there are
+    #[arg(short, long)]
+    verbose: bool,
+
     /// Keep text and links in DIR, as a corpus that needs no aligning
     #[arg(long, value_name = "DIR")]
     save_links: Option<PathBuf>,
 
     #[command(flatten, next_help_heading = "Input")]
     encoding: EncodingFlag,
+
+    /// Search below every folder [default: below those that hold no corpus themselves]
+    #[arg(short, long)]
+    recursive: bool,
 
     #[command(flatten)]
     pairs: PairFlag,
@@ -145,14 +154,14 @@ impl Args {
         self.threads.apply()?;
         clean_up_on_interrupt()?;
         let destination = self.index.destination();
+        let mut facts = Facts::new(self.verbose);
         let built = pivot::build(&self.into_options()?, destination.clone(), &Reporter::default())?;
 
-        let mut facts = Facts::default();
         facts.describe_contents(&built.manifest);
-        built.passed_over.iter().for_each(|file| facts.add("Passed over", file));
+        facts.describe_unused(&built.passed_over);
         facts.describe_result(destination.path(), built.size, started);
         note!("\n{facts}");
-        built.warnings.iter().for_each(|warning| note!("warning: {warning}"));
+        facts.shortened(&built.warnings).for_each(|warning| note!("warning: {warning}"));
         Ok(())
     }
 
@@ -166,6 +175,7 @@ impl Args {
             pivots: self.pivot,
             inputs,
             read: ReadOptions {
+                recursive: self.recursive,
                 encoding: self.encoding.encoding,
                 link_order: self.link_order,
                 link_base: self.link_base,

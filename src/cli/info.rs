@@ -22,6 +22,10 @@ pub struct Args {
     #[arg(long)]
     verify: bool,
 
+    /// List every corpus, however many there are
+    #[arg(short, long)]
+    verbose: bool,
+
     /// List the parts of the file with their sizes
     #[arg(long)]
     sections: bool,
@@ -33,7 +37,7 @@ impl Args {
         if self.verify {
             index.verify()?;
         }
-        let mut facts = Facts::default();
+        let mut facts = Facts::new(self.verbose);
         facts.add("Index", index.path().display());
         facts.add("Format version", pivot::FORMAT_VERSION);
         facts.add("Size", ByteSize(index.path().metadata()?.len()).display().si());

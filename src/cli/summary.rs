@@ -1,5 +1,6 @@
 //! Labelled facts, as `info` and the end of a build print them.
 
+use std::cmp::Reverse;
 use std::fmt;
 use std::path::Path;
 use std::time::Instant;
@@ -7,9 +8,31 @@ use std::time::Instant;
 use bytesize::ByteSize;
 use indicatif::HumanCount;
 use itertools::Itertools;
+use pivot::corpus::{PassedOver, Skipped, Unused};
 use pivot::{CorpusReport, Manifest};
 
 pub const SAMPLE_NOTE: &str = "the built-in sample, a few hundred model-written sentences; for real use, build from a corpus (see `pivot fetch`)";
+
+/// A longer list of corpora, files or warnings is summed up, so that the whole fits a screen.
+const MAX_LISTED: usize = 6;
+const MAX_LANGUAGES: usize = 12;
+
+/// How many names stand for a group that is summed up.
+const EXAMPLES: usize = 3;
+
+/// Reasons to skip a pair that every good corpus has some of. Others are shown with their files.
+const ROUTINE_SKIPS: [&str; 10] = [
+    "untranslated",
+    "repeated",
+    "fuzzy",
+    "obsolete",
+    "empty",
+    "credits",
+    "without words",
+    "with a key for text",
+    "missing in the source language",
+    "absurd length ratio",
+];
 
 /// A number with its thousands apart.
 pub fn grouped(number: u64) -> impl fmt::Display {
@@ -18,11 +41,19 @@ pub fn grouped(number: u64) -> impl fmt::Display {
 
 /// Lines of a label and a value.
 #[derive(Default)]
-pub struct Facts(Vec<(&'static str, String)>);
+pub struct Facts {
+    lines: Vec<(&'static str, String)>,
+    /// Whether long lists are given whole.
+    is_verbose: bool,
+}
 
 impl Facts {
+    pub fn new(is_verbose: bool) -> Self {
+        Self { lines: Vec::new(), is_verbose }
+    }
+
     pub fn add(&mut self, label: &'static str, value: impl fmt::Display) {
-        self.0.push((label, value.to_string()));
+        self.lines.push((label, value.to_string()));
     }
 
     pub fn describe_settings(&mut self, manifest: &Manifest) {
@@ -43,11 +74,17 @@ impl Facts {
         if manifest.is_sample {
             self.add("Data", SAMPLE_NOTE);
         }
-        for corpus in &manifest.corpora {
-            self.describe_corpus(
-                corpus,
-                manifest.pivoting.is_some() && corpus.language == manifest.language,
-            );
+        let is_monolingual = |corpus: &&CorpusReport| {
+            manifest.pivoting.is_some() && corpus.language == manifest.language
+        };
+        let (texts, corpora): (Vec<_>, Vec<_>) = manifest.corpora.iter().partition(is_monolingual);
+        for (group, unit) in [(corpora, "pairs"), (texts, "lines")] {
+            if self.fits(group.len()) {
+                group.iter().for_each(|corpus| self.describe_corpus(corpus, unit));
+            } else {
+                self.describe_languages(&group, unit);
+                self.describe_skips(&group);
+            }
         }
         if let Some(pivoting) = &manifest.pivoting {
             self.add("Phrase pairs", grouped(pivoting.phrase_pairs));
@@ -62,24 +99,122 @@ impl Facts {
         self.add("Time", format!("{:.2} s", started.elapsed().as_secs_f32()));
     }
 
-    fn describe_corpus(&mut self, corpus: &CorpusReport, is_monolingual: bool) {
-        let CorpusReport { name, language, format, pairs_read, pairs_used, skipped, links, .. } =
-            corpus;
-        let unit = if is_monolingual { "lines" } else { "pairs" };
-        let (read, used) = (grouped(*pairs_read), grouped(*pairs_used));
-        self.add(
-            "Corpus",
-            format!("{name} ({language}, {format}): {read} {unit} read, {used} used"),
-        );
+    /// A line for each file that may have been meant, and for each other kind one line.
+    pub fn describe_unused(&mut self, files: &[PassedOver]) {
+        let by_kind = files.iter().into_group_map_by(|file| file.kind);
+        for (kind, files) in by_kind.into_iter().sorted_by_key(|(kind, _)| *kind) {
+            let max_listed = if kind == Unused::Duplicate { MAX_LISTED } else { EXAMPLES };
+            let what = match kind {
+                Unused::Subfolder => "subfolders, which --recursive or their names would search",
+                Unused::Duplicate => "files whose corpus was read in another form",
+                Unused::OtherLanguage => "files in languages that were not asked for",
+                Unused::NoCorpus => "files that are no corpus",
+                _ => "",
+            };
+            if what.is_empty() || self.is_verbose || files.len() <= max_listed {
+                self.shortened(&files).for_each(|line| self.add("Passed over", line));
+            } else {
+                let paths = some_of(files.iter().map(|file| file.path.display()), EXAMPLES);
+                self.add("Passed over", format!("{} {what}: {paths}", grouped(files.len() as u64)));
+            }
+        }
+    }
+
+    /// A line for each item, or for the first few and one for the rest.
+    pub fn shortened<T: fmt::Display>(&self, items: &[T]) -> impl Iterator<Item = String> + use<T> {
+        let shown = if self.fits(items.len()) { items.len() } else { MAX_LISTED - 1 };
+        let rest = (items.len() - shown) as u64;
+        let more = (rest > 0).then(|| format!("and {} more, which --verbose lists", grouped(rest)));
+        items[..shown].iter().map(T::to_string).chain(more).collect_vec().into_iter()
+    }
+
+    fn fits(&self, items: usize) -> bool {
+        self.is_verbose || items <= MAX_LISTED
+    }
+
+    fn describe_corpus(&mut self, corpus: &CorpusReport, unit: &str) {
+        let CorpusReport { name, language, format, skipped, links, .. } = corpus;
+        let name = if self.is_verbose { place(corpus) } else { name.clone() };
+        self.add("Corpus", format!("{name} ({language}, {format}): {}", totals(&[corpus], unit)));
         links.iter().for_each(|links| self.add("", format!("  {links}")));
         skipped.iter().for_each(|skipped| self.add("", format!("  {skipped}")));
+    }
+
+    /// A line for each language, the largest first.
+    fn describe_languages(&mut self, corpora: &[&CorpusReport], unit: &str) {
+        let mut languages =
+            corpora.iter().copied().into_group_map_by(|it| &it.language).into_iter().collect_vec();
+        languages.sort_by_key(|(code, group)| {
+            (Reverse(group.iter().map(|it| it.pairs_used).sum::<u64>()), *code)
+        });
+        let shown =
+            if languages.len() > MAX_LANGUAGES { MAX_LANGUAGES - 1 } else { languages.len() };
+        let (largest, rest) = languages.split_at(shown);
+        for (code, group) in largest {
+            let formats = group.iter().map(|it| &it.format).sorted().dedup().join(", ");
+            let count = grouped(group.len() as u64);
+            self.add("Corpora", format!("{code} ({count} {formats}): {}", totals(group, unit)));
+        }
+        if !rest.is_empty() {
+            let codes = some_of(rest.iter().map(|(code, _)| code), MAX_LISTED);
+            let group = rest.iter().flat_map(|(_, group)| group).copied().collect_vec();
+            self.add("Corpora", format!("{codes}: {}", totals(&group, unit)));
+        }
+        let readings = corpora.iter().filter_map(|it| it.links.as_ref()).counts();
+        for (reading, count) in readings.into_iter().sorted().take(EXAMPLES) {
+            self.add("", format!("  {count} with {reading}"));
+        }
+    }
+
+    /// What was skipped in all, and where to look for what should not have been.
+    fn describe_skips(&mut self, corpora: &[&CorpusReport]) {
+        let skips = corpora.iter().flat_map(|&it| it.skipped.iter().map(move |skip| (it, skip)));
+        let count = |group: &[(_, &Skipped)]| group.iter().map(|(_, it)| it.count).sum::<u64>();
+        let by_reason = skips.into_group_map_by(|(_, skip)| &*skip.reason).into_iter();
+        let (routine, faults): (Vec<_>, Vec<_>) = by_reason
+            .sorted_by_key(|(reason, group)| (Reverse(count(group)), *reason))
+            .partition(|(reason, _)| ROUTINE_SKIPS.contains(reason));
+        if !routine.is_empty() {
+            let mut each =
+                routine.iter().map(|(reason, it)| format!("{} {reason}", grouped(count(it))));
+            self.add("Skipped", each.join(", "));
+        }
+        for (reason, mut group) in faults {
+            group.sort_by_key(|(_, skip)| Reverse(skip.count));
+            let places =
+                group.iter().map(|(it, skip)| format!("{}:{}", place(it), skip.first_line));
+            let places = some_of(places, EXAMPLES);
+            self.add("Skipped", format!("{} {reason}: {places}", grouped(count(&group))));
+        }
+        let unused = corpora.iter().filter(|corpus| corpus.pairs_used == 0).collect_vec();
+        if !unused.is_empty() {
+            self.add("Nothing used", some_of(unused.iter().map(|it| place(it)), EXAMPLES));
+        }
+    }
+}
+
+/// A corpus' file, which only the build that read it knows, or else its name.
+fn place(corpus: &CorpusReport) -> String {
+    corpus.name.clone()
+}
+
+fn totals(corpora: &[&CorpusReport], unit: &str) -> String {
+    let sum = |count: fn(&&CorpusReport) -> u64| grouped(corpora.iter().map(count).sum());
+    format!("{} {unit} read, {} used", sum(|it| it.pairs_read), sum(|it| it.pairs_used))
+}
+
+/// The first few, and how many more there are.
+fn some_of(items: impl ExactSizeIterator<Item: fmt::Display>, shown: usize) -> String {
+    match (items.len().saturating_sub(shown), items.take(shown).join(", ")) {
+        (0, all) => all,
+        (rest, first) => format!("{first} and {} more", grouped(rest as u64)),
     }
 }
 
 impl fmt::Display for Facts {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let width = self.0.iter().map(|(label, _)| label.len()).max().unwrap_or(0);
-        let lines = self.0.iter().map(|(label, value)| format!("{label:width$}  {value}"));
+        let width = self.lines.iter().map(|(label, _)| label.len()).max().unwrap_or(0);
+        let lines = self.lines.iter().map(|(label, value)| format!("{label:width$}  {value}"));
         write!(out, "{}", lines.format("\n"))
     }
 }

@@ -33,7 +33,8 @@ pub(super) struct GivenPair {
 }
 
 impl Input {
-    /// A file, or a folder to search without recursion. Languages come from names and headers.
+    /// A file, or a folder, which is searched below if it holds no corpus itself. Languages come
+    /// from names and headers.
     pub fn path(path: impl Into<PathBuf>) -> Self {
         Self(Given::Path(path.into()))
     }

@@ -1,9 +1,13 @@
 //! The languages that were asked for, and which words of a name or a header are languages at all.
 
+use std::cmp::Reverse;
+
+use icu_locale::{LanguageIdentifier, LocaleExpander};
 use itertools::Itertools;
 
 use super::LinkOrder;
-use crate::text::{code_of_name, is_listed, language_matches, subtags};
+pub(super) use crate::text::standard_code as canonical;
+use crate::text::{base_language, code_of_name, is_listed, language_matches, subtags};
 use crate::{Error, Result};
 
 const ISO_639_1: &str = "\
@@ -21,14 +25,71 @@ const SCRIPTS: &str = "arab armn beng cyrl deva ethi geor grek gujr guru hang ha
 /// The one region that is commonly written as a number, in `es-419`.
 const LATIN_AMERICA: &str = "419";
 
-/// One spelling for codes that differ only in case and punctuation.
-pub(super) fn canonical(code: &str) -> String {
-    code.trim().to_ascii_lowercase().replace('-', "_")
+/// Codes of three letters that are far more often extensions or words.
+const SELDOM_LANGUAGES: &str = "arg arm bak div geo her ice lat mac may mon nav ori per run sun \
+    tel ton vol";
+
+/// Whether the language `found` serves for the one `requested`: as a variety of it, or because the
+/// script and region that it leaves unsaid are the requested ones, as `de` is `de_DE`.
+pub(super) fn covers(requested: &str, found: &str) -> bool {
+    let implies = || {
+        let [requested, found] = [requested, found].map(identifier);
+        let (requested, mut found) = (requested?, found?);
+        // Beside `pt_BR`, plain `pt` is Portugal's, though Brazil has more speakers.
+        if found.language.as_str() == "pt" {
+            found.region = found.region.or("PT".parse().ok());
+        }
+        LocaleExpander::new_common().maximize(&mut found);
+        Some(
+            requested.language == found.language
+                && requested.variants.is_empty()
+                && requested.script.is_none_or(|it| Some(it) == found.script)
+                && requested.region.is_none_or(|it| Some(it) == found.region),
+        )
+    };
+    language_matches(requested, found)
+        || subtags(requested).nth(1).is_some() && implies() == Some(true)
+}
+
+/// What varieties have in common that make one pivot language: the language, and the script unless
+/// that is its usual one. So `de_AT` is `de`, but `zh_TW` is `zh_hant`.
+pub(super) fn written_language(code: &str) -> String {
+    let script = |code: &str| {
+        let mut locale = identifier(code)?;
+        LocaleExpander::new_common().maximize(&mut locale);
+        locale.script
+    };
+    let language = base_language(code);
+    match script(code).filter(|own| Some(*own) != script(&language)) {
+        Some(script) => canonical(&format!("{language}_{script}")),
+        None => language,
+    }
+}
+
+fn identifier(code: &str) -> Option<LanguageIdentifier> {
+    canonical(code).replace('_', "-").parse().ok()
+}
+
+/// Whether a word is written as a locale is, such as `ast`, `zh-Hant-TW` or `sr@latin`.
+pub(super) fn has_shape_of_code(word: &str) -> bool {
+    let locale = word.split_once('@').map_or(word, |(locale, _)| locale);
+    let is_letters =
+        |part: &str, len| part.len() == len && part.bytes().all(|it| it.is_ascii_alphabetic());
+    let mut parts = subtags(locale).peekable();
+    let has_language = parts.next().is_some_and(|it| is_letters(it, 2) || is_letters(it, 3));
+    parts.next_if(|part| is_listed(SCRIPTS, part));
+    parts.next_if(|part| is_letters(part, 2) || *part == LATIN_AMERICA);
+    has_language && parts.next().is_none()
+}
+
+/// Whether a word is the three-letter code of a language that has a two-letter one.
+fn is_long_code(word: &str) -> bool {
+    word.len() == 3 && is_listed(ISO_639_1, &canonical(word)) && !is_listed(SELDOM_LANGUAGES, word)
 }
 
 /// Whether two codes are the same, or one is a variety of the other.
 pub(super) fn are_akin(a: &str, b: &str) -> bool {
-    language_matches(a, b) || language_matches(b, a)
+    covers(a, b) || covers(b, a)
 }
 
 /// Whether two pairs of codes are the `same` in either order.
@@ -69,8 +130,8 @@ impl<'a> Wanted<'a> {
 
     /// The most specific of the requested codes that `found` matches.
     pub fn best_match(&self, found: &str) -> Option<&'a str> {
-        let matching = self.codes().filter(|code| language_matches(code, found));
-        matching.min_by_key(|code| std::cmp::Reverse(code.len()))
+        let matching = self.codes().filter(|code| covers(code, found));
+        matching.min_by_key(|code| (!language_matches(code, found), Reverse(subtags(code).count())))
     }
 
     pub fn is_requested(&self, found: &str) -> bool {
@@ -94,7 +155,8 @@ impl<'a> Wanted<'a> {
 
     /// Whether a word is a language code, with any script and region.
     pub fn is_code(&self, word: &str) -> bool {
-        if self.codes().any(|code| canonical(code) == canonical(word)) {
+        let is_same = |code| language_matches(code, word) && language_matches(word, code);
+        if !word.contains(['.', ' ']) && self.codes().any(is_same) {
             return true;
         }
         let parts = subtags(word).collect_vec();
@@ -111,6 +173,7 @@ impl<'a> Wanted<'a> {
             _ => part == LATIN_AMERICA,
         };
         let known = is_listed(ISO_639_1, parts[0])
+            || is_long_code(parts[0])
             || self.is_requested(parts[0])
             || has_script && parts[0].len() == 3;
         known && rest.len() <= 1 && rest.iter().all(|part| is_region(part))

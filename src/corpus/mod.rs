@@ -37,8 +37,8 @@ pub use bad_lines::Skipped;
 pub(crate) use bad_lines::{BadLines, Skips};
 use columns::Columns;
 pub use decode::Encoding;
-pub use discover::PassedOver;
 pub(crate) use discover::{Found, discover};
+pub use discover::{PassedOver, Unused};
 pub use input::Input;
 pub(crate) use limit::{EMPTY, Limit};
 pub use lines::LineReader;
@@ -49,7 +49,7 @@ pub use options::{LinkBase, LinkOrder, ReadOptions, Symmetrization};
 pub(crate) use pairs::{Pair, PairReader};
 use table::Table;
 pub(crate) use table::{Row, RowReader, Weight};
-use units::Markup;
+use units::{Markup, Selection};
 
 use crate::Result;
 
@@ -111,7 +111,7 @@ enum Text {
     /// The plain sentences of two `A3.final` files.
     GizaSides([Location; 2]),
     Rows(Location, Columns),
-    Units(Location, Markup, [String; 2]),
+    Units(Location, Markup, Selection),
 }
 
 #[derive(Clone, Debug)]
@@ -139,7 +139,7 @@ impl Corpus {
 
     /// The files that reading opens. Text in memory has none.
     pub fn files(&self) -> impl Iterator<Item = &Path> {
-        self.content.locations().filter_map(Location::file)
+        self.content.locations().chain(self.content.joined()).filter_map(Location::file)
     }
 
     /// Starts to read. With links, it first reads as far as it takes to tell their order and base.
@@ -159,6 +159,16 @@ impl Content {
             Self::Pairs(Text::GizaSides(_), _) => "GIZA++ output",
             Self::Pairs(Text::Rows(_, columns), _) => columns.format(),
             Self::Pairs(Text::Units(_, markup, _), _) => markup.name(),
+        }
+    }
+
+    /// The other catalogues that give it the source language's text.
+    fn joined(&self) -> &[Location] {
+        match self {
+            Self::Pairs(Text::Units(.., Selection { join: Some(join), .. }), _) => {
+                &join.texts.files
+            }
+            _ => &[],
         }
     }
 

@@ -9,6 +9,8 @@ use crate::{Error, Result};
 /// How to read corpora. The default works everything out from the files.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct ReadOptions {
+    /// Search below every folder, and not only below those that hold no corpus themselves.
+    pub recursive: bool,
     /// The encoding of files without a byte order mark, if it is not UTF-8.
     pub encoding: Option<Encoding>,
     /// Which side is first in links, and in a phrase table whose name has no languages.

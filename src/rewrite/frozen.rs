@@ -1,22 +1,15 @@
 //! What a rewrite must leave alone.
 
-use std::ops::Range;
-
 use super::roles::{Role, Roles};
 use crate::index::Index;
 use crate::query::context::{Finder, Sentence};
 use crate::store::Checked;
 use crate::text::WordId;
+use crate::text::markup::protected_spans;
 
 /// A word at a sentence's start may be a name if the corpus has it as one this often, for each
 /// time that it has the ordinary word.
 const NAME_SHARE: f64 = 0.1;
-
-/// What opens and closes markup or a placeholder.
-const ENCLOSURES: [(char, char); 4] = [('{', '}'), ('<', '>'), ('[', ']'), ('`', '`')];
-
-/// ASCII text without spaces is an address, a path or code if it has one of these.
-const CODE_MARKS: [char; 10] = ['/', '\\', '@', '_', '#', '$', '%', '=', '&', '|'];
 
 /// Marks the tokens of one sentence at a time, reusing its memory.
 pub(super) struct Frozen<'a> {
@@ -42,7 +35,7 @@ impl<'a> Frozen<'a> {
         self.bytes.clear();
         self.bytes.resize(text.len(), false);
         self.protected.find_all(text, |_, found| self.bytes[found.bytes()].fill(true));
-        code_in(text).for_each(|span| self.bytes[span].fill(true));
+        protected_spans(text).for_each(|span| self.bytes[span].fill(true));
 
         let mut words = sentence.ids.clone();
         for (at, word) in words.iter_mut().enumerate() {
@@ -78,52 +71,5 @@ impl<'a> Frozen<'a> {
         let precedes_name =
             !roles.capitalises_nouns && next.len() > 1 && next.starts_with(char::is_uppercase);
         Ok(!sentence.starts_at(at) || has_inner_capital || precedes_name || is_often_a_name)
-    }
-}
-
-/// The bytes of markup, placeholders, addresses and code. Spans may overlap.
-fn code_in(text: &str) -> impl Iterator<Item = Range<usize>> {
-    let enclosed = ENCLOSURES.into_iter().flat_map(|marks| enclosed_by(marks, text));
-    enclosed.chain(ascii_runs(text).filter(|run| is_code(&text[run.clone()])))
-}
-
-/// Each span from an opening mark to the next closing one, with both.
-fn enclosed_by((open, close): (char, char), text: &str) -> impl Iterator<Item = Range<usize>> {
-    let mut end = 0;
-    std::iter::from_fn(move || {
-        let start = end + text[end..].find(open)?;
-        let inside = start + open.len_utf8();
-        end = inside + text[inside..].find(close)? + close.len_utf8();
-        Some(start..end)
-    })
-}
-
-/// The runs of ASCII without spaces, some of them empty.
-fn ascii_runs(text: &str) -> impl Iterator<Item = Range<usize>> {
-    let ends_run = |c: char| !c.is_ascii_graphic();
-    text.split_inclusive(ends_run).scan(0, move |next, piece| {
-        let start = std::mem::replace(next, *next + piece.len());
-        Some(start..start + piece.trim_end_matches(ends_run).len())
-    })
-}
-
-/// Also for a call, a `:placeholder` and a `--flag`.
-fn is_code(run: &str) -> bool {
-    run.contains(CODE_MARKS) || run.contains("()") || run.starts_with([':', '-']) && run.len() > 1
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn code_is_told_from_prose() {
-        let text = "Sée {user name}, <b>help</b> or `run it` at http://a.org/big-problem, %(count)s \
-                    times (quickly); mail me@a.org: 1 < 2 --force.";
-        let code: Vec<_> = code_in(text).map(|span| &text[span]).collect();
-        let enclosed = ["{user name}", "<b>", "</b>", "`run it`"];
-        let runs =
-            ["<b>help</b>", "http://a.org/big-problem,", "%(count)s", "me@a.org:", "--force."];
-        assert_eq!(code, [&enclosed[..], &runs].concat());
     }
 }

@@ -1,79 +1,123 @@
 //! Language codes: their parts, which match, and the other ways to write one.
 
-/// A language's usual code, its other codes, and the names that people give to columns and files.
-const LANGUAGES: &[(&str, &str, &str)] = &[
-    ("ar", "ara", "arabic"),
-    ("az", "aze", ""),
-    ("bg", "bul", "bulgarian"),
-    ("bs", "bos", ""),
-    ("ca", "cat", ""),
-    ("cs", "ces cze cz", "czech"),
-    ("da", "dan", "danish"),
-    ("de", "deu ger", "german deutsch"),
-    ("el", "ell gre", "greek"),
-    ("en", "eng", "english"),
-    ("es", "spa", "spanish español"),
-    ("et", "est", "estonian"),
-    ("fa", "fas per", "persian"),
-    ("fi", "fin", "finnish"),
-    ("fr", "fra fre", "french français"),
-    ("he", "heb", "hebrew"),
-    ("hi", "hin", "hindi"),
-    ("hr", "hrv", "croatian"),
-    ("hu", "hun", "hungarian"),
-    ("id", "ind", "indonesian"),
-    ("it", "ita", "italian italiano"),
-    ("ja", "jpn", "japanese"),
-    ("ko", "kor", "korean"),
-    ("lb", "ltz", ""),
-    ("lt", "lit", "lithuanian"),
-    ("lv", "lav", "latvian"),
-    ("ms", "msa may", ""),
-    ("nb", "nob", ""),
-    ("nl", "nld dut", "dutch"),
-    ("nn", "nno", ""),
-    ("no", "nor", "norwegian"),
-    ("pl", "pol", "polish"),
-    ("pt", "por", "portuguese"),
-    ("ro", "ron rum", "romanian"),
-    ("ru", "rus", "russian"),
-    ("sk", "slk slo", "slovak"),
-    ("sl", "slv", "slovenian"),
-    ("sr", "srp", ""),
-    ("sv", "swe", "swedish"),
-    ("ta", "tam", ""),
-    ("th", "tha", "thai"),
-    ("tr", "tur", "turkish"),
-    ("uk", "ukr", "ukrainian"),
-    ("vi", "vie", "vietnamese"),
-    ("zh", "zho chi cmn", "chinese"),
+use std::borrow::Cow;
+
+use icu_locale::{Locale, LocaleCanonicalizer};
+use itertools::Itertools;
+
+/// The names that people give to columns and files.
+const NAMES: &[(&str, &str)] = &[
+    ("ar", "arabic"),
+    ("bg", "bulgarian"),
+    ("cs", "czech"),
+    ("da", "danish"),
+    ("de", "german deutsch"),
+    ("el", "greek"),
+    ("en", "english"),
+    ("es", "spanish español"),
+    ("et", "estonian"),
+    ("fa", "persian"),
+    ("fi", "finnish"),
+    ("fr", "french français"),
+    ("he", "hebrew"),
+    ("hi", "hindi"),
+    ("hr", "croatian"),
+    ("hu", "hungarian"),
+    ("id", "indonesian"),
+    ("it", "italian italiano"),
+    ("ja", "japanese"),
+    ("ko", "korean"),
+    ("lt", "lithuanian"),
+    ("lv", "latvian"),
+    ("nl", "dutch"),
+    ("no", "norwegian"),
+    ("pl", "polish"),
+    ("pt", "portuguese"),
+    ("ro", "romanian"),
+    ("ru", "russian"),
+    ("sk", "slovak"),
+    ("sl", "slovenian"),
+    ("sv", "swedish"),
+    ("th", "thai"),
+    ("tr", "turkish"),
+    ("uk", "ukrainian"),
+    ("vi", "vietnamese"),
+    ("zh", "chinese"),
 ];
 
-/// The parts of a code such as `zh-Hant_TW`. The first is the language.
+/// Codes that are in use beside the usual one, and are not of three letters.
+const ALIASES: [(&str, &str); 3] = [("cz", "cs"), ("iw", "he"), ("tl", "fil")];
+
+/// How gettext's locales end that name a script, as `sr@latin` does.
+const SCRIPT_MODIFIERS: [(&str, &str); 5] = [
+    ("latin", "latn"),
+    ("iqtelif", "latn"),
+    ("cyrillic", "cyrl"),
+    ("devanagari", "deva"),
+    ("arabic", "arab"),
+];
+
+/// The parts of a code such as `zh-Hant_TW` or `sr@latin`. The first is the language.
 pub(crate) fn subtags(code: &str) -> impl Iterator<Item = &str> {
-    code.split(['-', '_'])
+    code.split(['-', '_', '@'])
 }
 
-/// Whether the language `found` is the one `requested`, or a variety of it. Case does not matter,
-/// nor whether `-` or `_` joins the parts.
+/// One spelling for all the ways to write a code: `de_at` for `deu-AT` and `de_AT.UTF-8`, and
+/// `sr_latn_rs` for `sr_RS@latin`.
+pub(crate) fn standard_code(code: &str) -> String {
+    let code = code.trim().to_ascii_lowercase();
+    if code.len() == 2 {
+        return usual_language(&code).into_owned();
+    }
+    let (locale, modifier) = code.split_once('@').unwrap_or((&code, ""));
+    let mut parts = subtags(locale.split('.').next().unwrap_or(locale)).collect_vec();
+    match SCRIPT_MODIFIERS.iter().find(|(name, _)| modifier.ends_with(name)) {
+        Some((_, script)) => parts.insert(1, script),
+        None => parts.extend(Some(modifier).filter(|it| !it.is_empty())),
+    }
+    let language = usual_language(parts[0]);
+    parts[0] = &language;
+    parts.join("_")
+}
+
+/// Whether the language `found` is the one `requested`, or a variety of it, however each is written.
 pub(crate) fn language_matches(requested: &str, found: &str) -> bool {
-    let mut found = subtags(found);
-    subtags(requested).all(|part| found.next().is_some_and(|it| it.eq_ignore_ascii_case(part)))
+    let [one, other] = [requested, found].map(|code| usual_language(first_subtag(code)));
+    one.eq_ignore_ascii_case(&other) && {
+        let [requested, found] = [requested, found].map(standard_code);
+        found.strip_prefix(&requested).is_some_and(|rest| rest.is_empty() || rest.starts_with('_'))
+    }
 }
 
 /// The code under which a language's rules are listed: `de` for `DE-at`, `deu_Latn` and `German`.
 pub(crate) fn base_language(code: &str) -> String {
-    let language = subtags(code).next().unwrap_or(code).to_lowercase();
-    let row = LANGUAGES
-        .iter()
-        .find(|(_, codes, names)| is_listed(codes, &language) || is_listed(names, &language));
-    row.map_or(language, |&(usual, ..)| usual.to_owned())
+    let language = first_subtag(code);
+    code_of_name(language).map_or_else(|| usual_language(language).to_lowercase(), str::to_owned)
 }
 
 /// The code of a language that is written out, such as "German".
 pub(crate) fn code_of_name(name: &str) -> Option<&'static str> {
     let name = name.to_lowercase();
-    LANGUAGES.iter().find(|(.., names)| is_listed(names, &name)).map(|&(code, ..)| code)
+    NAMES.iter().find(|(_, names)| is_listed(names, &name)).map(|&(code, _)| code)
+}
+
+fn first_subtag(code: &str) -> &str {
+    subtags(code).next().unwrap_or(code)
+}
+
+/// `de` for `deu` and `ger`, and `zh` for `cmn`.
+fn usual_language(language: &str) -> Cow<'_, str> {
+    if language.len() == 3
+        && let Ok(mut locale) = language.parse::<Locale>()
+    {
+        LocaleCanonicalizer::new_common().canonicalize(&mut locale);
+        // An alias that needs a region or script, as Dari's `fa-AF` does, would lose it.
+        if locale.id.region.is_none() && locale.id.script.is_none() {
+            return locale.id.language.as_str().to_owned().into();
+        }
+    }
+    let alias = ALIASES.iter().find(|(alias, _)| alias.eq_ignore_ascii_case(language));
+    alias.map_or(language, |(_, usual)| usual).into()
 }
 
 /// Whether `word` is among the space-separated words of `list`, ASCII case aside.
@@ -89,6 +133,17 @@ mod tests {
     fn a_code_matches_its_varieties() {
         assert!(language_matches("de", "de-AT") && language_matches("zh_tw", "zh-TW"));
         assert!(!language_matches("zh_tw", "zh") && !language_matches("de", "del"));
+    }
+
+    #[test]
+    fn a_code_has_one_standard_spelling() {
+        let codes =
+            ["deu-AT", "de_AT.UTF-8", "sr_RS@latin", "ca@valencia", "cmn_Hans", "IW", "prs"];
+        let expected = ["de_at", "de_at", "sr_latn_rs", "ca_valencia", "zh_hans", "he", "prs"];
+        assert_eq!(codes.map(standard_code), expected);
+        let long = ["fre", "cze", "chi", "dut", "gre", "per", "may", "nob", "nor", "srp", "tur"];
+        let short = ["fr", "cs", "zh", "nl", "el", "fa", "ms", "nb", "no", "sr", "tr"];
+        assert_eq!(long.map(standard_code), short);
     }
 
     #[test]

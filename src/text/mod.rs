@@ -11,6 +11,7 @@ mod interner;
 mod joining;
 mod language;
 mod lexicon_cache;
+pub(crate) mod markup;
 mod negation;
 mod pages;
 mod rows;
@@ -23,7 +24,9 @@ mod tokens;
 mod vocabulary;
 
 pub(crate) use chars::is_mark;
-pub(crate) use codes::{base_language, code_of_name, is_listed, language_matches, subtags};
+pub(crate) use codes::{
+    base_language, code_of_name, is_listed, language_matches, standard_code, subtags,
+};
 pub(crate) use interner::Interner;
 pub(crate) use lexicon_cache::LexiconCache;
 pub(crate) use negation::{Negators, is_negation_of};

@@ -1,55 +1,79 @@
 //! Of the forms that one corpus is present in, one counts.
 
-use itertools::Itertools;
+use std::collections::HashMap;
 
-use super::Search;
+use itertools::Itertools;
+use xxhash_rust::xxh3::xxh3_64;
+
 use super::forms::Form;
-use crate::Result;
-use crate::corpus::language::{are_akin, is_same_pair};
+use super::{Search, Unused};
+use crate::corpus::language::{are_akin, is_same_pair, written_language};
+use crate::corpus::units::Markup;
 use crate::corpus::{Content, Corpus, Encoding, LinkOrder, Location, Text};
 
+/// So much of a file's start is kept to order it by, and a hash of some more.
+const ORDERING_BYTES: usize = 256;
+
 /// The best form of each corpus in the wanted languages, ordered by language, name and content.
-pub(super) fn corpora(mut forms: Vec<Form>, search: &mut Search) -> Result<Vec<Corpus>> {
+pub(super) fn corpora(mut forms: Vec<Form>, search: &mut Search) -> Vec<Corpus> {
     forms.sort_by_cached_key(Form::rank);
-    let mut chosen: Vec<&Form> = Vec::new();
+    let mut chosen = HashMap::<_, Vec<&Form>>::new();
     let mut corpora = Vec::new();
     for form in &forms {
-        let reason = match (search.place(form), chosen.iter().find(|it| it.is_same_corpus(form))) {
-            (None, _) => format!("not asked for ({})", form.languages.join("-")),
+        let rivals = chosen.entry(form.folder.as_ref().map(|it| (it, &form.stem.key))).or_default();
+        let better = rivals.iter().find(|it| it.is_same_corpus(form));
+        let (kind, reason) = match (search.place(form), better) {
+            (None, _) => {
+                (Unused::OtherLanguage, format!("not asked for ({})", form.languages.join("-")))
+            }
             (_, Some(better)) => {
-                format!("same corpus as {}", better.content.main_location().file_name())
+                let name = better.content.main_location().file_name();
+                (Unused::Duplicate, format!("same corpus as {name}"))
             }
             (Some((order, pivot)), None) => {
                 let name = if form.stem.text.is_empty() { "corpus" } else { &form.stem.text };
                 let is_requested = !search.wanted.pivots.is_empty();
                 let content = orient(form.content.clone(), order);
                 corpora.push(Corpus { name: name.to_owned(), pivot, is_requested, content });
-                chosen.push(form);
+                rivals.push(form);
                 continue;
             }
         };
         for location in form.content.locations() {
-            search.pass_over(location.path(), reason.clone());
+            search.pass_over(location.path(), kind, reason.clone());
         }
+    }
+    if search.wanted.pivots.is_empty() {
+        merge_varieties(&mut corpora);
     }
     in_order(corpora, search.options.encoding)
 }
 
-fn in_order(corpora: Vec<Corpus>, encoding: Option<Encoding>) -> Result<Vec<Corpus>> {
+/// Makes one pivot language of `de`, `de_DE` and `de_AT`. A variety that is alone keeps its code.
+fn merge_varieties(corpora: &mut [Corpus]) {
+    let by_language = corpora.iter_mut().into_group_map_by(|it| written_language(&it.pivot));
+    for (language, group) in by_language {
+        if !group.iter().map(|corpus| &corpus.pivot).all_equal() {
+            group.into_iter().for_each(|corpus| corpus.pivot.clone_from(&language));
+        }
+    }
+}
+
+fn in_order(mut corpora: Vec<Corpus>, encoding: Option<Encoding>) -> Vec<Corpus> {
     let name = |corpus: &Corpus| (corpus.pivot.to_lowercase(), corpus.name.clone());
     let counts = corpora.iter().counts_by(name);
-    let mut keyed = Vec::new();
-    for corpus in corpora {
+    // A file that cannot be read will say so when it is.
+    let start = |location: &Location| {
+        let text = location.head(encoding).unwrap_or_default().text.into_bytes();
+        (text[..text.len().min(ORDERING_BYTES)].to_vec(), xxh3_64(&text))
+    };
+    corpora.sort_by_cached_key(|corpus| {
         // Only their text can order corpora of one name without regard to their folders.
-        let telling = corpus
-            .content
-            .locations()
-            .filter(|location| counts[&name(&corpus)] > 1 && location.can_be_read_twice());
-        let heads: Vec<_> = telling.map(|it| it.head(encoding)).try_collect()?;
-        keyed.push(((name(&corpus), heads), corpus));
-    }
-    keyed.sort_by(|a, b| a.0.cmp(&b.0));
-    Ok(keyed.into_iter().map(|(_, corpus)| corpus).collect())
+        let telling = (corpus.content.locations())
+            .filter(|location| counts[&name(corpus)] > 1 && location.can_be_read_twice());
+        (name(corpus), telling.map(start).collect_vec())
+    });
+    corpora
 }
 
 impl Form {
@@ -89,6 +113,7 @@ impl Form {
                 let format = match text {
                     Text::Sides(_) | Text::GizaSides(_) => 0,
                     Text::Rows(..) => 1,
+                    Text::Units(_, Markup::Mo, _) => 3,
                     Text::Units(..) => 2,
                 };
                 (worth, format)
@@ -128,8 +153,9 @@ fn orient(content: Content, order: LinkOrder) -> Content {
                     columns.sentences = order.orient(columns.sentences);
                     Text::Rows(location, columns)
                 }
-                Text::Units(location, markup, languages) => {
-                    Text::Units(location, markup, order.orient(languages))
+                Text::Units(location, markup, mut selection) => {
+                    selection.languages = order.orient(selection.languages);
+                    Text::Units(location, markup, selection)
                 }
             };
             Content::Pairs(text, links)

@@ -66,7 +66,7 @@ pub(super) fn classify(
     let stem = |text: &str| Stem::new(text, wanted);
     let name = names::strip_compression(file_name);
     let (base, extension) = names::split_extension(name);
-    if let Some(markup) = markup(&extension) {
+    if let Some(markup) = Markup::of_extension(&extension) {
         return Ok((stem(base), Role::Units(markup)));
     }
     let is_tsv = is_listed("tsv tab", &extension);
@@ -124,15 +124,6 @@ fn role_by_content(head: Head, hints: Hints, wanted: &Wanted) -> Role {
             Role::Other
         }
         _ => Role::Text { lines: head.is_whole_file.then(|| head.lines().count()) },
-    }
-}
-
-fn markup(extension: &str) -> Option<Markup> {
-    match extension {
-        "tmx" => Some(Markup::Tmx),
-        "xlf" | "xliff" | "sdlxliff" | "mqxliff" => Some(Markup::Xliff),
-        "po" => Some(Markup::Po),
-        _ => None,
     }
 }
 

@@ -8,6 +8,7 @@ use itertools::Itertools;
 
 use super::Search;
 use super::classify::{Role, archive_format, classify};
+use super::folders::{Folder, entries};
 use super::names::Stem;
 use crate::corpus::Location;
 use crate::corpus::location::Head;
@@ -29,30 +30,29 @@ struct Listing<'a, 's> {
     files: Vec<File>,
 }
 
-/// The files of `paths`, in an order that does not depend on theirs, and none twice.
-/// Those in `taken` belong to another corpus already.
+/// The `named` files and those of `folders`, in an order that does not depend on theirs, and none
+/// twice. Those in `taken` belong to another corpus already.
 pub(super) fn list<'p>(
-    paths: &[&Path],
+    named: &[&Path],
+    folders: &[Folder],
     taken: impl Iterator<Item = &'p Path>,
     search: &mut Search,
 ) -> Result<Vec<File>> {
     let mut listing = Listing { search, seen: taken.map(identity).collect(), files: Vec::new() };
-    let (folders, files): (Vec<&Path>, Vec<&Path>) = paths.iter().partition(|path| path.is_dir());
-    for &path in &files {
+    for &path in named {
         if !fs::metadata(path).map_err(Error::io("read", path))?.is_file() {
             let problem = "it is no regular file; a pipe can be read with --pair";
             return Err(Error::input(path, None, problem));
         }
         listing.add(path, true)?;
     }
+    let named_files = listing.files.len();
     for folder in folders {
-        for path in read_folder(folder)? {
+        for path in folder.files(listing.search)? {
             listing.add(&path, false)?;
         }
     }
-    for path in files {
-        listing.add_partners(path)?;
-    }
+    listing.add_partners(named_files)?;
     let order =
         |file: &File| (file.folder.clone(), file.location.file_name(), file.location.path());
     listing.files.sort_by_cached_key(order);
@@ -90,53 +90,47 @@ impl Listing<'_, '_> {
         let before = self.files.len();
         for (classified, location) in found {
             match classified {
-                Ok((_, Role::Other)) => {}
+                Ok((_, Role::Other)) => self.search.pass_over_other(location.path()),
                 Ok((stem, role)) => {
                     self.files.push(File { location, folder: folder.clone(), stem, role });
                 }
                 Err(error) => return self.search.fail_or_pass(path, &stem, true, error),
             }
         }
-        if named && self.files.len() == before {
-            self.search.pass_over(path.to_owned(), "not a corpus in any format that we read");
+        if self.files.len() == before {
+            self.search.pass_over_other(path.to_owned());
         }
         Ok(())
     }
 
-    /// One side of a text, named alone, stands for all the files with its stem.
-    fn add_partners(&mut self, path: &Path) -> Result<()> {
-        let sides = || self.files.iter().filter(|file| matches!(file.role, Role::Side(_)));
-        let Some(side) = sides().find(|file| file.location.path() == path) else { return Ok(()) };
-        if sides().filter(|it| it.stem.key == side.stem.key).count() > 1 {
-            return Ok(());
-        }
-        let stem = side.stem.text.clone();
-        for sibling in read_folder(folder_of(path))? {
-            let name = sibling.file_name().unwrap_or_default().to_string_lossy();
-            let classified = classify(&name, false, &self.search.wanted, || Ok(Head::default()))?;
-            if matches!(classified, (it, Role::Side(_) | Role::Links(_)) if it.text == stem) {
-                self.add(&sibling, false)?;
+    /// One side of a text, named alone, stands for all the files with its stem. The first `named`
+    /// files are those that were named.
+    fn add_partners(&mut self, named: usize) -> Result<()> {
+        let is_side = |file: &&File| matches!(file.role, Role::Side(_));
+        let sides = self.files.iter().filter(is_side).counts_by(|file| &file.stem.key);
+        let alone = (self.files[..named].iter().filter(is_side))
+            .filter(|file| sides[&file.stem.key] == 1 && file.location.container().is_none())
+            .map(|file| (folder_of(&file.location.path()).to_owned(), file.stem.text.clone()));
+        for (folder, stems) in alone.into_grouping_map().collect::<HashSet<_>>() {
+            for sibling in entries(&folder).map_err(Error::io("read", &folder))? {
+                let name = sibling.file_name().unwrap_or_default().to_string_lossy();
+                let (stem, role) =
+                    classify(&name, false, &self.search.wanted, || Ok(Head::default()))?;
+                let is_partner = matches!(role, Role::Side(_) | Role::Links(_));
+                if is_partner && stems.contains(&stem.text) && sibling.is_file() {
+                    self.add(&sibling, false)?;
+                }
             }
         }
         Ok(())
     }
 }
 
-/// Its regular files that are not hidden.
-fn read_folder(folder: &Path) -> Result<Vec<PathBuf>> {
-    let entries: Vec<fs::DirEntry> =
-        fs::read_dir(folder).and_then(Iterator::collect).map_err(Error::io("read", folder))?;
-    let names = entries.iter().map(fs::DirEntry::file_name);
-    let visible = names.filter(|name| !name.as_encoded_bytes().starts_with(b"."));
-    let prefix = folder.strip_prefix(".").unwrap_or(folder);
-    Ok(visible.map(|name| prefix.join(name)).filter(|path| path.is_file()).sorted().collect())
-}
-
 fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|parent| *parent != Path::new("")).unwrap_or(Path::new("."))
 }
 
-fn real_folder(path: &Path) -> PathBuf {
+pub(super) fn real_folder(path: &Path) -> PathBuf {
     fs::canonicalize(folder_of(path)).unwrap_or_default()
 }
 

@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
-use super::Search;
 use super::classify::{Role, classify};
 use super::files::{File, identity};
 use super::names::{self, LinkName, Stem};
+use super::{Search, Unused};
 use crate::corpus::input::GivenPair;
 use crate::corpus::language::{are_akin, canonical};
 use crate::corpus::shape::Shape;
-use crate::corpus::units::{Markup, UNSTATED};
+use crate::corpus::units::{Markup, Selection};
 use crate::corpus::{Content, LinkFile, LinkOrder, Location, Text};
 use crate::text::code_of_name;
 use crate::{Error, Result};
@@ -114,30 +114,30 @@ fn both_sides(
 /// Every text among `files`, as yet without link files.
 pub(super) fn texts(files: &[File], search: &mut Search) -> Result<Vec<Form>> {
     let mut forms = line_aligned(files, search);
-    for file in files {
-        match &file.role {
-            Role::Rows(shape) => match super::rows::forms(file, shape, search) {
+    for neighbours in files.chunk_by(|a, b| a.folder == b.folder) {
+        for file in neighbours {
+            let found = match &file.role {
+                Role::Rows(shape) => super::rows::forms(file, shape, search),
+                Role::Units(Markup::Tmx) => memory(file, search),
+                Role::Text { .. } if might_be_a_side(file, neighbours) => {
+                    let reason = match file.stem.pair {
+                        Some(_) => "no columns split by tabs or |||",
+                        None => "no language in its name, and no columns split by tabs or |||",
+                    };
+                    search.cannot_place(file, reason);
+                    continue;
+                }
+                _ => continue,
+            };
+            match found {
                 Ok(found) => forms.extend(found),
                 Err(error) => {
                     search.fail_or_pass(&file.location.path(), &file.stem, true, error)?
                 }
-            },
-            Role::Units(markup) => match units(file, *markup, search) {
-                Ok(found) => forms.extend(found),
-                Err(error) => {
-                    search.fail_or_pass(&file.location.path(), &file.stem, true, error)?
-                }
-            },
-            Role::Text { .. } if might_be_a_side(file, files) => {
-                let reason = match file.stem.pair {
-                    Some(_) => "no columns split by tabs or |||",
-                    None => "no language in its name, and no columns split by tabs or |||",
-                };
-                search.cannot_place(file, reason);
             }
-            _ => {}
         }
     }
+    forms.extend(super::catalogues::forms(files, search)?);
     add_giza_texts(&mut forms, files);
     Ok(forms)
 }
@@ -175,6 +175,7 @@ fn line_aligned(files: &[File], search: &mut Search) -> Vec<Form> {
             if is_copy {
                 search.pass_over(
                     copy.location.path(),
+                    Unused::Duplicate,
                     format!("same as {}", kept.location.file_name()),
                 );
             }
@@ -196,59 +197,36 @@ fn line_aligned(files: &[File], search: &mut Search) -> Vec<Form> {
     forms
 }
 
-/// A form for each pair of languages that a translation memory has.
-fn units(file: &File, markup: Markup, search: &mut Search) -> Result<Vec<Form>> {
+/// A form for each pair of languages that a TMX file has.
+fn memory(file: &File, search: &mut Search) -> Result<Vec<Form>> {
     let wanted = search.wanted;
     let seen_enough = |pairs: &BTreeSet<[String; 2]>, units: u64| {
         let has = |pivot: &String| {
             pairs.iter().any(|[a, b]| wanted.place([a, b]).is_some_and(|(_, it)| it == *pivot))
         };
         let as_named = file.stem.pair.is_some() && pairs.iter().all(|pair| file.stem.allows(pair));
-        markup == Markup::Po
-            || as_named && units >= UNITS_TO_CONFIRM_NAME
+        as_named && units >= UNITS_TO_CONFIRM_NAME
             || !wanted.pivots.is_empty() && wanted.pivots.iter().all(has)
     };
     let encoding = search.options.encoding;
-    let stated = markup.language_pairs(&file.location, encoding, &wanted, seen_enough)?;
-    let guesses = match &file.stem.pair {
-        Some(pair) => pair.clone().map(Some),
-        // gettext's originals are English unless a catalogue says otherwise.
-        None => [(markup == Markup::Po).then(|| "en".to_owned()), target_in_path(file, search)],
-    };
-    // All varieties of a requested language are read as one corpus.
-    let as_requested = |code: String| wanted.best_match(&code).map_or(code, canonical);
-    let mut forms = Vec::new();
-    for stated in stated.into_iter().map(|pair| pair.map(as_requested)).unique() {
-        let resolve = |code: &String| match UNSTATED.iter().position(|unstated| unstated == code) {
-            Some(side) => guesses[side].clone(),
-            None => Some(code.clone()),
-        };
-        if let [Some(first), Some(second)] = stated.each_ref().map(resolve) {
-            let text = Text::Units(file.location.clone(), markup, stated);
-            forms.push(Form::of_text(file, [first, second], text));
-        }
-    }
-    if forms.is_empty() {
+    let stated = Markup::Tmx.language_pairs(&file.location, encoding, &wanted, seen_enough)?;
+    if stated.is_empty() {
         search.cannot_place(file, "it has no unit in two stated languages");
     }
-    Ok(forms)
-}
-
-/// The language of `messages.de.po` or `de/LC_MESSAGES/messages.po`.
-fn target_in_path(file: &File, search: &Search) -> Option<String> {
-    let in_name = names::side_file(&file.stem.text, true, &search.wanted);
-    let in_folder = || {
-        let locale = file.folder.parent().filter(|_| file.folder.ends_with("LC_MESSAGES"))?;
-        search.wanted.named_by(locale.file_name()?.to_str()?)
+    // All varieties of a requested language are read as one corpus.
+    let as_requested = |code: String| wanted.best_match(&code).map_or(code, canonical);
+    let form = |languages: [String; 2]| {
+        let selection = Selection { languages: languages.clone(), join: None };
+        Form::of_text(file, languages, Text::Units(file.location.clone(), Markup::Tmx, selection))
     };
-    in_name.map(|(_, language)| language).or_else(in_folder)
+    Ok(stated.into_iter().map(|pair| pair.map(as_requested)).unique().map(form).collect())
 }
 
 /// A text with a language in its name, or with another about as long beside it.
-fn might_be_a_side(file: &File, files: &[File]) -> bool {
+fn might_be_a_side(file: &File, neighbours: &[File]) -> bool {
     let name = &file.stem.text;
     let is_alike = |other: &File| match (&file.role, &other.role) {
-        _ if std::ptr::eq(file, other) || other.folder != file.folder => false,
+        _ if std::ptr::eq(file, other) => false,
         (Role::Text { lines: Some(a) }, Role::Text { lines: Some(b) }) => a.abs_diff(*b) <= a / 4,
         (Role::Text { lines: a }, Role::Text { lines: b }) => {
             a.or(*b).is_none_or(|lines| lines > LINES_OF_A_NOTE)
@@ -258,5 +236,5 @@ fn might_be_a_side(file: &File, files: &[File]) -> bool {
     file.stem.pair.is_some()
         || file.folder.ends_with("corpus")
         || names::words(name).any(|word| code_of_name(&name[word]).is_some())
-        || files.iter().any(is_alike)
+        || neighbours.iter().any(is_alike)
 }

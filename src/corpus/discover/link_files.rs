@@ -2,19 +2,24 @@
 
 use itertools::Itertools;
 
-use super::Search;
 use super::classify::Role;
 use super::files::File;
 use super::forms::Form;
 use super::names::{LinkName, Stem, strip_compression};
+use super::{Search, Unused};
 use crate::corpus::{Content, LinkFile, LinkOrder, Text};
 
 /// Adds to each text the best links that there are for it.
 pub(super) fn add_links(forms: &mut [Form], files: &[File], search: &mut Search) {
     let mut offered = vec![Vec::new(); forms.len()];
+    let by_name = (0..forms.len()).into_group_map_by(|&at| forms[at].stem.key.clone());
     for file in files {
         let Role::Links(kind) = file.role else { continue };
-        let owners = owners(file, forms, search, file.stem.key.is_empty());
+        let owners = match by_name.get(&file.stem.key) {
+            _ if file.stem.key.is_empty() => owners(file, forms, search, true),
+            Some(named) => owners_among(named.iter().copied(), file, forms, search, false),
+            None => Vec::new(),
+        };
         if owners.is_empty() {
             search.cannot_place(file, "links for no one text that was found");
         }
@@ -30,12 +35,14 @@ pub(super) fn add_links(forms: &mut [Form], files: &[File], search: &mut Search)
             if links.is_empty() && text.takes_links());
         let chosen = if takes_links { choose(&offered) } else { Vec::new() };
         for (_, file) in &offered {
-            let reason = match chosen.first() {
-                Some((_, used)) => format!("{} has the links", used.location.file_name()),
-                None if takes_links => "links in one direction only".to_owned(),
-                None => "its text has links already, or takes none".to_owned(),
+            let (kind, reason) = match chosen.first() {
+                Some((_, used)) => {
+                    (Unused::Duplicate, format!("{} has the links", used.location.file_name()))
+                }
+                None if takes_links => (Unused::Problem, "links in one direction only".into()),
+                None => (Unused::Duplicate, "its text has links already, or takes none".into()),
             };
-            search.pass_over(file.location.path(), reason);
+            search.pass_over(file.location.path(), kind, reason);
         }
         let links = chosen.into_iter().map(|(kind, file)| LinkFile {
             location: file.location.clone(),
@@ -56,6 +63,16 @@ pub(super) fn owners(
     search: &Search,
     is_nameless: bool,
 ) -> Vec<usize> {
+    owners_among(0..forms.len(), file, forms, search, is_nameless)
+}
+
+fn owners_among(
+    candidates: impl Iterator<Item = usize> + Clone,
+    file: &File,
+    forms: &[Form],
+    search: &Search,
+    is_nameless: bool,
+) -> Vec<usize> {
     let archive = file.location.container().map(|(archive, _)| archive);
     let is_beside = |form: &Form| {
         form.folder.as_ref() == Some(&file.folder)
@@ -70,7 +87,8 @@ pub(super) fn owners(
         &|_| is_nameless && archive.is_none(),
     ];
     let passing = |test: &&dyn Fn(&Form) -> bool| {
-        forms.iter().positions(|form| file.stem.allows(&form.languages) && test(form)).collect_vec()
+        let passes = |&at: &usize| test(&forms[at]) && file.stem.allows(&forms[at].languages);
+        candidates.clone().filter(passes).collect_vec()
     };
     let mut owners = tests.iter().map(passing).find(|found| !found.is_empty()).unwrap_or_default();
     let are_one = |owners: &[usize]| {

@@ -1,68 +1,61 @@
 //! Finds corpora: lists files, tells their roles, puts them together, and keeps one form of each.
 
+mod catalogues;
 mod choose;
 mod classify;
 mod files;
+mod folders;
 mod forms;
 mod link_files;
+mod locales;
 mod names;
 mod rows;
 mod tables;
+mod unused;
 
 use std::collections::{BTreeSet, HashSet};
-use std::fmt::{self, Write};
+use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
 use self::files::File;
+use self::folders::Folder;
 use self::forms::Form;
 use self::names::Stem;
-use super::input::Given;
+pub use self::unused::{PassedOver, Unused};
+use super::input::{Given, GivenPair};
 use super::language::{Wanted, canonical};
 use super::{Corpus, Input, LinkOrder, Location, ReadOptions};
 use crate::{Error, Result};
 
 /// Where to look if the caller names nothing.
-const DEFAULT_FOLDERS: [&str; 2] = [".", "corpus"];
+const DEFAULT_FOLDERS: [&str; 5] = [".", "corpus", "po", "locale", "locales"];
 
 /// The most files that an error lists.
 const FILES_SHOWN: usize = 8;
-
-/// A file that was found and not used.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct PassedOver {
-    /// The file.
-    pub path: PathBuf,
-    /// Why not.
-    pub reason: String,
-}
-
-impl fmt::Display for PassedOver {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {}", self.path.display(), self.reason)
-    }
-}
 
 /// The outcome of a search.
 #[derive(Debug)]
 pub(crate) struct Found {
     /// One at least for each requested pivot, ordered by language, name and content.
     pub corpora: Vec<Corpus>,
+    /// Whatever else was named or seen, ordered by path.
     pub passed_over: Vec<PassedOver>,
 }
 
 impl Found {
-    /// Every file that is used or was passed over. No output may replace one.
+    /// Every file that is or may be a corpus, used or not. No output may replace one.
     pub fn files(&self) -> impl Iterator<Item = &Path> {
-        let unused = self.passed_over.iter().map(|file| file.path.as_path());
+        let is_corpus = |it: &&PassedOver| !matches!(it.kind, Unused::NoCorpus | Unused::Subfolder);
+        let unused = self.passed_over.iter().filter(is_corpus).map(|file| file.path.as_path());
         self.corpora.iter().flat_map(Corpus::files).chain(unused)
     }
 }
 
 /// Finds the corpora that pair `source` with each of `pivots`, or else with any language.
 ///
-/// With no inputs it looks in the current folder and `corpus/`. Then, and only then, it returns
+/// With no inputs it looks in the [usual folders](DEFAULT_FOLDERS). Then, and only then, it returns
 /// `None` if nothing there could be a corpus.
 pub(crate) fn discover(
     inputs: &[Input],
@@ -73,7 +66,7 @@ pub(crate) fn discover(
     if inputs.is_empty() {
         return search_folders(&DEFAULT_FOLDERS.map(Path::new), source, pivots, options);
     }
-    Search::new(source, pivots, options)?.run(inputs, false)
+    search(inputs, Wanted::new(source, pivots)?, options, false)
 }
 
 /// Looks in folders that need not exist, nor hold a corpus.
@@ -84,71 +77,133 @@ pub(super) fn search_folders(
     options: &ReadOptions,
 ) -> Result<Option<Found>> {
     let inputs = folders.iter().filter(|folder| folder.is_dir()).map(Input::path).collect_vec();
-    Search::new(source, pivots, options)?.run(&inputs, true)
+    search(&inputs, Wanted::new(source, pivots)?, options, true)
+}
+
+fn search(
+    inputs: &[Input],
+    wanted: Wanted,
+    options: &ReadOptions,
+    is_default: bool,
+) -> Result<Option<Found>> {
+    let (mut pairs, mut named, mut folders) = (Vec::new(), Vec::new(), Vec::new());
+    for Input(given) in inputs {
+        match given {
+            Given::Pair(pair) => pairs.push(pair),
+            Given::Path(path) if path.is_dir() => {
+                folders.push(Folder { path, is_deep: options.recursive });
+            }
+            Given::Path(path) => named.push(path.as_path()),
+        }
+    }
+    let mut search = Search::new(wanted, options, &named);
+    let mut corpora = search.run(&pairs, &named, &folders)?;
+
+    let homes = corpora.iter().flat_map(Corpus::files).unique().map(files::real_folder).collect();
+    // Nobody has asked for all that lies below the current folder.
+    let may_descend = |folder: &&mut Folder| !is_default || folder.path != Path::new(".");
+    let barren = folders.iter_mut().filter(may_descend).filter(|it| it.is_barren(&homes));
+    if barren.map(|folder| folder.is_deep = true).count() > 0 {
+        search = Search::new(wanted, options, &named);
+        corpora = search.run(&pairs, &named, &folders)?;
+    }
+    if is_default && search.languages.is_empty() && !search.has_unplaced {
+        return Ok(None);
+    }
+    search.finish(corpora, &folders).map(Some)
 }
 
 struct Search<'a> {
     wanted: Wanted<'a>,
     options: &'a ReadOptions,
+    /// The files that the caller named one by one.
+    named: HashSet<&'a Path>,
+    /// A file may be here several times, or though it is used. Its first reason counts.
     passed_over: Vec<PassedOver>,
+    /// The pairs that were found, wanted or not, as in `de-en`.
+    languages: BTreeSet<String>,
     /// Whether some file might be a corpus, although we cannot tell of what.
     has_unplaced: bool,
 }
 
 impl<'a> Search<'a> {
-    fn new(source: &'a str, pivots: &'a [String], options: &'a ReadOptions) -> Result<Self> {
-        let wanted = Wanted::new(source, pivots)?;
-        Ok(Self { wanted, options, passed_over: Vec::new(), has_unplaced: false })
+    fn new(wanted: Wanted<'a>, options: &'a ReadOptions, named: &[&'a Path]) -> Self {
+        Self {
+            wanted,
+            options,
+            named: named.iter().copied().collect(),
+            passed_over: Vec::new(),
+            languages: BTreeSet::new(),
+            has_unplaced: false,
+        }
     }
 
-    fn run(mut self, inputs: &[Input], may_find_nothing: bool) -> Result<Option<Found>> {
-        let (mut paths, mut forms) = (Vec::new(), Vec::new());
-        for Input(given) in inputs {
-            match given {
-                Given::Path(path) => paths.push(path.as_path()),
-                Given::Pair(pair) => forms.extend(forms::given(pair, &mut self)?),
-            }
-        }
+    fn run(
+        &mut self,
+        pairs: &[&GivenPair],
+        named: &[&Path],
+        folders: &[Folder],
+    ) -> Result<Vec<Corpus>> {
+        let given = pairs.iter().map(|pair| forms::given(pair, self));
+        let mut forms: Vec<Form> = given.flatten_ok().try_collect()?;
         let taken = forms.iter().flat_map(|form| form.content.locations());
-        let files = files::list(&paths, taken.filter_map(Location::file), &mut self)?;
-        forms.extend(forms::texts(&files, &mut self)?);
-        link_files::add_links(&mut forms, &files, &mut self);
+        let files = files::list(named, folders, taken.filter_map(Location::file), self)?;
+        forms.extend(forms::texts(&files, self)?);
+        link_files::add_links(&mut forms, &files, self);
         let texts = forms.len();
         for file in &files {
-            let table = tables::form(file, &forms[..texts], &mut self)?;
+            let table = tables::form(file, &forms[..texts], self)?;
             forms.extend(table);
         }
-        if may_find_nothing && forms.is_empty() && !self.has_unplaced {
-            return Ok(None);
-        }
+        self.languages.extend(forms.iter().map(|form| form.languages.iter().sorted().join("-")));
+        let corpora = choose::corpora(forms, self);
+        // Whatever has no better reason by now has this one, so that no file goes unmentioned.
+        files.iter().for_each(|file| self.pass_over_other(file.location.path()));
+        Ok(corpora)
+    }
 
-        let languages = forms.iter().map(|form| form.languages.iter().sorted().join("-")).collect();
-        let corpora = choose::corpora(forms, &mut self)?;
-        let used = corpora.iter().flat_map(|corpus| corpus.content.locations());
-        let mut listed: HashSet<PathBuf> = used.map(Location::path).collect();
-        self.passed_over.retain(|file| listed.insert(file.path.clone()));
+    fn finish(mut self, corpora: Vec<Corpus>, searched: &[Folder]) -> Result<Found> {
+        let contents = corpora.iter().map(|corpus| &corpus.content);
+        let used = contents.flat_map(|it| it.locations().chain(it.joined())).map(Location::path);
+        let mut listed: HashSet<PathBuf> = used.collect();
+        let searched: HashSet<_> = searched.iter().map(|it| files::identity(it.path)).collect();
+        self.passed_over.retain(|it| {
+            let is_searched =
+                it.kind == Unused::Subfolder && searched.contains(&files::identity(&it.path));
+            !is_searched && listed.insert(it.path.clone())
+        });
         self.passed_over.sort_by(|a, b| a.path.cmp(&b.path));
 
         let is_missing =
             |pivot: &&String| !corpora.iter().any(|it| canonical(&it.pivot) == canonical(pivot));
         let missing = self.wanted.pivots.iter().filter(is_missing).collect_vec();
         if corpora.is_empty() || !missing.is_empty() {
-            return Err(self.not_found(&missing, &languages));
+            return Err(self.not_found(&missing));
         }
-        Ok(Some(Found { corpora, passed_over: self.passed_over }))
+        Ok(Found { corpora, passed_over: self.passed_over })
+    }
+
+    fn is_named(&self, path: &Path) -> bool {
+        self.named.contains(path)
     }
 
     fn place(&self, form: &Form) -> Option<(LinkOrder, String)> {
         self.wanted.place(form.languages.each_ref().map(String::as_str))
     }
 
-    fn pass_over(&mut self, path: PathBuf, reason: impl Into<String>) {
-        self.passed_over.push(PassedOver { path, reason: reason.into() });
+    fn pass_over(&mut self, path: PathBuf, kind: Unused, reason: impl Into<String>) {
+        self.passed_over.push(PassedOver { path, kind, reason: reason.into() });
+    }
+
+    /// For a file that is no part of any corpus, which is a problem only if it was named.
+    fn pass_over_other(&mut self, path: PathBuf) {
+        let kind = if self.is_named(&path) { Unused::Problem } else { Unused::NoCorpus };
+        self.pass_over(path, kind, "not a corpus in any format that we read");
     }
 
     fn cannot_place(&mut self, file: &File, reason: &str) {
         self.has_unplaced = true;
-        self.pass_over(file.location.path(), reason);
+        self.pass_over(file.location.path(), Unused::Problem, reason);
     }
 
     /// A file that cannot be read is an error if it `matters` and may be in the wanted languages.
@@ -164,11 +219,13 @@ impl<'a> Search<'a> {
             return Err(error);
         }
         self.has_unplaced |= matters;
-        self.pass_over(path.to_owned(), error.to_string());
+        let (reason, own_path) = (error.to_string(), format!("{}: ", path.display()));
+        let reason = reason.strip_prefix(&own_path).unwrap_or(&reason);
+        self.pass_over(path.to_owned(), Unused::Problem, reason);
         Ok(())
     }
 
-    fn not_found(&self, missing: &[&String], languages: &BTreeSet<String>) -> Error {
+    fn not_found(&self, missing: &[&String]) -> Error {
         let source = self.wanted.source;
         let pivots = if missing.is_empty() {
             "another language".into()
@@ -176,12 +233,11 @@ impl<'a> Search<'a> {
             missing.iter().join(" or ")
         };
         let mut message = format!("found no corpus that pairs {source} with {pivots}");
-        if !languages.is_empty() {
-            let _ = write!(message, "; the languages found are {}", languages.iter().join(", "));
-        } else if self.passed_over.is_empty() {
-            message += "; folders are searched without their subfolders";
+        if !self.languages.is_empty() {
+            let _ =
+                write!(message, "; the languages found are {}", self.languages.iter().join(", "));
         }
-        for file in self.passed_over.iter().take(FILES_SHOWN) {
+        for file in self.passed_over.iter().sorted_by_key(|file| file.kind).take(FILES_SHOWN) {
             let _ = write!(message, "\n  {file}");
         }
         let pivot = missing.first().map_or("de", |pivot| pivot.as_str());

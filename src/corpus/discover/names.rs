@@ -153,6 +153,9 @@ fn language_pair(stem: &str, wanted: &Wanted) -> Option<[Range<usize>; 2]> {
     let scored = readings.filter_map(|(start, first_len, second_len)| {
         let ranges = [span(start, first_len)?, span(start + first_len, second_len)?];
         let [first, second] = ranges.clone().map(|range| &stem[range]);
+        if !wanted.is_code(first) || !wanted.is_code(second) {
+            return None;
+        }
         let requested = [first, second].iter().filter(|code| wanted.is_requested(code)).count();
         let joined = match &stem[ranges[0].end..ranges[1].start] {
             "-" => true,
@@ -161,11 +164,7 @@ fn language_pair(stem: &str, wanted: &Wanted) -> Option<[Range<usize>; 2]> {
         };
         let is_locale = first.bytes().all(|byte| byte.is_ascii_lowercase())
             && second.bytes().all(|byte| byte.is_ascii_uppercase());
-        let is_pair = joined
-            && !is_locale
-            && !first.eq_ignore_ascii_case(second)
-            && wanted.is_code(first)
-            && wanted.is_code(second);
+        let is_pair = joined && !is_locale && canonical(first) != canonical(second);
         is_pair.then_some(((requested, first_len + second_len), ranges))
     });
     scored.max_by_key(|(score, _)| *score).map(|(_, ranges)| ranges)

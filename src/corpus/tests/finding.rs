@@ -22,6 +22,11 @@ fn languages_come_from_names_as_people_have_them() {
         ("extract.en", "extract.de", "en de"),
         ("Subs.en-zh_tw.en", "Subs.en-zh_tw.zh_tw", "en zh-TW"),
         ("Subs.en-pt_br.en", "Subs.en-pt_br.pt_br", "en pt"),
+        ("train.eng", "train.deu", "en de"),
+        ("train.eng", "train.ger", "en"),
+        ("train.en", "train.de", "eng de-DE"),
+        ("Talks.cmn-en.en", "Talks.cmn-en.cmn", "en zh"),
+        ("a.en", "a.zh_TW", "en zh-Hant"),
         ("dev.eng_Latn", "dev.deu_Latn", "eng"),
         ("Talks.en-yue.en", "Talks.en-yue.yue", "en"),
         ("align.en", "align.pl", "en"),
@@ -36,7 +41,6 @@ fn a_missing_language_lists_those_found() {
     sides("a.en", "a.de").assert_fails("en de fr", &["en with fr", "de-en"]);
     sides("a.en", "a.de").assert_fails("it de", &["it with de", "de-en"]);
     sides("a.en", "a.de").assert_fails("en EN", &["both the source and a pivot"]);
-    sides("sub/a.en", "sub/a.de").assert_fails("en de", &["without their subfolders"]);
 }
 
 #[test]
@@ -51,6 +55,71 @@ fn no_pivots_means_all() {
     let contents = folder.read("en FR");
     assert_eq!(contents.corpora, ["b/FR"]);
     assert_eq!(contents.passed_over, ["a.it-en.tsv", "b.de"]);
+}
+
+#[test]
+fn varieties_in_one_script_are_one_pivot_language() {
+    let names =
+        ["a.en", "a.de", "a.de_AT", "b.eng", "b.deu", "b.pt_BR", "b.zh_CN", "b.zh_TW", "b.bak"];
+    let contents = Folder::with(&names.map(|name| (name, "x"))).read("en");
+    assert_eq!(contents.corpora, ["a/de", "a/de", "b/de", "b/pt_br", "b/zh_cn", "b/zh_tw"]);
+}
+
+#[test]
+fn a_folder_without_a_corpus_is_searched_below() {
+    let mut folder = Folder::with(&[
+        ("notes.md", "x"),
+        ("a/b/t.en-de.tsv", "deep\ttief"),
+        ("c/t.en-de.tsv", "near\tnah"),
+        (".git/t.en-de.tsv", "hidden\tversteckt"),
+        ("env/pyvenv.cfg", ""),
+        ("env/t.en-de.tsv", "foreign\tfremd"),
+    ]);
+    #[cfg(unix)]
+    std::os::unix::fs::symlink(folder.root.path(), folder.path("a/loop")).unwrap();
+    let contents = folder.read("en");
+    assert_eq!(contents.pairs, ["deep = tief", "near = nah"]);
+    assert_eq!(contents.passed_over, ["env"]);
+
+    folder.write("top.en-de.tsv", "top\toben");
+    let contents = folder.read("en");
+    assert_eq!(contents.pairs, ["top = oben"]);
+    assert_eq!(contents.passed_over, ["a", "c", "env"]);
+    folder.options.recursive = true;
+    assert_eq!(folder.read("en").pairs.len(), 3);
+}
+
+#[test]
+fn every_file_is_used_or_listed() {
+    let names = [
+        "a.en",
+        "a.de",
+        "a.fr",
+        "alone.it",
+        "notes.txt",
+        "photo.png",
+        "app.pot",
+        "empty.po",
+        "model.mo",
+        "b.align",
+        "c.en",
+        "c.en_GB",
+    ];
+    let folder = Folder::with(&names.map(|name| (name, if name == "empty.po" { "" } else { "x" })));
+    let account = |inputs: &[Input]| {
+        let found = discover(inputs, "en", &["de".into()], &folder.options).unwrap().unwrap();
+        let used = found.corpora.iter().flat_map(Corpus::files).map(Path::to_owned);
+        let all = used.chain(found.passed_over.iter().map(|file| file.path.clone()));
+        (all.sorted().collect_vec(), found.passed_over)
+    };
+    let expected = names.iter().map(|name| folder.path(name)).sorted().collect_vec();
+    assert_eq!(account(&[Input::path(folder.root.path())]).0, expected);
+
+    let named = expected.iter().filter(|path| !path.ends_with("model.mo")).collect_vec();
+    let (all, passed_over) = account(&named.iter().map(Input::path).collect_vec());
+    assert!(all.iter().eq(named));
+    let notes = passed_over.iter().find(|file| file.path.ends_with("notes.txt")).unwrap();
+    assert_eq!(notes.kind, Unused::Problem);
 }
 
 #[test]

@@ -64,7 +64,7 @@ Heim ||| house ||| 0.125 0.1 1 0.1 ||| 0-0 ||| 8 1
 fn tmx_keeps_text_and_drops_markup() {
     let folder = Folder::with(&[("memory.tmx", TMX.replace("Press ", "Press\u{b}"))]);
     let contents = folder.read("en de");
-    assert_eq!(contents.pairs, ["Press Save now = Jetzt speichern", "R&D & &big; = F<Eü"]);
+    assert_eq!(contents.pairs, ["Press Save now = Jetzt speichern", "R&D & \u{fffc} = F<Eü"]);
     assert_eq!(contents.skips, ["untranslated x1 at 10"]);
     assert_eq!(folder.read("fr de").pairs, ["Enregistrez = Jetzt speichern"]);
     assert_eq!(folder.read("en de fr").corpora, ["memory/de", "memory/fr"]);
@@ -115,13 +115,72 @@ fn xliff_skips_what_is_not_a_finished_translation() {
 
 #[test]
 fn xliff_may_embed_a_document_of_any_size() {
-    let document = format!("<internal-file>{}</internal-file>", "QUJD".repeat(MAX_LINE_BYTES / 2));
-    let text =
-        XLIFF.replace("<body>", &format!("<header>{document}<internal-file/></header><body>"));
-    assert_eq!(
-        Folder::with(&[("a.sdlxliff", text)]).read("en de").pairs,
-        ["Open the door = Tür auf"]
-    );
+    let data = "QUJD".repeat(MAX_LINE_BYTES / 2);
+    for header in [
+        format!("<internal-file>{data}</internal-file><internal-file/>"),
+        format!("<skl><internal-file>\n<![CDATA[<trans-unit>]]{data}]]></internal-file></skl>"),
+        format!("<skeleton>{data}<!-- <segment> {data} --></skeleton>"),
+    ] {
+        let text = XLIFF.replace("<body>", &format!("<header>{header}</header><body>"));
+        let pairs = Folder::with(&[("a.sdlxliff", text)]).read("en de").pairs;
+        assert_eq!(pairs, ["Open the door = Tür auf"]);
+    }
+}
+
+fn xliff_with(units: &str) -> Contents {
+    let text = format!("<file source-language='en' target-language='de'>{units}</file>");
+    Folder::with(&[("a.xlf", text)]).read("en de")
+}
+
+#[test]
+fn xliff_segments_pair_by_their_marks() {
+    let marked = |segments: &[(&str, &str)]| {
+        segments
+            .iter()
+            .map(|(id, text)| format!("<mrk mtype='seg' mid='{id}'>{text}</mrk>"))
+            .join(" ")
+    };
+    let source = marked(&[("1", "Sit."), ("2", "Eat."), ("3_x0020_a", "Pay."), ("4", "Go.")]);
+    let changed = "<mrk mtype='x-sdl-deleted'>Steh</mrk><mrk mtype='x-sdl-added'>Sitz</mrk>.";
+    let target = marked(&[("2", "Iss."), ("1", changed), ("3_x0020_a", "Zahl."), ("4", "")]);
+    let contents = xliff_with(&format!(
+        "<trans-unit><source>All.</source><seg-source><g>{source}</g></seg-source>\
+         <target>{target}</target><sdl:seg-defs><sdl:seg id='1' conf='ApprovedSignOff'/>\
+         <sdl:seg id='3 a' conf='Draft'><sdl:value>x</sdl:value></sdl:seg></sdl:seg-defs></trans-unit>\
+         <trans-unit><seg-source>{source}</seg-source><target>Alles.</target></trans-unit>\
+         <trans-unit mq:status='PreTranslated'><source>a</source><target>b</target></trans-unit>"
+    ));
+    assert_eq!(contents.pairs, ["Sit. = Sitz.", "Eat. = Iss.", "Sit. Eat. Pay. Go. = Alles."]);
+    assert_eq!(contents.skips, ["fuzzy x2 at 1", "untranslated x1 at 1"]);
+}
+
+#[test]
+fn an_inline_code_is_a_space_a_placeholder_or_nothing() {
+    for (code, expected) in [
+        ("<x ctype='lb'/>", "up date"),
+        ("<ph type='fmt' subType='xlf:lb'/>", "up date"),
+        ("<ph type='lb'>x</ph>", "up date"),
+        ("<ph>&lt;br/&gt;</ph>", "up date"),
+        ("<ph dataRef='d1'/>", "up date"),
+        ("<x equiv-text='{{ user }}'/>", "up \u{fffc} date"),
+        ("<ph>%s</ph>", "up \u{fffc} date"),
+        ("<x equiv-text='&lt;b&gt;'/>", "update"),
+        ("<bpt>{\\b }</bpt>", "update"),
+    ] {
+        let contents = xliff_with(&format!(
+            "<unit><originalData><data id='d1'>&lt;br&gt;</data></originalData>\
+             <segment><source>up{code}date</source><target>neu</target></segment></unit>"
+        ));
+        assert_eq!(contents.pairs, [format!("{expected} = neu")], "{code}");
+    }
+}
+
+#[test]
+fn every_memory_loses_the_markup_in_its_text() {
+    for files in &in_every_format(&[("<g1>Sa_ve</g1> %s", "&Sichern&nbsp;{0}")])[3..] {
+        let pairs = Folder::with(files).read("en de").pairs;
+        assert_eq!(pairs, ["Save \u{fffc} = Sichern\u{a0} \u{fffc}"], "{}", files[0].0);
+    }
 }
 
 #[test]

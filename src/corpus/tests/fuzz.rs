@@ -47,6 +47,10 @@ fn damaged_files() {
         plain(&[("a.tmx", formats::TMX)]),
         plain(&[("a.xlf", formats::XLIFF)]),
         plain(&[("a.po", formats::PO)]),
+        vec![(
+            "de.mo",
+            catalogues::mo(&[("", "Language: de"), ("a\0b", "c\0d")], u32::to_le_bytes),
+        )],
         plain(&[("phrase-table", formats::TABLE)]),
         plain(&[("a.tsv", "id\ten\tde\n1\tyes\tja\n2\tno\tnein\n")]),
         plain(&[("a.de-en", "das Haus ||| house ||| 1-0\nja ||| yes ||| 0-0\n")]),

@@ -1,6 +1,7 @@
 //! Corpora written to a folder, found, and read back as plain strings.
 
 mod archives;
+mod catalogues;
 mod finding;
 mod formats;
 mod fuzz;
@@ -78,7 +79,8 @@ fn read(inputs: &[Input], languages: &str, options: &ReadOptions) -> Result<Cont
         contents.corpora.push(format!("{}/{}", corpus.name, corpus.pivot));
     }
     let name = |file: &PassedOver| file.path.file_name().unwrap().display().to_string();
-    contents.passed_over = found.passed_over.iter().map(name).collect();
+    contents.passed_over =
+        (found.passed_over.iter().filter(|it| it.kind != Unused::NoCorpus)).map(name).collect();
     Ok(contents)
 }
 

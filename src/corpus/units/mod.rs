@@ -1,54 +1,74 @@
-//! Translation memories: TMX, XLIFF and PO, each a sequence of units with a text per language.
+//! Translation memories and catalogues, each a sequence of units with a text per language.
 
+mod gettext;
+mod inline;
+mod join;
+mod mo;
+mod plural_forms;
 mod po;
+mod survey;
 mod tmx;
 mod xliff;
 mod xml;
 
-use std::collections::BTreeSet;
 use std::io::{self, Cursor, Read};
 
-use itertools::Itertools;
-
+pub(super) use self::join::{Catalogue, Join, SourceTexts};
 use super::background::{Background, Emit};
 use super::bad_lines::{BadLines, NOT_UTF8};
 use super::decode::{self, Encoding, Stream};
-use super::language::{Wanted, canonical};
+use super::language::covers;
 use super::tracks::BATCH_RECORDS;
-use super::{Location, MAX_LINE_BYTES};
-use crate::text::language_matches;
+use super::{LineReader, Location, MAX_LINE_BYTES};
+use crate::text::markup::{PLACEHOLDER, plain_pairs};
+use crate::text::standard_code;
 use crate::{Error, Result};
 
 /// Stands for bytes that are not UTF-8. It is no character, so no good file has it.
 const INVALID: char = '\u{ffff}';
 
 /// How far into a file its encoding may be declared.
-const DECLARATION_BYTES: u64 = 1 << 14;
+const DECLARATION_BYTES: u64 = 1 << 16;
 
 /// Stand for the source and the target language of a file that does not state them.
 pub(super) const UNSTATED: [&str; 2] = ["?source", "?target"];
 
 const UNTRANSLATED: &str = "untranslated";
 const FUZZY: &str = "fuzzy";
+const NO_WORDS: &str = "without words";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Markup {
     Tmx,
     Xliff,
     Po,
+    Mo,
+}
+
+/// Which texts of a file's units make the sentence pairs.
+#[derive(Clone, Debug)]
+pub(super) struct Selection {
+    /// As the file states them.
+    pub languages: [String; 2],
+    /// If the first of them only leads to the source language's text in other catalogues.
+    pub join: Option<Join>,
 }
 
 /// A unit as a parser finds it.
 #[derive(Debug, Default)]
 pub(super) struct Entry {
     line: u64,
-    /// Languages and their texts.
+    /// Languages and their texts, markup and all. A catalogue has the original, then the translation.
     texts: Vec<(String, String)>,
+    /// Tells apart messages that have the same original.
+    context: String,
+    /// May do so too, but need not be the same in each language's file.
+    id: String,
     /// Why it is not to be used.
     skip: Option<&'static str>,
 }
 
-/// A unit in the two languages being read.
+/// A sentence pair in the two languages being read.
 pub(super) struct Unit {
     pub line: u64,
     sentences: [String; 2],
@@ -56,37 +76,27 @@ pub(super) struct Unit {
 }
 
 impl Markup {
+    pub fn of_extension(extension: &str) -> Option<Self> {
+        match extension {
+            "tmx" => Some(Self::Tmx),
+            "xlf" | "xliff" | "sdlxliff" | "mqxliff" | "mxliff" => Some(Self::Xliff),
+            "po" => Some(Self::Po),
+            "mo" | "gmo" => Some(Self::Mo),
+            _ => None,
+        }
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Tmx => "TMX",
             Self::Xliff => "XLIFF",
             Self::Po => "PO",
+            Self::Mo => "MO",
         }
     }
 
-    /// The pairs of languages that share a unit, the source being one if it can.
-    /// It stops once `enough` says so, given the pairs and the number of units so far.
-    pub fn language_pairs(
-        self,
-        location: &Location,
-        encoding: Option<Encoding>,
-        wanted: &Wanted,
-        enough: impl Fn(&BTreeSet<[String; 2]>, u64) -> bool,
-    ) -> Result<BTreeSet<[String; 2]>> {
-        let (mut pairs, mut units) = (BTreeSet::new(), 0);
-        let mut previous = Vec::new();
-        self.parse(location, encoding, &mut |entry| {
-            let languages = entry.texts.into_iter().map(|(language, _)| language).collect_vec();
-            if languages != previous {
-                let anchor = languages.iter().position(|it| wanted.is_source(it)).unwrap_or(0);
-                let others = languages.iter().filter(|&other| *other != languages[anchor]);
-                pairs.extend(others.map(|other| [languages[anchor].clone(), other.clone()]));
-                previous = languages;
-            }
-            units += 1;
-            !enough(&pairs, units)
-        })?;
-        Ok(pairs)
+    pub fn is_gettext(self) -> bool {
+        matches!(self, Self::Po | Self::Mo)
     }
 
     fn parse(
@@ -96,46 +106,105 @@ impl Markup {
         emit: Emit<Entry>,
     ) -> Result<()> {
         let path = location.path();
-        let text = self.open(location, encoding).map_err(Error::io("read", &path))?;
+        let bytes =
+            location.open().and_then(decode::decompress).map_err(Error::io("read", &path))?;
+        let text =
+            |bytes, declared| to_text(bytes, encoding, declared).map_err(Error::io("read", &path));
+        let xml =
+            |bytes| Ok::<_, Error>(xml::Reader::new(&path, text(bytes, xml::declared_encoding)?.0));
         match self {
-            Self::Tmx => tmx::parse(xml::Reader::new(&path, text), emit),
-            Self::Xliff => xliff::parse(xml::Reader::new(&path, text), emit),
-            Self::Po => po::parse(super::LineReader::from_utf8(&path, text), emit),
+            Self::Tmx => tmx::parse(xml(bytes)?, emit),
+            Self::Xliff => xliff::parse(xml(bytes)?, emit),
+            Self::Po => {
+                let (text, encoding) = text(bytes, gettext::declared_encoding)?;
+                po::parse(LineReader::from_utf8(&path, text), encoding, emit)
+            }
+            Self::Mo => mo::parse(&path, bytes, encoding, emit),
         }
     }
+}
 
-    /// These formats state their own encoding, which holds unless the user names another.
-    fn open(self, location: &Location, encoding: Option<Encoding>) -> io::Result<Stream<'static>> {
-        let mut bytes = decode::decompress(location.open()?)?;
-        let mut head = Vec::new();
-        bytes.by_ref().take(DECLARATION_BYTES).read_to_end(&mut head)?;
-        let start = String::from_utf8_lossy(&head);
-        let label = match self {
-            Self::Tmx | Self::Xliff => xml::declared_encoding(&start),
-            Self::Po => po::declared_encoding(&start),
-        };
-        // What could be read as ASCII is not UTF-16, whatever it was before an editor saved it.
-        let label = label.filter(|label| !label.to_ascii_lowercase().starts_with("utf"));
-        let encoding = encoding.or_else(|| label?.parse().ok());
-        decode::to_utf8(Box::new(Cursor::new(head).chain(bytes)), encoding)
+/// A file's text, and its encoding: the one that it has `declared`, unless the user names another.
+fn to_text(
+    mut bytes: Stream<'static>,
+    named: Option<Encoding>,
+    declared: fn(&str) -> Option<&str>,
+) -> io::Result<(Stream<'static>, Option<Encoding>)> {
+    let mut head = Vec::new();
+    bytes.by_ref().take(DECLARATION_BYTES).read_to_end(&mut head)?;
+    let encoding = named.or_else(|| legacy_encoding(declared(&String::from_utf8_lossy(&head))?));
+    Ok((decode::to_utf8(Box::new(Cursor::new(head).chain(bytes)), encoding)?, encoding))
+}
+
+/// What could be read as ASCII is not UTF-16, whatever it was before an editor saved it. Nor is a
+/// file that says ASCII and has more in any encoding but UTF-8.
+fn legacy_encoding(label: &str) -> Option<Encoding> {
+    let label = label.to_ascii_lowercase();
+    label.parse().ok().filter(|_| !label.starts_with("utf") && !label.ends_with("ascii"))
+}
+
+/// The text of `bytes`, with [`INVALID`] for those that have none.
+fn decode_marking_errors(bytes: &[u8], encoding: Option<Encoding>) -> String {
+    let encoding =
+        encoding.and_then(|it| encoding_rs::Encoding::for_label(it.to_string().as_bytes()));
+    let encoding = encoding.unwrap_or(encoding_rs::UTF_8);
+    match encoding.decode_without_bom_handling(bytes) {
+        (text, false) => text.into_owned(),
+        (text, true) => text.replace(char::REPLACEMENT_CHARACTER, INVALID.encode_utf8(&mut [0; 4])),
     }
 }
 
 impl Entry {
-    fn add(&mut self, language: &str, text: &str) {
-        let text = text.trim_ascii().replace(|c: char| c.is_ascii_control(), " ");
-        self.texts.push((canonical(language), text));
+    fn add(&mut self, language: &str, text: String) {
+        self.texts.push((standard_code(language), text));
     }
 
     /// Removes the text in `language`, or else in a variety of it.
     fn take(&mut self, language: &str) -> Option<String> {
         let exact = self.texts.iter().position(|(found, _)| found == language);
-        let variety = || self.texts.iter().position(|(found, _)| language_matches(language, found));
+        let variety = || self.texts.iter().position(|(found, _)| covers(language, found));
         Some(self.texts.remove(exact.or_else(variety)?).1)
+    }
+
+    /// Whether it has exactly these languages, in either order.
+    fn is_in(&self, [a, b]: &[String; 2]) -> bool {
+        matches!(&self.texts[..], [(c, _), (d, _)] if (a, b) == (c, d) || (a, b) == (d, c))
+    }
+}
+
+impl Selection {
+    /// The two texts of `entry` or the reason to skip it, unless it belongs to another corpus.
+    fn pick(&self, markup: Markup, entry: &mut Entry) -> Option<Result<[String; 2], &'static str>> {
+        if markup != Markup::Tmx {
+            if !entry.is_in(&self.languages) {
+                return None;
+            }
+            if let Some(join) = &self.join {
+                return Some(join.pair(entry));
+            }
+            entry.skip = entry.skip.or(entry.has_key_for_original().then_some(join::KEY));
+        }
+        match self.languages.each_ref().map(|language| entry.take(language)) {
+            [Some(source), Some(pivot)] => Some(Ok([source, pivot])),
+            [None, None] => None,
+            // With other texts it is translated, but into other languages.
+            _ => entry.texts.is_empty().then_some(Err(UNTRANSLATED)),
+        }
     }
 }
 
 impl Unit {
+    /// The sentence pairs of two texts with markup.
+    fn of_messages(line: u64, [source, pivot]: &[String; 2]) -> impl Iterator<Item = Self> {
+        let is_bare =
+            |text: &String| text.contains(PLACEHOLDER) && !text.contains(char::is_alphabetic);
+        plain_pairs([source, pivot]).into_iter().map(move |sentences| Self {
+            line,
+            skip: sentences.iter().any(is_bare).then_some(NO_WORDS),
+            sentences,
+        })
+    }
+
     pub fn sentences(&self, bad_lines: &mut BadLines) -> Result<[&str; 2], &'static str> {
         let [source, pivot] = &self.sentences;
         let telling = if source.is_ascii() { pivot } else { source };
@@ -153,24 +222,24 @@ impl Unit {
     }
 }
 
-/// The units that have both `languages`, parsed on a thread of their own.
+/// The sentence pairs that `selection` picks, parsed on a thread of their own.
 pub(super) fn batches(
     location: &Location,
     markup: Markup,
-    languages: &[String; 2],
+    selection: &Selection,
     encoding: Option<Encoding>,
 ) -> Background<Vec<Unit>, Error> {
-    let (location, languages) = (location.clone(), languages.clone());
+    let (location, selection) = (location.clone(), selection.clone());
     Background::spawn(move |emit| {
         let (mut batch, mut bytes) = (Vec::new(), 0);
         markup.parse(&location, encoding, &mut |mut entry| {
-            let texts = languages.each_ref().map(|language| entry.take(language));
-            // A unit that is translated, but into other languages, belongs to another corpus.
-            if texts.iter().flatten().count() > usize::from(!entry.texts.is_empty()) {
-                let skip = entry.skip.or(texts.contains(&None).then_some(UNTRANSLATED));
-                let sentences = texts.map(Option::unwrap_or_default);
-                bytes += sentences[0].len() + sentences[1].len();
-                batch.push(Unit { line: entry.line, sentences, skip });
+            let Some(picked) = selection.pick(markup, &mut entry) else { return true };
+            let (line, skip) = (entry.line, entry.skip.or(picked.as_ref().err().copied()));
+            let sentences = picked.unwrap_or_default();
+            bytes += sentences[0].len() + sentences[1].len();
+            match skip {
+                None => batch.extend(Unit::of_messages(line, &sentences)),
+                Some(_) => batch.push(Unit { line, sentences, skip }),
             }
             if batch.len() < BATCH_RECORDS && bytes < 4 * MAX_LINE_BYTES {
                 return true;

@@ -1,74 +1,74 @@
-//! gettext catalogues: `msgid` and `msgstr`, with contexts, plurals and a header.
+//! gettext catalogues as translators edit them: `msgid` and `msgstr`, with C's escapes.
 
-use super::{Entry, FUZZY, INVALID, UNSTATED, UNTRANSLATED};
+use super::gettext::{Header, Message};
+use super::{Entry, FUZZY, decode_marking_errors};
 use crate::corpus::background::Emit;
-use crate::corpus::{LineReader, MAX_LINE_BYTES};
+use crate::corpus::{Encoding, LineReader, MAX_LINE_BYTES};
 use crate::{Error, Result};
 
 pub(super) const MALFORMED: &str = "a malformed entry";
 const OBSOLETE: &str = "obsolete";
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+/// More plural forms than any language has.
+const MAX_FORMS: usize = 16;
+
+#[derive(Clone, Copy)]
 enum Field {
     Context,
     Singular,
     Plural,
-    SingularTranslation,
-    PluralTranslation,
-    /// Further plural forms translate the same words again.
-    LaterTranslation,
+    Translation(usize),
 }
 
+/// A message whose strings still have their escapes.
 #[derive(Default)]
-struct Message {
-    line: u64,
-    texts: [String; 6],
+struct Draft {
+    message: Message,
     /// The field that a bare string continues.
     open: Option<Field>,
-    skip: Option<&'static str>,
+    bytes: usize,
 }
 
-pub(super) fn parse(mut lines: LineReader, emit: Emit<Entry>) -> Result<()> {
-    let mut languages = UNSTATED.map(str::to_owned);
-    let mut message = Message::default();
+/// `encoding` is that of the bytes which escapes stand for.
+pub(super) fn parse(
+    mut lines: LineReader,
+    encoding: Option<Encoding>,
+    emit: Emit<Entry>,
+) -> Result<()> {
+    let (mut header, mut draft) = (Header::default(), Draft::default());
     while let Some(block) = lines.next_block()? {
         for (number, line) in block.lines() {
             let repaired;
             let line = match line {
                 Ok(line) => line.trim(),
                 Err(bytes) => {
-                    let text = String::from_utf8_lossy(bytes);
-                    repaired = text.replace(char::REPLACEMENT_CHARACTER, &INVALID.to_string());
+                    repaired = decode_marking_errors(bytes, None);
                     repaired.trim()
                 }
             };
-            if message.ends_before(line) && !std::mem::take(&mut message).emit(&mut languages, emit)
+            if draft.ends_before(line)
+                && !header.emit(std::mem::take(&mut draft).finish(encoding), emit)
             {
                 return Ok(());
             }
-            message.read(number, line);
-            if message.texts.iter().any(|text| text.len() > MAX_LINE_BYTES) {
+            draft.read(number, line);
+            if draft.bytes > MAX_LINE_BYTES {
                 let problem = "the message is longer than the limit of 1 MiB";
                 return Err(Error::input(lines.path(), Some(number), problem));
             }
         }
     }
-    message.emit(&mut languages, emit);
+    header.emit(draft.finish(encoding), emit);
     Ok(())
 }
 
-pub(super) fn declared_encoding(start: &str) -> Option<&str> {
-    let (_, rest) = start.split_once("Content-Type:")?.1.split_once("charset=")?;
-    rest.split(['\\', '"', ' ']).next()
-}
-
-impl Message {
+impl Draft {
     fn ends_before(&self, line: &str) -> bool {
         let line = line.strip_prefix("#~ ").unwrap_or(line);
         match self.open {
-            Some(
-                Field::SingularTranslation | Field::PluralTranslation | Field::LaterTranslation,
-            ) => line.starts_with('#') || line.starts_with("msgid") || line.starts_with("msgctxt"),
+            Some(Field::Translation(_)) => {
+                line.starts_with('#') || line.starts_with("msgid") || line.starts_with("msgctxt")
+            }
             Some(Field::Singular | Field::Plural) => line.starts_with("msgid "),
             Some(Field::Context) | None => false,
         }
@@ -76,22 +76,22 @@ impl Message {
 
     fn read(&mut self, number: u64, mut line: &str) {
         if let Some(entry) = line.strip_prefix("#~ ") {
-            self.skip = Some(OBSOLETE);
+            self.message.skip = Some(OBSOLETE);
             line = entry;
         }
         if let Some(flags) = line.strip_prefix("#,")
             && flags.split(',').any(|flag| flag.trim() == "fuzzy")
         {
-            self.skip = Some(FUZZY);
+            self.message.skip = Some(FUZZY);
         }
         if line.is_empty() || line.starts_with('#') {
             return;
         }
-        if self.line == 0 {
-            self.line = number;
+        if self.message.line == 0 {
+            self.message.line = number;
         }
         if self.read_field(line).is_none() {
-            self.skip = Some(MALFORMED);
+            self.message.skip = Some(MALFORMED);
         }
     }
 
@@ -102,50 +102,69 @@ impl Message {
             "msgctxt" => Field::Context,
             "msgid" => Field::Singular,
             "msgid_plural" => Field::Plural,
-            "msgstr" | "msgstr[0]" => Field::SingularTranslation,
-            "msgstr[1]" => Field::PluralTranslation,
-            other if other.starts_with("msgstr[") => Field::LaterTranslation,
-            _ => return None,
+            "msgstr" => Field::Translation(0),
+            other => {
+                let form = other.strip_prefix("msgstr[")?.strip_suffix(']')?.parse().ok();
+                Field::Translation(form.filter(|&form| form < MAX_FORMS)?)
+            }
         };
         self.open = Some(field);
-        unescape(rest.strip_suffix('"')?, &mut self.texts[field as usize])
+        let Message { context, singular, plural, translations, .. } = &mut self.message;
+        let text = match field {
+            Field::Context => context,
+            Field::Singular => singular,
+            Field::Plural => plural.get_or_insert_default(),
+            Field::Translation(form) => {
+                translations.resize(translations.len().max(form + 1), String::new());
+                &mut translations[form]
+            }
+        };
+        let quoted = rest.strip_suffix('"')?;
+        text.push_str(quoted);
+        self.bytes += quoted.len();
+        // An odd number of backslashes would escape the closing mark.
+        (quoted.len() - quoted.trim_end_matches('\\').len()).is_multiple_of(2).then_some(())
     }
 
-    /// Emits the singular and any plural, or takes `languages` from the header.
-    fn emit(self, languages: &mut [String; 2], emit: Emit<Entry>) -> bool {
-        let [_, singular, plural, translation, plural_translation, _] = &self.texts;
-        if singular.is_empty() && self.skip != Some(MALFORMED) {
-            for (name, value) in translation.lines().filter_map(|line| line.split_once(':')) {
-                let side = ["X-Source-Language", "Language"].iter().position(|&it| it == name);
-                if let Some(side) = side.filter(|_| !value.trim().is_empty()) {
-                    languages[side] = value.trim().replace('@', "_");
-                }
-            }
-            return true;
-        }
-        let mut emit_form = |original: &str, translation: &str| {
-            let skip = self.skip.or(translation.is_empty().then_some(UNTRANSLATED));
-            let mut entry = Entry { line: self.line, skip, ..Entry::default() };
-            entry.add(&languages[0], original);
-            entry.add(&languages[1], translation);
-            emit(entry)
-        };
-        emit_form(singular, translation)
-            && (plural_translation.is_empty() || emit_form(plural, plural_translation))
+    fn finish(mut self, encoding: Option<Encoding>) -> Message {
+        let Message { context, singular, plural, translations, .. } = &mut self.message;
+        let texts = [context, singular].into_iter().chain(plural).chain(translations);
+        texts.filter(|text| text.contains('\\')).for_each(|text| *text = unescape(text, encoding));
+        self.message
     }
 }
 
-fn unescape(quoted: &str, text: &mut String) -> Option<()> {
-    let mut characters = quoted.chars();
-    while let Some(character) = characters.next() {
-        text.push(match character {
-            '\\' => match characters.next()? {
-                'n' => '\n',
-                't' | 'r' | 'a' | 'b' | 'f' | 'v' => ' ',
-                other => other,
-            },
+fn unescape(mut rest: &str, encoding: Option<Encoding>) -> String {
+    let mut text = String::new();
+    while let Some(at) = rest.find('\\') {
+        text.push_str(&rest[..at]);
+        rest = &rest[at..];
+        // One character may take several.
+        let bytes: Vec<u8> = std::iter::from_fn(|| take_byte(&mut rest)).collect();
+        if !bytes.is_empty() {
+            text += &decode_marking_errors(&bytes, encoding);
+            continue;
+        }
+        let mut characters = rest[1..].chars();
+        text.extend(characters.next().map(|escaped| match escaped {
+            'n' => '\n',
+            't' => '\t',
+            'r' => '\r',
+            'a' | 'b' | 'f' | 'v' => ' ',
             other => other,
-        });
+        }));
+        rest = characters.as_str();
     }
-    Some(())
+    text + rest
+}
+
+/// Removes an escape such as `\303` or `\xc3` from the start of `text`.
+fn take_byte(text: &mut &str) -> Option<u8> {
+    let escape = text.strip_prefix('\\')?;
+    let (digits, radix, max_len) =
+        escape.strip_prefix('x').map_or((escape, 8, 3), |it| (it, 16, 2));
+    let len = digits.chars().take(max_len).take_while(|c| c.is_digit(radix)).count();
+    let byte = u8::from_str_radix(&digits[..len], radix).ok()?;
+    *text = &digits[len..];
+    Some(byte)
 }

@@ -3,21 +3,21 @@
 use std::io::{self, BufRead, Read};
 use std::path::{Path, PathBuf};
 
+use quick_xml::XmlVersion;
 use quick_xml::escape::resolve_xml_entity;
 use quick_xml::events::{BytesRef, BytesStart, Event};
 
 use super::INVALID;
 use crate::corpus::MAX_LINE_BYTES;
 use crate::corpus::decode::Stream;
-use crate::text::is_listed;
 use crate::{Error, Result};
 
 const MAX_DEPTH: usize = 256;
 const CHUNK_BYTES: u64 = 1 << 16;
 const TOO_LONG: &str = "a tag or segment is longer than the limit of 1 MiB";
 
-/// Inline elements that hold the original document's markup, not text.
-const NATIVE_CODE: &str = "bpt ept it ph ut";
+/// How the sections begin and end in which `<` is text. The longer start is first.
+const UNPARSED: [(&[u8], &[u8]); 2] = [(b"<![CDATA[", b"]]>"), (b"<!--", b"-->")];
 
 pub(super) struct Reader {
     path: PathBuf,
@@ -33,8 +33,16 @@ pub(super) struct Element {
 }
 
 impl Element {
+    pub fn name(&self) -> &str {
+        self.tag.local_name().into_inner()
+    }
+
     pub fn is(&self, name: &str) -> bool {
-        self.tag.local_name().into_inner().eq_ignore_ascii_case(name)
+        self.name().eq_ignore_ascii_case(name)
+    }
+
+    pub fn has(&self, attribute: &str, value: &str) -> bool {
+        self.attribute(attribute).is_some_and(|it| it == value)
     }
 
     /// By local name, so `lang` finds `xml:lang`. An empty value counts as none.
@@ -42,7 +50,8 @@ impl Element {
         let mut attributes = self.tag.attributes();
         let found = (attributes.with_checks(false).map_while(Result::ok))
             .find(|it| it.key.local_name().into_inner().eq_ignore_ascii_case(name))?;
-        Some(found.value.into_owned()).filter(|value| !value.is_empty())
+        let value = found.normalized_value(XmlVersion::Implicit1_0).unwrap_or(found.value.clone());
+        Some(value.into_owned()).filter(|value| !value.is_empty())
     }
 }
 
@@ -56,28 +65,35 @@ impl Reader {
         Self { path: path.to_owned(), events, buffer: Vec::new(), depth: 0 }
     }
 
-    /// The next element at any depth inside `parent`, or in the document if there is none.
-    pub fn next_in(&mut self, parent: Option<&Element>) -> Result<Option<Element>> {
-        self.advance(parent.map_or(0, |parent| parent.depth), None)
+    /// The next element. The text before it may be of any length, as an embedded document is.
+    pub fn next_in_document(&mut self) -> Result<Option<Element>> {
+        self.advance(0, None)
+    }
+
+    /// The next element at any depth inside `parent`.
+    pub fn next_in(&mut self, parent: &Element) -> Result<Option<Element>> {
+        self.advance(parent.depth, None)
+    }
+
+    /// The same, and appends the text before it.
+    pub fn next_with_text(
+        &mut self,
+        parent: &Element,
+        text: &mut String,
+    ) -> Result<Option<Element>> {
+        self.advance(parent.depth, Some(text))
     }
 
     pub fn skip(&mut self, element: &Element) -> Result<()> {
-        while self.next_in(Some(element))?.is_some() {}
+        while self.next_in(element)?.is_some() {}
         Ok(())
     }
 
-    /// Passes over the text, of any length, between the tag that was just read and the next one.
-    pub fn discard_text(&mut self) -> Result<()> {
-        self.events.get_mut().skip_to_tag().map_err(|cause| self.error(cause.to_string()))
-    }
-
-    /// The text of the element that was just opened.
-    pub fn text(&mut self, element: &Element) -> Result<String> {
+    /// The text of the element that was just opened, without that of its children.
+    pub fn own_text(&mut self, element: &Element) -> Result<String> {
         let mut text = String::new();
-        while let Some(inline) = self.advance(element.depth, Some(&mut text))? {
-            if is_listed(NATIVE_CODE, inline.tag.local_name().into_inner()) {
-                self.skip(&inline)?;
-            }
+        while let Some(child) = self.next_with_text(element, &mut text)? {
+            self.skip(&child)?;
         }
         Ok(text)
     }
@@ -89,6 +105,9 @@ impl Reader {
     /// Reads up to the next start tag, or until the element at `depth` has ended.
     fn advance(&mut self, depth: usize, mut text: Option<&mut String>) -> Result<Option<Element>> {
         while self.depth >= depth {
+            if depth == 0 {
+                self.events.get_mut().skip_to_tag().map_err(|it| self.error(it.to_string()))?;
+            }
             self.buffer.clear();
             self.events.get_mut().event_bytes = 0;
             match (self.events.read_event_into(&mut self.buffer), &mut text) {
@@ -128,7 +147,6 @@ fn resolve(reference: &BytesRef, text: &mut String) {
         (Ok(Some(character)), _) => text.push(character),
         (Err(_), _) => text.push(' '),
         (_, Some(character)) => text.push_str(character),
-        _ if name == "nbsp" => text.push(' '),
         _ => text.extend(["&", &name, ";"]),
     }
 }
@@ -150,23 +168,47 @@ struct Source {
 }
 
 impl Source {
+    /// Passes over text, CDATA sections and comments.
     fn skip_to_tag(&mut self) -> io::Result<()> {
         loop {
-            self.event_bytes = 0;
-            let ahead = self.fill_buf()?;
-            match memchr::memchr(b'<', ahead).unwrap_or(ahead.len()) {
-                0 => return Ok(()),
-                len => self.consume(len),
+            self.skip_to(b"<")?;
+            let ahead = self.ahead(UNPARSED[0].0.len())?;
+            let Some((_, end)) = UNPARSED.iter().find(|(start, _)| ahead.starts_with(start)) else {
+                return Ok(());
+            };
+            self.skip_to(end)?;
+        }
+    }
+
+    /// Stops before `mark`, or at the end.
+    fn skip_to(&mut self, mark: &[u8]) -> io::Result<()> {
+        loop {
+            let ahead = self.ahead(mark.len())?;
+            let (len, is_done) = match memchr::memmem::find(ahead, mark) {
+                Some(at) => (at, true),
+                None if ahead.len() < mark.len() => (ahead.len(), true),
+                None => (ahead.len() + 1 - mark.len(), false),
+            };
+            self.consume(len);
+            if is_done {
+                return Ok(());
             }
         }
+    }
+
+    /// At least `len` bytes, unless the file ends sooner.
+    fn ahead(&mut self, len: usize) -> io::Result<&[u8]> {
+        if self.chunk.len() - self.at < len {
+            self.refill()?;
+        }
+        Ok(&self.chunk[self.at..])
     }
 
     fn refill(&mut self) -> io::Result<()> {
         let mut raw = std::mem::take(&mut self.cut_off);
         let is_last =
             self.text.by_ref().take(CHUNK_BYTES).read_to_end(&mut raw)? < CHUNK_BYTES as usize;
-        self.at = 0;
-        self.chunk.clear();
+        self.chunk.drain(..std::mem::take(&mut self.at));
         let mut pieces = raw.utf8_chunks().peekable();
         while let Some(piece) = pieces.next() {
             self.chunk.extend_from_slice(piece.valid().as_bytes());
@@ -185,10 +227,7 @@ impl BufRead for Source {
         if self.event_bytes > MAX_LINE_BYTES {
             return Err(io::Error::other(TOO_LONG));
         }
-        if self.at == self.chunk.len() {
-            self.refill()?;
-        }
-        Ok(&self.chunk[self.at..])
+        self.ahead(1)
     }
 
     fn consume(&mut self, len: usize) {

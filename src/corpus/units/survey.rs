@@ -1,0 +1,70 @@
+//! A first look into a file, for the languages that it has.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use itertools::Itertools;
+
+use super::join::{Catalogue, may_be_key};
+use super::{Entry, Markup};
+use crate::Result;
+use crate::corpus::language::Wanted;
+use crate::corpus::{Encoding, Location};
+
+/// So many messages show whether a catalogue's originals are keys.
+const MESSAGES_SAMPLED: usize = 200;
+
+/// Fewer originals that look like keys may be chance.
+const MIN_KEYS: usize = 4;
+
+impl Markup {
+    /// The pairs of languages that share a unit, the source being one if it can.
+    /// It stops once `enough` says so, given the pairs and the number of units so far.
+    pub fn language_pairs(
+        self,
+        location: &Location,
+        encoding: Option<Encoding>,
+        wanted: &Wanted,
+        enough: impl Fn(&BTreeSet<[String; 2]>, u64) -> bool,
+    ) -> Result<BTreeSet<[String; 2]>> {
+        let (mut pairs, mut units) = (BTreeSet::new(), 0);
+        let mut previous = Vec::new();
+        self.parse(location, encoding, &mut |entry| {
+            let languages = entry.texts.into_iter().map(|(language, _)| language).collect_vec();
+            if languages != previous {
+                let anchor = languages.iter().position(|it| wanted.is_source(it)).unwrap_or(0);
+                let others = languages.iter().filter(|&other| *other != languages[anchor]);
+                pairs.extend(others.map(|other| [languages[anchor].clone(), other.clone()]));
+                previous = languages;
+            }
+            units += 1;
+            !enough(&pairs, units)
+        })?;
+        Ok(pairs)
+    }
+
+    /// The catalogues of a PO, MO or XLIFF file. Only XLIFF can have several.
+    pub fn catalogues(
+        self,
+        location: &Location,
+        encoding: Option<Encoding>,
+    ) -> Result<Vec<Catalogue>> {
+        // For each pair of languages, its messages and those that may have keys.
+        let mut counts = BTreeMap::<[String; 2], (usize, usize)>::new();
+        self.parse(location, encoding, &mut |Entry { texts, .. }| {
+            let Some([(from, original), (to, _)]) = texts.into_iter().collect_array() else {
+                return true;
+            };
+            let (messages, keys) = counts.entry([from, to]).or_default();
+            *messages += 1;
+            *keys += usize::from(may_be_key(&original));
+            !self.is_gettext() || *messages < MESSAGES_SAMPLED
+        })?;
+        let catalogue = |(languages, (messages, keys))| Catalogue {
+            location: location.clone(),
+            markup: self,
+            languages,
+            has_keys: keys >= MIN_KEYS && keys > messages / 2,
+        };
+        Ok(counts.into_iter().map(catalogue).collect())
+    }
+}

@@ -1,0 +1,79 @@
+//! Messages as their readers see them.
+
+use itertools::Itertools;
+
+use super::choices::{self, OTHER};
+use super::{Mark, scan};
+
+/// The token that takes the place of every placeholder. It is punctuation, and no phrase of the
+/// source language spans it, so the words on either side are not taken for neighbours.
+pub(crate) const PLACEHOLDER: &str = "\u{fffc}";
+
+const SPACED_PLACEHOLDER: &str = " \u{fffc} ";
+
+/// The most sentence pairs that the plurals and selects of one message give.
+const MAX_CASES: usize = 8;
+
+/// The sentence pairs of a message and its translation: one, or one for each case of a plural or
+/// select that both have.
+pub(crate) fn plain_pairs([one, other]: [&str; 2]) -> Vec<[String; 2]> {
+    let pair = |one: &str, other: &str| [plain(one, other), plain(other, one)];
+    if !one.contains('{') && !other.contains('{') {
+        return vec![pair(one, other)];
+    }
+    let theirs = choices::cases(other);
+    let ours = choices::cases(one).into_iter().filter(|&case| case != OTHER).unique();
+    let shared = ours.take(MAX_CASES - 1).filter(|case| theirs.contains(case));
+    let in_case = |case| pair(&choices::choose(one, case), &choices::choose(other, case));
+    shared.chain([OTHER]).map(in_case).collect()
+}
+
+/// `message` without its markup, on one line. Its `translation` tells an identifier, which both
+/// have, from a word with a mnemonic.
+pub(crate) fn plain(message: &str, translation: &str) -> String {
+    let (mut text, mut done) = (String::with_capacity(message.len()), 0);
+    let spans = scan(message);
+    // A message has one mnemonic.
+    let keys = spans.iter().filter(|(_, mark)| matches!(mark, Mark::Mnemonic | Mark::Doubtful));
+    let has_one_key = keys.count() == 1;
+    for (span, mark) in spans {
+        push_spaced(&mut text, &message[done..span.start]);
+        done = span.end;
+        match (mark, &message[span]) {
+            (Mark::Doubtful, word) if has_one_key && !translation.contains(word) => {
+                text.extend(word.split(['_', '&', '~']));
+            }
+            (Mark::Placeholder | Mark::Doubtful, _) => push_spaced(&mut text, SPACED_PLACEHOLDER),
+            (Mark::Text(meant), _) => push_spaced(&mut text, &meant),
+            (Mark::Formatting | Mark::Mnemonic, _) => {}
+        }
+    }
+    push_spaced(&mut text, &message[done..]);
+    text.truncate(text.trim_ascii_end().len());
+    text
+}
+
+/// What takes the place of the `code` that a memory has set apart from its text: a placeholder, a
+/// space for a line break, or nothing.
+pub(crate) fn stand_in(code: &str) -> &'static str {
+    let marks = scan(code).into_iter().map(|(_, mark)| mark).collect_vec();
+    if marks.contains(&Mark::Placeholder) {
+        SPACED_PLACEHOLDER
+    } else if marks.iter().any(|mark| matches!(mark, Mark::Text(it) if it.trim().is_empty()))
+        || !code.is_empty() && code.trim().is_empty()
+    {
+        " "
+    } else {
+        ""
+    }
+}
+
+/// Appends `more`, with one space for each run of spaces and control characters.
+fn push_spaced(text: &mut String, more: &str) {
+    for (at, piece) in more.split(|c| c <= ' ' || c == '\x7f').enumerate() {
+        if at > 0 && !text.is_empty() && !text.ends_with(' ') {
+            text.push(' ');
+        }
+        text.push_str(piece);
+    }
+}
