@@ -1,17 +1,19 @@
 //! From the bytes of a file to UTF-8: decompression and transcoding.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::io::{self, BufReader, Cursor, Read};
 use std::str::FromStr;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
+use super::archive::{TAR_MAGIC_END, is_tar, only_member};
 use crate::{Error, Result};
 
 const BUFFER_BYTES: usize = 1 << 16;
 
-/// Enough of a file's start to hold any magic number that we look for.
-const HEAD_BYTES: usize = 10;
+/// The widest window that `zstd --long` can be given. The decoder's own limit is 27.
+const MAX_ZSTD_WINDOW_LOG: u32 = if usize::BITS == 64 { 31 } else { 30 };
 
 pub(super) type Stream<'a> = Box<dyn Read + Send + 'a>;
 
@@ -19,12 +21,21 @@ pub(super) type Stream<'a> = Box<dyn Read + Send + 'a>;
 ///
 /// A file's byte order mark overrides it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Encoding(&'static encoding_rs::Encoding);
+pub struct Encoding(pub(super) &'static encoding_rs::Encoding);
 
 impl FromStr for Encoding {
     type Err = Error;
 
     fn from_str(label: &str) -> Result<Self> {
+        // Catalogues declare these Windows code pages, which WHATWG knows by other names.
+        let label = match label.to_ascii_lowercase().as_str() {
+            "cp874" => "windows-874",
+            "cp932" => "shift_jis",
+            "cp936" => "gbk",
+            "cp949" => "euc-kr",
+            "cp950" => "big5",
+            _ => label,
+        };
         // Python's spellings, `latin-1` and `utf_8`, are as common as the standard ones.
         [label.to_owned(), label.replace('_', "-"), label.replace(['-', '_'], "")]
             .iter()
@@ -45,9 +56,49 @@ impl fmt::Display for Encoding {
     }
 }
 
+/// How a file's text was stored, so that it can be written back the same way.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Storage {
+    encoding: &'static encoding_rs::Encoding,
+    has_mark: bool,
+}
+
+impl Storage {
+    pub const UTF8: Self = Self { encoding: encoding_rs::UTF_8, has_mark: false };
+
+    /// The file's byte order mark, if it has one.
+    pub fn mark(self) -> Cow<'static, [u8]> {
+        self.encode(if self.has_mark { "\u{feff}" } else { "" }.as_bytes()).unwrap_or_default()
+    }
+
+    /// `None` if the encoding lacks one of the characters.
+    pub fn encode(self, utf8: &[u8]) -> Option<Cow<'_, [u8]>> {
+        if self.encoding == encoding_rs::UTF_8 {
+            return Some(utf8.into());
+        }
+        let text = str::from_utf8(utf8).ok()?;
+        let utf16 = |to_bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(to_bytes).collect();
+        if self.encoding == encoding_rs::UTF_16LE {
+            Some(utf16(u16::to_le_bytes))
+        } else if self.encoding == encoding_rs::UTF_16BE {
+            Some(utf16(u16::to_be_bytes))
+        } else {
+            let (bytes, _, is_lossy) = self.encoding.encode(text);
+            (!is_lossy).then_some(bytes)
+        }
+    }
+}
+
 /// The UTF-8 text of a file, however it is compressed and encoded.
-pub(super) fn to_text(stream: Stream<'_>, encoding: Option<Encoding>) -> io::Result<Stream<'_>> {
-    to_utf8(decompress(stream)?, encoding)
+pub(super) fn to_text(
+    stream: Stream<'static>,
+    encoding: Option<Encoding>,
+) -> io::Result<(Stream<'static>, Storage)> {
+    let mut stream = decompress(stream)?;
+    let head = read_head(&mut stream)?;
+    let is_archive = is_tar(&head);
+    let whole = Box::new(Cursor::new(head).chain(stream));
+    transcode(if is_archive { only_member(whole) } else { whole }, encoding)
 }
 
 /// Decompresses by content, since names lie.
@@ -63,7 +114,9 @@ pub(super) fn decompress<'a>(mut stream: Stream<'a>) -> io::Result<Stream<'a>> {
             unpacking("xz", liblzma::bufread::XzDecoder::new_multi_decoder(buffered(whole)))
         }
         [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => {
-            unpacking("zstd", zstd::Decoder::with_buffer(buffered(whole))?)
+            let mut decoder = zstd::Decoder::with_buffer(buffered(whole))?;
+            decoder.window_log_max(MAX_ZSTD_WINDOW_LOG)?;
+            unpacking("zstd", decoder)
         }
         [b'B', b'Z', b'h', b'1'..=b'9', b'1', b'A', b'Y', b'&', ..]
         | [b'B', b'Z', b'h', b'1'..=b'9', 0x17, ..] => {
@@ -74,10 +127,14 @@ pub(super) fn decompress<'a>(mut stream: Stream<'a>) -> io::Result<Stream<'a>> {
 }
 
 /// Drops a byte order mark and transcodes. UTF-8 passes unchecked, to be checked line by line.
-pub(super) fn to_utf8<'a>(
-    mut stream: Stream<'a>,
+pub(super) fn to_utf8(stream: Stream<'_>, encoding: Option<Encoding>) -> io::Result<Stream<'_>> {
+    Ok(transcode(stream, encoding)?.0)
+}
+
+fn transcode(
+    mut stream: Stream<'_>,
     encoding: Option<Encoding>,
-) -> io::Result<Stream<'a>> {
+) -> io::Result<(Stream<'_>, Storage)> {
     let mut head = read_head(&mut stream)?;
     let (encoding, mark_len) = match (encoding_rs::Encoding::for_bom(&head), encoding, &head[..]) {
         (Some(marked), ..) => marked,
@@ -87,11 +144,13 @@ pub(super) fn to_utf8<'a>(
         _ => (encoding_rs::UTF_8, 0),
     };
     let text = Cursor::new(head.split_off(mark_len)).chain(stream);
+    let storage = Storage { encoding, has_mark: mark_len > 0 };
     if encoding == encoding_rs::UTF_8 {
-        return Ok(Box::new(text));
+        return Ok((Box::new(text), storage));
     }
     let mut decoder = DecodeReaderBytesBuilder::new();
-    Ok(Box::new(decoder.encoding(Some(encoding)).build_with_buffer(text, vec![0; BUFFER_BYTES])?))
+    let text = decoder.encoding(Some(encoding)).build_with_buffer(text, vec![0; BUFFER_BYTES])?;
+    Ok((Box::new(text), storage))
 }
 
 fn unmarked(label: &str) -> io::Error {
@@ -100,15 +159,19 @@ fn unmarked(label: &str) -> io::Error {
     ))
 }
 
-/// Stops at a line end, which no magic number holds: a pipe may have nothing more to give yet.
+/// Reads past any magic number that we look for. It stops early at a line end, which none holds:
+/// a pipe may have nothing more to give yet.
 fn read_head(stream: &mut Stream<'_>) -> io::Result<Vec<u8>> {
-    let mut head = Vec::with_capacity(HEAD_BYTES);
-    while head.len() < HEAD_BYTES && head.last() != Some(&b'\n') {
-        if stream.take(1).read_to_end(&mut head)? == 0 {
-            break;
+    let (mut head, mut len) = (vec![0; BUFFER_BYTES], 0);
+    while len < TAR_MAGIC_END && !head[..len].contains(&b'\n') {
+        match stream.read(&mut head[len..]) {
+            Ok(0) => break,
+            Ok(fresh) => len += fresh,
+            Err(cause) if cause.kind() == io::ErrorKind::Interrupted => {}
+            Err(cause) => return Err(cause),
         }
     }
-    Ok(head)
+    Ok(head[..len].to_vec())
 }
 
 fn unpacking<'a>(format: &'static str, decoder: impl Read + Send + 'a) -> Stream<'a> {

@@ -7,11 +7,13 @@ use std::path::{Path, PathBuf};
 use memchr::{memchr, memchr_iter, memrchr};
 
 use super::bad_lines::NOT_UTF8_REMEDY;
-use super::decode::{self, Encoding, Stream};
+use super::decode::{self, Encoding, Storage, Stream};
 use crate::{Error, Result};
 
 /// The longest line that any input may have, in bytes.
 pub(crate) const MAX_LINE_BYTES: usize = 1 << 20;
+
+pub(crate) const LINE_TOO_LONG: &str = "the line is longer than the limit of 1 MiB";
 
 /// Below the limit, so that only a line which spans reads can pass it.
 const READ_BYTES: usize = 1 << 18;
@@ -30,6 +32,37 @@ pub struct LineReader {
     /// Read and not yet handed out. It starts at the start of a line.
     pending: Vec<u8>,
     lines_read: u64,
+    storage: Storage,
+    /// Whether the file's last line has been given the LF that it lacks.
+    has_added_lf: bool,
+    is_in_long_line: bool,
+}
+
+/// A part of a file whose lines may have any length.
+pub(crate) enum Stretch {
+    Lines(LineBlock),
+    /// Some bytes of a line that is past the limit, which is never held whole.
+    Piece {
+        line: u64,
+        bytes: Vec<u8>,
+        part: Part,
+    },
+}
+
+/// A line past the limit of 1 MiB comes in pieces. The last ends with its LF.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Part {
+    Whole,
+    FirstPiece,
+    LaterPiece,
+}
+
+/// What came of one read.
+#[derive(PartialEq)]
+enum Fill {
+    More,
+    End,
+    LineTooLong,
 }
 
 impl LineReader {
@@ -49,18 +82,30 @@ impl LineReader {
         encoding: Option<Encoding>,
     ) -> Result<Self> {
         let path = name.as_ref();
-        let text = decode::to_text(Box::new(reader), encoding).map_err(Error::io("read", path))?;
-        Ok(Self::from_utf8(path, text))
+        let (text, storage) =
+            decode::to_text(Box::new(reader), encoding).map_err(Error::io("read", path))?;
+        Ok(Self { storage, ..Self::from_utf8(path, text) })
     }
 
     pub(super) fn from_utf8(path: &Path, text: Stream<'static>) -> Self {
-        let text = BufReader::with_capacity(READ_BYTES, text);
-        Self { path: path.to_owned(), text, pending: Vec::new(), lines_read: 0 }
+        Self {
+            path: path.to_owned(),
+            text: BufReader::with_capacity(READ_BYTES, text),
+            pending: Vec::new(),
+            lines_read: 0,
+            storage: Storage::UTF8,
+            has_added_lf: false,
+            is_in_long_line: false,
+        }
     }
 
     /// The name that errors give this input.
     pub fn path(&self) -> &Path {
         &self.path
+    }
+
+    pub(crate) fn storage(&self) -> Storage {
+        self.storage
     }
 
     /// How many lines have been handed out.
@@ -82,6 +127,49 @@ impl LineReader {
         }
     }
 
+    /// As [`Self::next_block`], but a line past the limit comes in pieces, the last with its LF.
+    pub(crate) fn next_stretch(&mut self) -> Result<Option<Stretch>> {
+        let line = self.lines_read + 1;
+        if self.is_in_long_line {
+            let mut bytes = Vec::new();
+            let len = self.text.by_ref().take(READ_BYTES as u64).read_until(b'\n', &mut bytes);
+            bytes.extend((len.map_err(Error::io("read", &self.path))? == 0).then_some(b'\n'));
+            self.is_in_long_line = !bytes.ends_with(b"\n");
+            self.lines_read += u64::from(!self.is_in_long_line);
+            return Ok(Some(Stretch::Piece { line, bytes, part: Part::LaterPiece }));
+        }
+        loop {
+            if let Some(last) = memrchr(b'\n', &self.pending) {
+                return Ok(Some(Stretch::Lines(self.hand_out(last + 1))));
+            }
+            match self.fill()? {
+                Fill::More => {}
+                Fill::End => return Ok(None),
+                Fill::LineTooLong => {
+                    self.is_in_long_line = true;
+                    let bytes = std::mem::take(&mut self.pending);
+                    return Ok(Some(Stretch::Piece { line, bytes, part: Part::FirstPiece }));
+                }
+            }
+        }
+    }
+
+    /// The bytes of the next block as the file has them, where the last line may lack its LF.
+    pub(super) fn next_bytes(&mut self) -> Result<Option<Vec<u8>>> {
+        let Some(LineBlock { mut bytes, .. }) = self.next_block()? else { return Ok(None) };
+        bytes.truncate(bytes.len() - usize::from(self.has_added_lf));
+        Ok(Some(bytes))
+    }
+
+    /// The next whole lines, which stay unread. It waits for one line, and for `bytes` bytes.
+    pub(super) fn peek(&mut self, bytes: usize) -> Result<&[u8]> {
+        let has_line = |pending: &[u8]| memchr(b'\n', pending).is_some();
+        while (self.pending.len() < bytes || !has_line(&self.pending)) && self.fill()? == Fill::More
+        {
+        }
+        Ok(&self.pending[..memrchr(b'\n', &self.pending).map_or(0, |last| last + 1)])
+    }
+
     /// The rest of the file, as tasks for other threads.
     pub(crate) fn blocks(&mut self) -> impl Iterator<Item = Result<LineBlock>> + Send {
         std::iter::from_fn(|| self.next_block().transpose())
@@ -91,7 +179,7 @@ impl LineReader {
     pub fn for_each_line(mut self, mut visit: impl FnMut(u64, &str) -> Result<()>) -> Result<()> {
         while let Some(block) = self.next_block()? {
             for (number, line) in block.lines() {
-                visit(number, line.map_err(|_| self.not_utf8(number))?)?;
+                visit(number, line.map_err(|_| not_utf8(&self.path, number))?)?;
             }
         }
         Ok(())
@@ -119,14 +207,22 @@ impl LineReader {
         Ok(self.pending.starts_with(prefix.as_bytes()))
     }
 
-    fn not_utf8(&self, line: u64) -> Error {
-        Error::input(&self.path, Some(line), format!("invalid UTF-8; {NOT_UTF8_REMEDY}"))
+    /// False at the end.
+    fn read_more(&mut self) -> Result<bool> {
+        let fill = self.fill()?;
+        if fill == Fill::LineTooLong {
+            let line = self.lines_read + count_lines(&self.pending) as u64 + 1;
+            let problem =
+                format!("{LINE_TOO_LONG}; the file should be text with LF or CRLF line ends");
+            return Err(Error::input(&self.path, Some(line), problem));
+        }
+        Ok(fill == Fill::More)
     }
 
-    /// Adds one read to `pending`, and ends a last line that lacks its LF. False at the end.
-    fn read_more(&mut self) -> Result<bool> {
+    /// Adds one read to `pending`, and ends a last line that lacks its LF.
+    fn fill(&mut self) -> Result<Fill> {
         let fresh = match self.text.fill_buf() {
-            Err(cause) if cause.kind() == io::ErrorKind::Interrupted => return Ok(true),
+            Err(cause) if cause.kind() == io::ErrorKind::Interrupted => return Ok(Fill::More),
             result => result.map_err(Error::io("read", &self.path))?,
         };
         let unfinished = self.pending.len() - memrchr(b'\n', &self.pending).map_or(0, |at| at + 1);
@@ -134,19 +230,20 @@ impl LineReader {
             if self.lines_read == 0 {
                 refuse_bare_returns(&self.path, &self.pending)?;
             }
-            self.pending.extend((unfinished > 0).then_some(b'\n'));
-            return Ok(unfinished > 0);
+            if unfinished == 0 {
+                return Ok(Fill::End);
+            }
+            self.pending.push(b'\n');
+            self.has_added_lf = true;
+            return Ok(Fill::More);
         }
         if unfinished + memchr(b'\n', fresh).unwrap_or(fresh.len()) > MAX_LINE_BYTES {
-            let line = self.lines_read + count_lines(&self.pending) as u64 + 1;
-            let problem = "the line is longer than the limit of 1 MiB; \
-                           the file should be text with LF or CRLF line ends";
-            return Err(Error::input(&self.path, Some(line), problem));
+            return Ok(Fill::LineTooLong);
         }
         let len = fresh.len();
         self.pending.extend_from_slice(fresh);
         self.text.consume(len);
-        Ok(true)
+        Ok(Fill::More)
     }
 
     fn hand_out(&mut self, end: usize) -> LineBlock {
@@ -157,6 +254,10 @@ impl LineReader {
         self.lines_read += block.line_count as u64;
         block
     }
+}
+
+pub(super) fn not_utf8(path: &Path, line: u64) -> Error {
+    Error::input(path, Some(line), format!("invalid UTF-8; {NOT_UTF8_REMEDY}"))
 }
 
 /// Several CRs and no LF at all make a file from classic Mac OS, not one very long line.

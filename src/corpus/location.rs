@@ -12,7 +12,7 @@ use super::decode::{self, Encoding, Stream};
 use super::lines::{LineReader, refuse_bare_returns};
 use crate::{Error, Result};
 
-const HEAD_BYTES: usize = 1 << 16;
+pub(super) const HEAD_BYTES: usize = 1 << 16;
 
 /// Enough to hold a whole bzip2 block, without which nothing can be decoded.
 const RAW_HEAD_BYTES: u64 = 1 << 20;
@@ -67,7 +67,7 @@ impl Location {
         Ok(match self {
             Self::File(path) if path == Path::new("-") => Box::new(io::stdin()),
             Self::File(path) => Box::new(File::open(path)?),
-            Self::Member(member) => member.open(),
+            Self::Member(member) => member.open()?,
             Self::Memory { text, .. } => Box::new(Cursor::new(text.clone())),
         })
     }
@@ -77,7 +77,7 @@ impl Location {
         let path = self.path();
         let mut text = self.open().map_err(Error::io("read", &path))?;
         if self.file().is_some() {
-            text = pipe(move |pump| pump(&mut decode::to_text(text, encoding)?));
+            text = pipe(move |pump| pump(&mut decode::to_text(text, encoding)?.0));
         }
         Ok(LineReader::from_utf8(&path, text))
     }
@@ -105,7 +105,7 @@ impl Head {
     fn decode(bytes: &mut dyn Read, encoding: Option<Encoding>) -> io::Result<Self> {
         let (mut raw, mut text) = (Vec::new(), Vec::new());
         bytes.take(RAW_HEAD_BYTES).read_to_end(&mut raw)?;
-        let decoded = decode::to_text(Box::new(raw.as_slice()), encoding)?;
+        let (decoded, _) = decode::to_text(Box::new(Cursor::new(raw)), encoding)?;
         let outcome = decoded.take(HEAD_BYTES as u64).read_to_end(&mut text);
         if text.is_empty() {
             outcome?;
