@@ -191,7 +191,15 @@ fn remedy(reason: &str) -> &'static str {
              in the order of --link-order and from --link-base if those are given"
         }
         super::links::MALFORMED => "; links are written as in `0-0 1-2`",
-        super::columns::MISSING_COLUMN => "; only tabs or ` ||| ` separate columns",
+        super::columns::MISSING_COLUMN => {
+            "; each row needs both sentences, split as in the first rows"
+        }
+        super::columns::EXTRA_COLUMN => {
+            "; put quotation marks around a cell that holds the separator (a tab, comma or \
+             semicolon), or name every column in a header"
+        }
+        super::columns::NO_OBJECT => "; JSON Lines has one whole object on each line",
+        super::table::BAD_COUNTS => "; cut off the table's last columns to use its probabilities",
         _ => "",
     }
 }

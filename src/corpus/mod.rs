@@ -42,7 +42,7 @@ pub use discover::{PassedOver, Unused};
 pub use input::Input;
 pub(crate) use limit::{EMPTY, Limit};
 pub use lines::LineReader;
-pub(crate) use lines::{LineBlock, MAX_LINE_BYTES};
+pub(crate) use lines::{LINE_TOO_LONG, LineBlock, MAX_LINE_BYTES, Part, Stretch};
 pub(crate) use links::{WrittenLink, parse_links};
 use location::Location;
 pub use options::{LinkBase, LinkOrder, ReadOptions, Symmetrization};

@@ -6,10 +6,11 @@ use itertools::Itertools;
 
 use super::background::Background;
 use super::bad_lines::Tally;
+use super::columns::TableReader;
 use super::convention::Evidence;
 use super::linker::{LinkSpace, Linker};
 use super::records::{Batch, Layout, LinkSource};
-use super::tracks::{Track, next_blocks};
+use super::tracks::{Track, next_blocks, next_rows};
 use super::units::{self, Unit};
 use super::{
     Encoding, Link, LinkBase, LinkFile, LinkOrder, Location, ReadOptions, ReadReport, Text,
@@ -42,6 +43,8 @@ pub(crate) struct PairReader {
 
 enum Feed {
     Tracks(Vec<Track>),
+    /// A table, and the files of its links.
+    Rows(Box<TableReader>, Vec<Track>),
     Units(Background<Vec<Unit>, Error>),
 }
 
@@ -166,16 +169,18 @@ fn expectations(
 impl Feed {
     fn open(text: &Text, links: &[LinkFile], options: &ReadOptions) -> Result<Self> {
         let open = |location: &Location| location.lines(options.encoding);
+        let mut table = None;
         let mut tracks: Vec<Track> = match text {
             Text::Units(location, markup, languages) => {
                 let batches = units::batches(location, *markup, languages, options.encoding);
                 return Ok(Self::Units(batches));
             }
             Text::Rows(location, columns) => {
-                vec![Track::lines(open(location)?, columns.header_lines)?]
+                table = columns.rows(location, options.encoding)?;
+                if table.is_some() { Vec::new() } else { vec![Track::lines(open(location)?)] }
             }
             Text::Sides(sides) => {
-                sides.iter().map(|it| Track::lines(open(it)?, 0)).try_collect()?
+                sides.iter().map(|it| open(it).map(Track::lines)).try_collect()?
             }
             Text::GizaSides(sides) => {
                 sides.iter().map(|it| open(it).map(Track::giza)).try_collect()?
@@ -184,18 +189,22 @@ impl Feed {
         for file in links {
             tracks.push(Track::links(open(&file.location)?)?);
         }
-        Ok(Self::Tracks(tracks))
+        Ok(match table {
+            Some(table) => Self::Rows(Box::new(table), tracks),
+            None => Self::Tracks(tracks),
+        })
     }
 
     fn layout(&self, text: &Text) -> Layout {
-        let tracks = match self {
-            Self::Tracks(tracks) => tracks.as_slice(),
-            Self::Units(_) => &[],
+        let (first_track, tracks) = match self {
+            Self::Tracks(tracks) => (0, tracks.as_slice()),
+            Self::Rows(_, tracks) => (1, tracks.as_slice()),
+            Self::Units(_) => (0, [].as_slice()),
         };
         let first_link_file = if text.has_links() { 0 } else { text.locations().len() };
-        let sources = tracks.iter().enumerate().skip(first_link_file);
+        let sources = (first_track..).zip(tracks).filter(|&(file, _)| file >= first_link_file);
         Layout {
-            columns: if let Text::Rows(_, columns) = text { Some(*columns) } else { None },
+            columns: if let Text::Rows(_, columns) = text { Some(columns.clone()) } else { None },
             text_is_giza: matches!(text, Text::GizaSides(_)),
             links: sources.map(|(file, it)| LinkSource { file, is_giza: it.is_giza() }).collect(),
         }
@@ -204,6 +213,9 @@ impl Feed {
     fn next(&mut self) -> Result<Option<Batch>> {
         Ok(match self {
             Self::Tracks(tracks) => next_blocks(tracks)?.map(Batch::Blocks),
+            Self::Rows(table, tracks) => {
+                next_rows(table, tracks)?.map(|(rows, blocks)| Batch::Rows(rows, blocks))
+            }
             Self::Units(batches) => batches.next().transpose()?.map(Batch::Units),
         })
     }

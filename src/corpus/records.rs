@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::LineBlock;
 use super::bad_lines::{NOT_UTF8, Tally};
-use super::columns::Columns;
+use super::columns::{Columns, OTHER_LANGUAGES, Row, is_fault};
 use super::links::{GIZA_RECORD_LINES, LinkText};
 use super::units::Unit;
 
@@ -12,6 +12,8 @@ use super::units::Unit;
 pub(super) enum Batch {
     /// As many records from each file: those with text, then those with links.
     Blocks(Vec<LineBlock>),
+    /// The rows of a table, and as many records from each file of links.
+    Rows(Vec<Row>, Vec<LineBlock>),
     Units(Vec<Unit>),
 }
 
@@ -47,7 +49,8 @@ impl Layout {
     /// Notes bad lines in `tally`.
     pub fn records<'a>(&self, batch: &'a Batch, tally: &mut Tally) -> Records<'a> {
         match batch {
-            Batch::Blocks(blocks) => self.split_blocks(blocks, tally),
+            Batch::Blocks(blocks) => self.split(&[], blocks, tally),
+            Batch::Rows(rows, blocks) => self.split(rows, blocks, tally),
             Batch::Units(units) => {
                 let record = |unit: &'a Unit| {
                     let sentences = unit.sentences(&mut tally.files[0]);
@@ -58,21 +61,40 @@ impl Layout {
         }
     }
 
-    fn split_blocks<'a>(&self, blocks: &'a [LineBlock], tally: &mut Tally) -> Records<'a> {
-        let files = blocks.iter().zip(&mut tally.files).map(|(block, bad_lines)| {
+    /// `rows` are the first file's, if that is a table.
+    fn split<'a>(
+        &self,
+        rows: &'a [Row],
+        blocks: &'a [LineBlock],
+        tally: &mut Tally,
+    ) -> Records<'a> {
+        let (mut files, mut bad_lines) = (Vec::<Vec<Line>>::new(), tally.files.iter_mut());
+        if !rows.is_empty()
+            && let Some(bad_lines) = bad_lines.next()
+        {
+            let text =
+                |row: &'a Row| simdutf8::basic::from_utf8(&row.bytes).map_err(|_| &*row.bytes);
+            files.push(
+                rows.iter().map(|row| (row.line, bad_lines.admit(row.line, text(row)))).collect(),
+            );
+        }
+        files.extend(blocks.iter().zip(bad_lines).map(|(block, bad_lines)| {
             block.lines().map(|(number, line)| (number, bad_lines.admit(number, line))).collect()
-        });
-        let files: Vec<Vec<Line>> = files.collect();
+        }));
         let record_lines = if self.text_is_giza { GIZA_RECORD_LINES } else { 1 };
         let first_lines = files[0].iter().step_by(record_lines);
         let numbers = first_lines.map(|(number, _)| number.div_ceil(record_lines as u64));
-        numbers.enumerate().map(|(at, number)| (number, self.record(&files, at, tally))).collect()
+        let records = numbers
+            .enumerate()
+            .map(|(at, number)| (number, self.record(&files, rows.get(at), at, tally)));
+        records.filter(|(_, record)| !matches!(record, Err(OTHER_LANGUAGES))).collect()
     }
 
     /// The record at position `at` of a batch.
     fn record<'a>(
         &self,
         files: &[Vec<Line<'a>>],
+        row: Option<&'a Row>,
         at: usize,
         tally: &mut Tally,
     ) -> Result<Record<'a>, &'static str> {
@@ -83,8 +105,13 @@ impl Layout {
 
         let mut record = match &self.columns {
             Some(columns) => {
-                let record = columns.split(line(0, at)?);
-                record.inspect_err(|reason| tally.files[0].note(files[0][at].0, reason))?
+                let record = columns.record(line(0, at)?, row);
+                if let Err(reason) = record
+                    && is_fault(reason)
+                {
+                    tally.files[0].note(files[0][at].0, reason);
+                }
+                record?
             }
             None if self.text_is_giza => {
                 Record::without_links([giza_sentence(0)?, giza_sentence(1)?])

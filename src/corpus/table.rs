@@ -1,12 +1,13 @@
 //! Moses phrase tables: `f ||| e ||| scores [||| links [||| counts]]`.
 
+use std::borrow::Cow;
 use std::{iter, slice};
 
 use itertools::Itertools;
 
-use super::bad_lines::{NOT_UTF8, Tally};
+use super::bad_lines::{NOT_UTF8, Tally, too_many};
 use super::columns::{MISSING_COLUMN, split_bars};
-use super::location::Head;
+use super::location::{Head, mostly};
 use super::tracks::{Track, next_blocks};
 use super::{LineBlock, LinkOrder, Location, ReadOptions, ReadReport};
 use crate::Result;
@@ -14,23 +15,30 @@ use crate::text::fields;
 
 const EMPTY_PHRASE: &str = "an empty phrase";
 const BAD_SCORES: &str = "scores that are not probabilities";
-const BAD_COUNTS: &str = "missing or impossible counts";
+pub(super) const BAD_COUNTS: &str = "missing or impossible counts";
 
 /// Allows for numbers printed to a few digits.
 const ROUNDING: f64 = 1.001;
+
+/// How far apart the two ways to work out a pair's count may be, as a ratio.
+const MAX_DISAGREEMENT: f64 = 1.25;
 
 #[derive(Clone, Debug)]
 pub(super) struct Table {
     pub location: Location,
     pub order: LinkOrder,
     pub has_counts: bool,
+    /// For each column, whether its words have factors, as `car|NN` has.
+    has_factors: [bool; 2],
 }
 
-/// A phrase and one translation of it, as the table spells them.
+/// A phrase and one translation of it, as the table spells their words.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Row<'a> {
     pub source: &'a str,
     pub pivot: &'a str,
+    /// Both with any factors. Each of these has a total of its own.
+    pub written: [&'a str; 2],
     pub weight: Weight,
 }
 
@@ -66,7 +74,7 @@ struct Written<'a> {
 
 impl RowReader {
     pub(super) fn open(table: &Table, options: &ReadOptions) -> Result<Self> {
-        let track = Track::lines(table.location.lines(options.encoding)?, 0)?;
+        let track = Track::lines(table.location.lines(options.encoding)?);
         Ok(Self { table: table.clone(), track })
     }
 
@@ -90,14 +98,21 @@ impl RowReader {
                 };
                 tally.count(number, row.err());
                 if let Ok(row) = row {
-                    visit(state, number, row, &mut result);
+                    let [source, pivot] = table.without_factors(row.written);
+                    visit(
+                        state,
+                        number,
+                        Row { source: &source, pivot: &pivot, ..row },
+                        &mut result,
+                    );
                 }
             }
             result
         };
         let report = Tally::over(slice::from_ref(&table.location), batches, init, work, sink)?;
         let counts = if table.has_counts { "with" } else { "without" };
-        let reading = format!("columns read as {}, {counts} counts", table.order);
+        let factors = if table.has_factors.contains(&true) { ", factors dropped" } else { "" };
+        let reading = format!("columns read as {}, {counts} counts{factors}", table.order);
         Ok(ReadReport { reading: Some(reading), ..report })
     }
 }
@@ -107,8 +122,27 @@ impl Table {
         head.mostly(|line| Written::split(line).is_ok())
     }
 
-    pub fn has_counts(head: &Head) -> bool {
-        head.mostly(|line| Written::split(line).is_ok_and(|row| row.counts().is_some()))
+    /// The table that begins with `head`, with the source's column first.
+    pub fn new(location: Location, head: &Head) -> Self {
+        let rows = head.lines().filter_map(|line| Written::split(line).ok()).collect_vec();
+        // Interpolating tables leaves counts that no longer fit the probabilities.
+        let (all, uncounted) =
+            (rows.len(), rows.iter().filter(|row| row.counts().is_none()).count());
+        let has_counts = uncounted * 2 < all && !too_many(uncounted as u64, all as u64);
+        let has_factors = [0, 1].map(|column| {
+            let words = rows.iter().flat_map(|row| fields(row.phrases[column]));
+            mostly(words, |word| surface(word) != word)
+        });
+        Self { location, order: LinkOrder::SourceFirst, has_counts, has_factors }
+    }
+
+    /// Takes and returns the source's phrase first.
+    fn without_factors<'a>(&self, phrases: [&'a str; 2]) -> [Cow<'a, str>; 2] {
+        let has_factors = self.order.orient(self.has_factors);
+        [0, 1].map(|side| match has_factors[side] {
+            true => fields(phrases[side]).map(surface).join(" ").into(),
+            false => phrases[side].into(),
+        })
     }
 
     fn parse<'a>(&self, line: &'a str) -> Result<Row<'a>, &'static str> {
@@ -122,8 +156,13 @@ impl Table {
             let [source_given_pivot, pivot_given_source] = self.order.orient(written.probabilities);
             Weight::Probabilities { pivot_given_source, source_given_pivot }
         };
-        Ok(Row { source, pivot, weight })
+        Ok(Row { source, pivot, written: [source, pivot], weight })
     }
+}
+
+/// A word without its factors.
+fn surface(word: &str) -> &str {
+    word.split('|').next().filter(|surface| !surface.is_empty()).unwrap_or(word)
 }
 
 impl<'a> Written<'a> {
@@ -156,8 +195,10 @@ impl<'a> Written<'a> {
     fn counts(&self) -> Option<(f64, [f64; 2])> {
         let mut counts = fields(self.counts).map(|count| count.parse::<f64>().ok());
         let (second, first) = (counts.next()??, counts.next()??);
-        // Older tables leave the pair's count to be worked out.
-        let joint = counts.next().unwrap_or(Some(self.probabilities[1] * first))?;
+        // Older tables leave the pair's count to be worked out, which either total can do.
+        let (one, other) = (self.probabilities[1] * first, self.probabilities[0] * second);
+        let do_agree = one.max(other) <= one.min(other) * MAX_DISAGREEMENT;
+        let joint = counts.next().unwrap_or(do_agree.then_some(one))?;
         let holds = |total: f64| total.is_finite() && joint <= total * ROUNDING;
         (joint > 0.0 && holds(first) && holds(second)).then_some((joint, [first, second]))
     }

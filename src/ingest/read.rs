@@ -172,8 +172,8 @@ fn table_row(row: Row) -> TableRow {
         }
     };
     TableRow {
-        source_origin: xxh3_64(row.source.as_bytes()),
-        pivot_origin: xxh3_64(row.pivot.as_bytes()),
+        source_origin: xxh3_64(row.written[0].as_bytes()),
+        pivot_origin: xxh3_64(row.written[1].as_bytes()),
         evidence: evidence.map(|value| value as f32),
         padding: 0,
     }

@@ -1,10 +1,13 @@
 //! The part that one file plays, told by its name and, where that is not enough, its first lines.
 
+use std::path::Path;
+
 use super::names::{self, LinkName, Stem};
 use crate::Result;
 use crate::corpus::archive::Archive;
-use crate::corpus::columns::Separator;
+use crate::corpus::columns::Format;
 use crate::corpus::language::Wanted;
+use crate::corpus::links::GIZA_HEADER;
 use crate::corpus::location::Head;
 use crate::corpus::shape::Shape;
 use crate::corpus::table::Table;
@@ -20,7 +23,12 @@ const WORKING_FILES: &str = "notice authors contributors changes todo install ma
 
 /// Extensions of files that may well hold sentences.
 const TEXT_EXTENSIONS: &str =
-    "txt text src tgt trg source target tok csv bitext sgm eng ger deu fra fre";
+    "txt text src tgt trg source target tok bitext sgm eng ger deu fra fre";
+
+const TABLE_EXTENSIONS: &str =
+    "tsv tab csv jsonl ndjson json parquet pq xlsx xls ods arrow feather";
+
+const WHOLE_JSON: &str = "JSON, but not JSON Lines; save it with one object on each line";
 
 #[derive(Debug)]
 pub(super) enum Role {
@@ -41,7 +49,9 @@ pub(super) enum Role {
 /// What a name says of a file that has to be looked into.
 struct Hints {
     is_table: bool,
-    is_tsv: bool,
+    /// The format of columns that its extension claims.
+    format: Option<Format>,
+    is_json: bool,
     /// It may well hold sentences.
     is_likely: bool,
     /// The name has two languages.
@@ -69,8 +79,11 @@ pub(super) fn classify(
     if let Some(markup) = Markup::of_extension(&extension) {
         return Ok((stem(base), Role::Units(markup)));
     }
-    let is_tsv = is_listed("tsv tab", &extension);
-    let name = names::strip_extension(name, "txt text tsv tab");
+    let format = Format::of_name(Path::new(file_name));
+    let name = if format.is_some() { names::strip_extension(name, "gzip snappy") } else { name };
+    let has_columns = format.is_some() || is_listed(TABLE_EXTENSIONS, &extension);
+    let name =
+        names::strip_extension(name, if has_columns { TABLE_EXTENSIONS } else { "txt text" });
     let whole = stem(name);
     let first_word = whole.key.split('.').next().unwrap_or_default();
     let is_among = |list| !named && whole.pair.is_none() && is_listed(list, first_word);
@@ -78,11 +91,19 @@ pub(super) fn classify(
         return Ok((whole, Role::Other));
     }
     if let Some((text, kind)) = names::link_file(name) {
-        return Ok((stem(&text), Role::Links(kind)));
+        // GIZA++'s `a3.final` holds probabilities, and only case tells it from `A3.final`.
+        let is_other =
+            |head: Head| head.lines().next().is_some_and(|it| !it.starts_with(GIZA_HEADER));
+        let is_links = kind != LinkName::Giza || !head().is_ok_and(is_other);
+        return Ok((stem(&text), if is_links { Role::Links(kind) } else { Role::Other }));
+    }
+    if let Some(shape) = binary_table(format, &extension) {
+        return Ok((whole, Role::Rows(shape)));
     }
 
     let side = names::side_file(name, is_listed("txt text", &extension), wanted);
-    let side = side.filter(|_| !is_tsv).map(|(text, language)| (stem(&text), Role::Side(language)));
+    let side =
+        side.filter(|_| !has_columns).map(|(text, language)| (stem(&text), Role::Side(language)));
     // `train.en-ca` is bitext if it has columns, and else Canadian English.
     let ends_in_pair = stem(name.rsplit('.').next().unwrap_or(name)).pair.is_some();
     let side = match side {
@@ -90,12 +111,19 @@ pub(super) fn classify(
         side => side,
     };
     let is_table = names::is_table_file(name);
-    let is_claimed = named || is_tsv || is_table || ends_in_pair;
+    let is_claimed = named || format.is_some() || is_table || ends_in_pair;
     let is_likely = is_claimed
+        || has_columns
         || extension.is_empty()
         || is_listed(TEXT_EXTENSIONS, &extension)
         || code_of_name(&extension).is_some();
-    let hints = Hints { is_table, is_tsv, is_likely, has_pair: whole.pair.is_some() };
+    let hints = Hints {
+        is_table,
+        format,
+        is_json: extension == "json",
+        is_likely,
+        has_pair: whole.pair.is_some(),
+    };
     if is_among(WORKING_FILES) || !(hints.is_likely || hints.has_pair) {
         return Ok((whole, Role::Other));
     }
@@ -111,19 +139,31 @@ pub(super) fn classify(
 }
 
 fn role_by_content(head: Head, hints: Hints, wanted: &Wanted) -> Role {
-    let shape = Shape::of(&head, wanted);
-    let has_bars = shape.as_ref().is_some_and(|it| matches!(it.separator, Separator::Bars { .. }));
-    let has_languages = hints.has_pair || shape.as_ref().is_some_and(|it| !it.languages.is_empty());
+    let shape = Shape::of_named(&head, hints.format, wanted);
+    let has_bars = matches!(shape, Some(Shape::Bars(_)));
+    let has_languages =
+        || hints.has_pair || shape.is_some_and(|it| it.names_languages(&head, wanted));
+    // A file of settings or messages may be one object on one line.
+    let is_json_lines =
+        matches!(shape, Some(Shape::Table(Format::JsonLines))) && head.lines().nth(1).is_some();
     match shape {
         _ if has_bars && (hints.is_table || Table::is_table(&head)) => Role::Table(head),
-        _ if !has_languages && head.mostly(is_dumped) => Role::Other,
+        _ if hints.is_json && !is_json_lines => Role::Rows(Shape::Unreadable(WHOLE_JSON)),
+        _ if head.mostly(is_dumped) && !has_languages() => Role::Other,
         // OPUS's `Europarl.de-en.ids` has tabs too.
         Some(shape) if hints.is_likely || has_bars => Role::Rows(shape),
-        _ if hints.is_tsv && hints.has_pair => Role::Rows(Shape::PLAIN_TSV),
         _ if !hints.is_likely || head.text.contains('\0') || head.lines().next().is_none() => {
             Role::Other
         }
         _ => Role::Text { lines: head.is_whole_file.then(|| head.lines().count()) },
+    }
+}
+
+fn binary_table(format: Option<Format>, extension: &str) -> Option<Shape> {
+    match extension {
+        "xlsx" | "xls" | "ods" => Some(Shape::Unreadable("a workbook; save its sheet as CSV")),
+        "arrow" | "feather" => Some(Shape::Unreadable("an Arrow file; save it as Parquet")),
+        _ => format.filter(|&format| format == Format::Parquet).map(Shape::Table),
     }
 }
 

@@ -37,9 +37,7 @@ pub(super) fn form(file: &File, texts: &[Form], search: &mut Search) -> Result<O
             return Ok(None);
         }
     };
-    let has_counts = Table::has_counts(head);
-    let table =
-        Table { location: file.location.clone(), order: LinkOrder::SourceFirst, has_counts };
+    let table = Table::new(file.location.clone(), head);
     let mut form = Form::new(file, languages, Content::Table(table));
     if let Some(text) = text {
         form.stem.key = text.stem.key;

@@ -21,7 +21,7 @@ const SPLINTERS: [&[u8]; 16] = [
     b"\xc3\xbc",
 ];
 
-fn mutate(bytes: &mut Vec<u8>, random: &mut fastrand::Rng) {
+pub(super) fn mutate(bytes: &mut Vec<u8>, random: &mut fastrand::Rng) {
     for _ in 0..random.usize(1..4) {
         let start = random.usize(..=bytes.len());
         let end = random.usize(start..=bytes.len().min(start + 12));

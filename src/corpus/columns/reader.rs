@@ -1,0 +1,173 @@
+//! The rows of a table in any format.
+
+use std::collections::VecDeque;
+use std::path::{Path, PathBuf};
+
+use super::{Chooser, Format, Row, Sample, delimited, json, parquet};
+use crate::corpus::decode::Storage;
+use crate::corpus::location::HEAD_BYTES;
+use crate::corpus::tracks::BATCH_RECORDS;
+use crate::corpus::{Encoding, LineReader, Location, MAX_LINE_BYTES};
+use crate::{Error, Result};
+
+/// The most that a batch of long rows holds before its last row.
+const BATCH_BYTES: usize = 4 * MAX_LINE_BYTES;
+
+/// Yields every row, blank ones and the header too.
+pub(crate) struct TableReader {
+    path: PathBuf,
+    format: Format,
+    source: Source,
+    ahead: VecDeque<Row>,
+    is_at_end: bool,
+    /// Handed out, not counting those that were skipped.
+    rows_read: u64,
+}
+
+enum Source {
+    Delimited(LineReader, delimited::Splitter),
+    Json(LineReader, json::Splitter),
+    Parquet(parquet::Reader),
+}
+
+impl TableReader {
+    /// Tells the format by the first lines and the name, as [`Format::of`] does. Else it is TSV.
+    pub fn new(mut lines: LineReader, is_header: &dyn Fn(&Chooser) -> bool) -> Result<Self> {
+        let (path, named) = (lines.path().to_owned(), Format::of_name(lines.path()));
+        let head = lines.peek(HEAD_BYTES)?;
+        let head = &head[..head.len().min(HEAD_BYTES)];
+        let format = Format::of(head, named, is_header).unwrap_or_else(|| Format::tsv(head));
+        let source = match format {
+            Format::Delimited(dialect) => {
+                Source::Delimited(lines, delimited::Splitter::new(dialect))
+            }
+            Format::JsonLines => Source::Json(lines, json::Splitter::default()),
+            Format::Parquet => {
+                let problem = "only `build` reads Parquet; save it as CSV or JSON Lines";
+                return Err(Error::input(&path, None, problem));
+            }
+        };
+        Ok(Self::over(path, format, source))
+    }
+
+    /// The cells of columns that are not `needed` may be empty.
+    pub(in crate::corpus) fn open(
+        file: &Location,
+        format: Format,
+        encoding: Option<Encoding>,
+        needed: Option<&[usize]>,
+    ) -> Result<Self> {
+        let source = match format {
+            Format::Delimited(dialect) => {
+                Source::Delimited(file.lines(encoding)?, delimited::Splitter::new(dialect))
+            }
+            Format::JsonLines => Source::Json(file.lines(encoding)?, json::Splitter::default()),
+            Format::Parquet => Source::Parquet(parquet::Reader::open(file, needed)?),
+        };
+        Ok(Self::over(file.path(), format, source))
+    }
+
+    fn over(path: PathBuf, format: Format, source: Source) -> Self {
+        Self { path, format, source, ahead: VecDeque::new(), is_at_end: false, rows_read: 0 }
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub fn format(&self) -> Format {
+        self.format
+    }
+
+    pub fn storage(&self) -> Storage {
+        match &self.source {
+            Source::Delimited(lines, _) | Source::Json(lines, _) => lines.storage(),
+            Source::Parquet(_) => Storage::UTF8,
+        }
+    }
+
+    /// The next batch of rows, which stay unread.
+    pub fn sample(&mut self) -> Result<Sample> {
+        let count = self.rows_ahead()?;
+        Ok(Sample::new(self.format, self.names(), self.ahead.iter().take(count)))
+    }
+
+    /// As [`Self::sample`], with each later row that is the first to have some column.
+    pub(in crate::corpus) fn into_sample(mut self) -> Result<Sample> {
+        let count = self.rows_ahead()?;
+        let mut rows = self.take(count);
+        let mut width = rows.iter().map(Row::width).max().unwrap_or(0);
+        for row in self.rows() {
+            let row = row?;
+            if row.width() > width {
+                width = row.width();
+                rows.push(row);
+            }
+        }
+        Ok(Sample::new(self.format, self.names(), &rows))
+    }
+
+    /// The rest of the file.
+    pub fn rows(&mut self) -> impl Iterator<Item = Result<Row>> + Send {
+        std::iter::from_fn(|| self.next_row().transpose())
+    }
+
+    pub(in crate::corpus) fn skip(&mut self, rows: usize) -> Result<()> {
+        self.rows().take(rows).try_for_each(|row| row.map(drop))?;
+        self.rows_read = 0;
+        Ok(())
+    }
+
+    pub(in crate::corpus) fn rows_read(&self) -> u64 {
+        self.rows_read
+    }
+
+    /// Reads ahead for [`Self::take`], and returns how many rows make the next batch.
+    pub(in crate::corpus) fn rows_ahead(&mut self) -> Result<usize> {
+        let (mut count, mut bytes) = (0, 0);
+        while count < BATCH_RECORDS && bytes < BATCH_BYTES && self.has_row(count)? {
+            bytes += self.ahead[count].bytes.len();
+            count += 1;
+        }
+        Ok(count)
+    }
+
+    pub(in crate::corpus) fn take(&mut self, count: usize) -> Vec<Row> {
+        self.rows_read += count as u64;
+        self.ahead.drain(..count).collect()
+    }
+
+    fn next_row(&mut self) -> Result<Option<Row>> {
+        self.rows_read += u64::from(self.has_row(0)?);
+        Ok(self.ahead.pop_front())
+    }
+
+    /// The names of the columns so far, in a format that has no header row.
+    fn names(&self) -> Option<&[String]> {
+        match &self.source {
+            Source::Delimited(..) => None,
+            Source::Json(_, splitter) => Some(&splitter.names),
+            Source::Parquet(reader) => Some(&reader.names),
+        }
+    }
+
+    /// Reads until row `at` of those ahead is there, or the file ends.
+    fn has_row(&mut self, at: usize) -> Result<bool> {
+        while at >= self.ahead.len() && !self.is_at_end {
+            let rows = match &mut self.source {
+                Source::Delimited(lines, splitter) => match lines.next_bytes()? {
+                    Some(bytes) => Some(splitter.split(&bytes, false)),
+                    None => Some(splitter.split(&[], true)).filter(|rows| !rows.is_empty()),
+                },
+                Source::Json(lines, splitter) => lines.next_bytes()?.map(|it| splitter.split(&it)),
+                Source::Parquet(reader) => reader.next_rows().map_err(|cause| {
+                    let remedy = "get it again, or save it with Snappy, gzip, LZ4 or zstd";
+                    Error::input(&self.path, None, format!("{cause}; {remedy}"))
+                })?,
+            };
+            self.is_at_end = rows.is_none();
+            self.ahead.extend(rows.into_iter().flatten());
+        }
+        Ok(at < self.ahead.len())
+    }
+}
