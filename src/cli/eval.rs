@@ -20,7 +20,7 @@ Examples:
   pivot eval --sheet phrases.txt --sentences corpus.en > sheet.tsv
   pivot eval sheet.tsv
 
-A FILE is tab-separated, and its kind is recognised from its content:
+A FILE is TSV, CSV or JSON Lines, and its kind is recognised from its content:
   phrase, context, gold        substitutes joined by `;`; the context is optional
   phrase, paraphrase, rating   rated pairs
   a sheet from --sheet         with y or n under meaning and grammar

@@ -2,24 +2,25 @@
 
 use std::path::PathBuf;
 
+use itertools::Itertools;
+
 use super::judged::{JudgedSheet, Verdicts};
-use super::table::{Row, Table};
+use super::table::{Role, Table, cell};
 use crate::corpus::LineReader;
+use crate::corpus::columns::Row;
 use crate::{Error, Result};
 
-/// Names that a header may give the column of substitutes.
-const SUBSTITUTES: [&str; 5] = ["gold", "substitutes", "synonyms", "paraphrases", "answers"];
-
 const LAYOUTS: &str = "expected tab-separated columns: phrase, context and substitutes \
-     joined by `;`; or phrase and substitutes; or phrase, paraphrase and rating";
+     joined by `;`; or phrase and substitutes; or phrase, paraphrase and rating. \
+     A header with such names allows commas, another order and further columns";
 
-/// People's judgments, in one of three tab-separated layouts:
+/// People's judgments, as TSV, CSV or JSON Lines in one of three layouts:
 ///
 /// - `phrase`, `context`, `gold`: substitutes joined by `;`. The context may be empty or left out.
 /// - `phrase`, `paraphrase`, `rating`: pairs with a number that is higher for a better pair.
 /// - A sheet from [`Index::write_sheet`](crate::Index::write_sheet), filled in.
 ///
-/// The first two need no header.
+/// The first two need no header. With one, columns may be in any order, and there may be more.
 #[derive(Debug)]
 pub struct Gold {
     pub(super) path: PathBuf,
@@ -88,58 +89,116 @@ impl Gold {
         if let Some(sheet) = JudgedSheet::from_table(&table)? {
             return Ok(Self { path: table.path, judgments: Judgments::Sheet(sheet) });
         }
-        let first = &table.rows[0];
-        let width = first.cells.len();
-        if !matches!(width, 2 | 3) {
-            return Err(table.error(first, format!("{LAYOUTS}; this row has {width}")));
-        }
-        let names_substitutes =
-            SUBSTITUTES.iter().any(|name| table.column(name) == Some(width - 1));
-        let rated = table.rows.iter().filter(|row| rating(row).is_some()).count();
-        let is_rated = table.column("rating") == Some(2)
-            || !names_substitutes && 2 * rated >= table.rows.len();
-        let has_header = if is_rated { rating(first).is_none() } else { names_substitutes };
-        let rows = &table.rows[usize::from(has_header)..];
-        if rows.is_empty() {
+        let Some(first) = table.rows.first() else {
             return Err(Error::input(&table.path, None, "the file has a header and no rows"));
+        };
+        let width = table.chooser().width();
+        let layout = Layout::of(&table).ok_or_else(|| {
+            table.error(first, format!("{LAYOUTS}; this row has {}", first.filled_width()))
+        })?;
+        for row in &table.rows {
+            width.check(row, layout.last_column()).map_err(|reason| {
+                table.error(row, format!("{reason}; the other rows have {} columns", width.filled))
+            })?;
         }
-        if let Some(row) = rows.iter().find(|row| row.cells.len() != width) {
-            let found = row.cells.len();
-            let problem = format!(
-                "the first row has {width} tab-separated columns, and this one has {found}"
-            );
-            return Err(table.error(row, problem));
-        }
-        let judgments = if is_rated {
-            Judgments::Ratings(
-                rows.iter().map(|row| rated_pair(&table, row)).collect::<Result<_>>()?,
-            )
-        } else {
-            Judgments::Substitutes(rows.iter().map(item).collect())
+        let judgments = match layout {
+            Layout::Substitutes { phrase, context, substitutes } => {
+                let item = |row: &Row| Item {
+                    line: row.line,
+                    phrase: cell(row, phrase),
+                    context: context.map(|at| cell(row, at)).unwrap_or_default(),
+                    substitutes: list(&cell(row, substitutes)),
+                };
+                Judgments::Substitutes(table.rows.iter().map(item).collect())
+            }
+            Layout::Ratings { phrase, paraphrase, rating } => {
+                // A header with other names than ours shows by its rating.
+                let has_header =
+                    table.chooser().names().is_empty() && number(first, rating).is_none();
+                let pair = |row: &Row| {
+                    let problem =
+                        || format!("the rating \"{}\" is not a number", cell(row, rating));
+                    let rating = number(row, rating).ok_or_else(|| table.error(row, problem()))?;
+                    Ok(RatedPair {
+                        phrase: cell(row, phrase),
+                        paraphrase: cell(row, paraphrase),
+                        rating,
+                    })
+                };
+                Judgments::Ratings(
+                    table.rows[has_header.into()..].iter().map(pair).collect::<Result<_>>()?,
+                )
+            }
         };
         Ok(Self { path: table.path, judgments })
     }
 }
 
-/// Some spreadsheets save a decimal comma.
-fn rating(row: &Row) -> Option<f64> {
-    row.cell(2).replace(',', ".").parse().ok().filter(|rating: &f64| rating.is_finite())
+/// Which column is which.
+#[derive(Clone, Copy)]
+enum Layout {
+    Substitutes { phrase: usize, context: Option<usize>, substitutes: usize },
+    Ratings { phrase: usize, paraphrase: usize, rating: usize },
 }
 
-fn rated_pair(table: &Table, row: &Row) -> Result<RatedPair> {
-    let not_a_number = || table.error(row, format!("the rating {:?} is not a number", row.cell(2)));
-    let rating = rating(row).ok_or_else(not_a_number)?;
-    Ok(RatedPair { phrase: row.cell(0).into(), paraphrase: row.cell(1).into(), rating })
-}
-
-fn item(row: &Row) -> Item {
-    let last = row.cells.len() - 1;
-    // A spreadsheet may have quoted the cell for its semicolons.
-    let substitutes = row.cell(last).trim_matches('"').split(';');
-    Item {
-        line: row.line,
-        phrase: row.cell(0).into(),
-        context: if last == 2 { row.cell(1).into() } else { String::new() },
-        substitutes: substitutes.map(String::from).collect(),
+impl Layout {
+    /// By the header's names, and for the rest by position.
+    fn of(table: &Table) -> Option<Self> {
+        let (chooser, phrase) = (table.chooser(), table.phrase_column());
+        let named = |role: Role| role.column(&chooser);
+        let others = chooser.columns().skip(phrase + 1).collect_vec();
+        let is_rating = |&at: &usize| {
+            2 * table.rows.iter().filter(|row| number(row, at).is_some()).count()
+                >= table.rows.len()
+        };
+        let (context, paraphrase) = (named(Role::Context), named(Role::Paraphrase));
+        let layout = match (named(Role::Substitutes), named(Role::Rating), &others[..]) {
+            (Some(substitutes), ..) => {
+                let between = Some(phrase + 1).filter(|&at| {
+                    at + 1 == substitutes && chooser.cells(at).any(|it| it.contains(' '))
+                });
+                Self::Substitutes { phrase, context: context.or(between), substitutes }
+            }
+            (_, Some(rating), _) => {
+                let paraphrase = paraphrase.or(others.into_iter().find(|&at| at != rating))?;
+                Self::Ratings { phrase, paraphrase, rating }
+            }
+            (.., &[substitutes]) => Self::Substitutes { phrase, context: None, substitutes },
+            (.., &[paraphrase, rating]) if is_rating(&rating) => {
+                Self::Ratings { phrase, paraphrase, rating }
+            }
+            (.., &[substitutes, last]) if context == Some(last) => {
+                Self::Substitutes { phrase, context, substitutes }
+            }
+            (.., &[context, substitutes]) => {
+                Self::Substitutes { phrase, context: Some(context), substitutes }
+            }
+            _ => return None,
+        };
+        layout.columns().into_iter().flatten().all_unique().then_some(layout)
     }
+
+    fn columns(self) -> [Option<usize>; 3] {
+        match self {
+            Self::Substitutes { phrase, context, substitutes } => {
+                [Some(phrase), context, Some(substitutes)]
+            }
+            Self::Ratings { phrase, paraphrase, rating } => [phrase, paraphrase, rating].map(Some),
+        }
+    }
+
+    fn last_column(self) -> usize {
+        self.columns().into_iter().flatten().max().unwrap_or(0)
+    }
+}
+
+/// Some spreadsheets save a decimal comma.
+fn number(row: &Row, column: usize) -> Option<f64> {
+    cell(row, column).replace(',', ".").parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+/// The items of a JSON list, or of a cell that a spreadsheet may have quoted for its semicolons.
+fn list(cell: &str) -> Vec<String> {
+    let split = || cell.trim_matches('"').split(';').map(String::from).collect();
+    serde_json::from_str(cell).unwrap_or_else(|_| split())
 }

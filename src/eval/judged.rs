@@ -3,8 +3,9 @@
 use hashbrown::HashMap;
 use serde::Serialize;
 
-use super::table::{Row, Table};
+use super::table::{Table, cell};
 use crate::Result;
+use crate::corpus::columns::Row;
 
 /// A sheet's header.
 pub(super) const COLUMNS: [&str; 7] =
@@ -45,18 +46,23 @@ pub struct Verdicts {
 impl JudgedSheet {
     /// `None` if the table's header is not a sheet's. Its columns may have been moved or added to.
     pub fn from_table(table: &Table) -> Result<Option<Self>> {
-        let [id, _, paraphrase, _, _, meaning, grammar] = COLUMNS.map(|name| table.column(name));
+        let chooser = table.chooser();
+        let [id, _, paraphrase, _, _, meaning, grammar] = COLUMNS.map(|name| chooser.named([name]));
         let (Some(meaning), Some(grammar)) = (meaning, grammar) else { return Ok(None) };
         let sheet_row = |row: &Row| {
-            let has_paraphrase = paraphrase.is_none_or(|at| !row.cell(at).is_empty());
+            let has_paraphrase = paraphrase.is_none_or(|at| !cell(row, at).is_empty());
             let verdict = match [answer(table, row, meaning)?, answer(table, row, grammar)?] {
                 [Some(meaning), Some(grammar)] => Some([meaning, grammar]),
                 [None, None] => None,
                 _ => return Err(table.error(row, "fill in both meaning and grammar, or neither")),
             };
-            Ok(SheetRow { id: id.map_or("", |at| row.cell(at)).into(), has_paraphrase, verdict })
+            Ok(SheetRow {
+                id: id.map(|at| cell(row, at)).unwrap_or_default(),
+                has_paraphrase,
+                verdict,
+            })
         };
-        Ok(Some(Self { rows: table.rows[1..].iter().map(sheet_row).collect::<Result<_>>()? }))
+        Ok(Some(Self { rows: table.rows.iter().map(sheet_row).collect::<Result<_>>()? }))
     }
 
     pub fn fill_from(&mut self, other: &Self) {
@@ -87,10 +93,12 @@ impl JudgedSheet {
 }
 
 fn answer(table: &Table, row: &Row, column: usize) -> Result<Option<bool>> {
-    match row.cell(column).to_lowercase().as_str() {
+    match cell(row, column).to_lowercase().as_str() {
         "" => Ok(None),
         "y" | "yes" | "1" | "true" => Ok(Some(true)),
         "n" | "no" | "0" | "false" => Ok(Some(false)),
-        _ => Err(table.error(row, format!("{:?} is no verdict; write y or n", row.cell(column)))),
+        _ => {
+            Err(table.error(row, format!("\"{}\" is no verdict; write y or n", cell(row, column))))
+        }
     }
 }

@@ -9,7 +9,7 @@ use itertools::Itertools;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::gold::{Gold, Judgments};
-use super::table::Table;
+use super::table::{Table, cell};
 use crate::corpus::{BadLines, LineBlock, LineReader};
 use crate::parallel::map_in_order;
 use crate::query::context::{Finder, Occurrence};
@@ -52,7 +52,8 @@ impl Places {
     pub fn from_gold(index: &Index, gold: LineReader) -> Result<Self> {
         let table = Table::read(gold)?;
         let (path, last_line) = (table.path.clone(), table.rows.last().map_or(0, |row| row.line));
-        let gold = (table.rows[0].cells.len() > 1).then(|| Gold::from_table(table)).transpose()?;
+        let gold =
+            (table.chooser().first_row().len() > 1).then(|| Gold::from_table(table)).transpose()?;
         let mut list = Vec::new();
         if let Some(Gold { judgments: Judgments::Substitutes(items), .. }) = gold {
             for item in items.iter().filter(|item| !item.context.is_empty()) {
@@ -70,7 +71,7 @@ impl Places {
     }
 
     /// Draws up to `per_phrase` distinct sentences for each phrase. `phrases` has one on each line,
-    /// or in its first column. The draw depends on the seed and the sentences, and not on the index.
+    /// or in its column of phrases. The draw depends on the seed and the sentences, and not on the index.
     pub fn draw(
         index: &Index,
         phrases: LineReader,
@@ -79,9 +80,8 @@ impl Places {
         seed: u64,
     ) -> Result<Self> {
         let table = Table::read(phrases)?;
-        let has_header = table.rows[0].cells.len() > 1 && table.column("phrase") == Some(0);
-        let rows = table.rows.iter().skip(has_header.into());
-        let phrases = rows.map(|row| row.cell(0).to_owned()).unique().collect_vec();
+        let column = table.phrase_column();
+        let phrases = table.rows.iter().map(|row| cell(row, column)).unique().collect_vec();
 
         // For each phrase, the sentences with the lowest hashes so far.
         let mut drawn = phrases.iter().map(|_| BTreeMap::new()).collect_vec();

@@ -1,43 +1,70 @@
-//! The rows of a tab-separated file.
+//! A whole table of judgments or phrases, and what its header calls the columns.
 
 use std::path::PathBuf;
 
+use itertools::Itertools;
+
 use crate::corpus::LineReader;
+use crate::corpus::columns::{Chooser, Kind, Row, Sample, TableReader};
 use crate::{Error, Result};
 
-/// A whole file, without its blank lines.
-pub(super) struct Table {
-    pub path: PathBuf,
-    pub rows: Vec<Row>,
+/// What a column is for.
+#[derive(Clone, Copy)]
+pub(super) enum Role {
+    Phrase,
+    Context,
+    Substitutes,
+    Paraphrase,
+    Rating,
 }
 
-pub(super) struct Row {
-    pub line: u64,
-    /// Trimmed. There is at least one.
-    pub cells: Vec<String>,
+impl Role {
+    /// What a header may call it, the surest first.
+    fn names(self) -> &'static str {
+        match self {
+            Self::Phrase => "phrase target word term query word1",
+            Self::Context => "context sentence",
+            Self::Substitutes => "gold substitutes synonyms paraphrases answers",
+            Self::Paraphrase => "paraphrase substitute candidate synonym word2",
+            Self::Rating => "rating score similarity",
+        }
+    }
+
+    pub fn column(self, chooser: &Chooser) -> Option<usize> {
+        chooser.named(self.names().split(' '))
+    }
+}
+
+pub(super) struct Table {
+    pub path: PathBuf,
+    /// Those below the header that are not blank.
+    pub rows: Vec<Row>,
+    sample: Sample,
 }
 
 impl Table {
-    pub fn read(reader: LineReader) -> Result<Self> {
-        let (path, mut rows) = (reader.path().to_owned(), Vec::new());
-        reader.for_each_line(|line, text| {
-            if !text.trim().is_empty() {
-                rows.push(Row {
-                    line,
-                    cells: text.split('\t').map(|cell| cell.trim().into()).collect(),
-                });
-            }
-            Ok(())
-        })?;
-        if rows.is_empty() {
+    pub fn read(lines: LineReader) -> Result<Self> {
+        let mut reader = TableReader::new(lines, &is_header)?;
+        let (path, sample) = (reader.path().to_owned(), reader.sample()?);
+        let mut rows: Vec<Row> = reader.rows().try_collect()?;
+        if rows.iter().all(Row::is_blank) {
             return Err(Error::input(&path, None, "the file is empty"));
         }
-        Ok(Self { path, rows })
+        rows.iter().try_for_each(|row| row.check_text(&path))?;
+        rows.drain(..sample.chooser(&is_header).header_rows());
+        rows.retain(|row| !row.is_blank());
+        Ok(Self { path, rows, sample })
     }
 
-    /// The position of the column that the first row gives this name.
-    pub fn column(&self, name: &str) -> Option<usize> {
-        self.rows.first()?.cells.iter().position(|cell| cell.eq_ignore_ascii_case(name))
+    pub fn chooser(&self) -> Chooser<'_> {
+        self.sample.chooser(&is_header)
+    }
+
+    /// The column of phrases: by its name, else the first, not counting one of row numbers.
+    pub fn phrase_column(&self) -> usize {
+        let chooser = self.chooser();
+        let is_numbered = || chooser.columns().len() > 2 && chooser.kind(0) == Kind::Data;
+        Role::Phrase.column(&chooser).unwrap_or_else(|| is_numbered().into())
     }
 
     pub fn error(&self, row: &Row, problem: impl Into<String>) -> Error {
@@ -45,9 +72,20 @@ impl Table {
     }
 }
 
-impl Row {
-    /// An editor may have dropped empty cells from the end.
-    pub fn cell(&self, at: usize) -> &str {
-        self.cells.get(at).map_or("", String::as_str)
-    }
+/// Each name could be a phrase too, so it takes two, or one in its usual place.
+fn is_header(chooser: &Chooser) -> bool {
+    let [phrase, context, substitutes, paraphrase, rating] =
+        [Role::Phrase, Role::Context, Role::Substitutes, Role::Paraphrase, Role::Rating]
+            .map(|role| role.column(chooser));
+    let has = |name| chooser.named([name]).is_some();
+    let is_gold = substitutes.or(rating).is_some() && phrase.or(context).or(paraphrase).is_some();
+    let is_in_place = substitutes.is_some_and(|at| at > 0)
+        || rating == Some(2)
+        || chooser.named(["phrase"]) == Some(0) && chooser.names().len() > 1;
+    is_gold || has("meaning") && has("grammar") || is_in_place && chooser.has_header_on_top()
+}
+
+/// The trimmed text of a cell. An editor may have dropped empty cells from the end.
+pub(super) fn cell(row: &Row, at: usize) -> String {
+    row.cell(at).trim().to_owned()
 }
