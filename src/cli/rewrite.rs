@@ -16,6 +16,7 @@ Examples:
   echo \"The situation is under control.\" | pivot rewrite
   pivot rewrite reviews.txt -n 3 --max-edits 1 --protect refund,\"credit card\"
   pivot rewrite reviews.txt -n 5 --seed 7 --format json
+  pivot rewrite reviews.csv --column text > reviews.new.csv
 
 Names, numbers, negations, URLs and placeholders are always left alone.";
 
@@ -23,9 +24,17 @@ Names, numbers, negations, URLs and placeholders are always left alone.";
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// A sentence on each line; `-` is standard input
+    /// A sentence on each line, or a table with --column; `-` is standard input
     #[arg(default_value = "-")]
     file: PathBuf,
+
+    /// The column to rewrite in CSV, TSV or JSON Lines, by name or number; may be repeated
+    #[arg(long, value_name = "NAME")]
+    column: Vec<String>,
+
+    /// Rewrite whole lines, even if they look like a table
+    #[arg(long, conflicts_with = "column")]
+    whole_lines: bool,
 
     /// The most rewrites of each sentence
     #[arg(short = 'n', long, value_name = "N", default_value_t = RewriteOptions::default().count)]
@@ -68,7 +77,7 @@ pub struct Args {
 #[derive(Clone, Copy, ValueEnum)]
 enum Format {
     /// A line for each rewrite, or the sentence itself if it has none. With -n above 1, each line
-    /// begins with its input's line number and a tab
+    /// begins with its input's line number and a tab. A table gets a row for each rewrite
     Text,
     /// One object for each input line, with the edits
     Json,
@@ -95,8 +104,28 @@ impl Args {
             Format::Text => RewriteFormat::Text,
             Format::Json => RewriteFormat::Json,
         };
-        let sentences = LineReader::open(&self.file, self.encoding.encoding)?;
-        let report = index.rewrite_lines(sentences, &options, format, io::stdout())?;
+        let mut input = LineReader::open(&self.file, self.encoding.encoding)?;
+        let report = if !self.column.is_empty() {
+            index.rewrite_columns(input, &self.column, &options, format, io::stdout())?
+        } else if !self.whole_lines
+            && let Some(table) = input.table_format()?
+        {
+            anyhow::bail!(
+                "{} is a table in {table}; say which column to rewrite with --column NAME, \
+                 or pass --whole-lines if each line is a sentence",
+                input.path().display()
+            );
+        } else {
+            index.rewrite_lines(input, &options, format, io::stdout())?
+        };
+        if let Some(line) = report.first_too_long {
+            note!("note: lines longer than 1 MiB, first line {line}, were not rewritten");
+        }
+        if let Some(line) = report.first_bad_row {
+            note!(
+                "note: rows whose columns are not the table's, first line {line}, were not rewritten"
+            );
+        }
         if let Some(line) = report.first_not_utf8 {
             note!(
                 "note: lines that are not UTF-8, first line {line}, were not rewritten; see --encoding"

@@ -4,13 +4,13 @@ use std::io::Write;
 
 use super::rows::Object;
 use super::{AnswerFormat, Line, answer_lines, phrases_per_task, write_json};
-use crate::corpus::LineReader;
+use crate::corpus::{LINE_TOO_LONG, LineReader, Part};
 use crate::index::Index;
 use crate::query::{QueryOptions, Searcher};
 use crate::{Error, Result};
 
 /// A line with a sentence takes far longer than its rows suggest.
-const MOST_LINES_PER_TASK: usize = 512;
+const MAX_LINES_PER_TASK: usize = 512;
 
 /// A line of a batch that could not be answered.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -36,8 +36,9 @@ impl Index {
         mut on_bad_query: impl FnMut(BadQuery) + Send,
     ) -> Result<()> {
         answer_lines(
+            self,
             queries,
-            phrases_per_task(options.top).min(MOST_LINES_PER_TASK),
+            phrases_per_task(options.top).min(MAX_LINES_PER_TASK),
             || self.searcher(options),
             |searcher, line, out| answer_line(searcher, line, format, out),
             |bad| bad.into_iter().for_each(&mut on_bad_query),
@@ -53,9 +54,15 @@ fn answer_line(
     format: AnswerFormat,
     out: &mut Vec<u8>,
 ) -> Result<Option<BadQuery>> {
-    let text = String::from_utf8_lossy(line.bytes);
+    let text = match line.part {
+        Part::Whole => String::from_utf8_lossy(line.bytes),
+        Part::FirstPiece => "".into(),
+        Part::LaterPiece => return Ok(None),
+    };
     let (phrase, sentence) = text.split_once('\t').unwrap_or((&text, ""));
-    let answer = if text.as_bytes() != line.bytes {
+    let answer = if line.part == Part::FirstPiece {
+        Err(Error::Request(LINE_TOO_LONG.into()))
+    } else if text.as_bytes() != line.bytes {
         Err(Error::Request(
             "the line is not UTF-8; name the file's encoding with --encoding".into(),
         ))

@@ -4,10 +4,10 @@ use std::io::Write;
 
 use itertools::Itertools;
 
-use crate::corpus::{LineBlock, LineReader};
+use crate::corpus::{LineReader, Part, Stretch};
 use crate::parallel::try_map_in_order;
 use crate::store::RecordBatch;
-use crate::{Error, Result};
+use crate::{Error, Index, Result};
 
 /// A line of input.
 #[derive(Clone, Copy)]
@@ -16,11 +16,13 @@ pub(crate) struct Line<'a> {
     pub number: u64,
     /// They need not be UTF-8.
     pub bytes: &'a [u8],
+    pub part: Part,
 }
 
 /// Calls `answer` to append each line's output, with a state from `init` for each thread.
 /// Whatever it returns goes to `report`, in order.
 pub(crate) fn answer_lines<State, Outcome: Send>(
+    index: &Index,
     mut input: LineReader,
     lines_per_task: usize,
     init: impl Fn() -> Result<State> + Sync,
@@ -28,17 +30,19 @@ pub(crate) fn answer_lines<State, Outcome: Send>(
     mut report: impl FnMut(Outcome) + Send,
     mut out: impl Write + Send,
 ) -> Result<()> {
-    let blocks = input.blocks();
+    let stretches = std::iter::from_fn(|| input.next_stretch().transpose());
     try_map_in_order(
-        blocks.map_ok(|block| split(&block, lines_per_task)).flatten_ok(),
+        stretches.map_ok(|stretch| split(stretch, lines_per_task)).flatten_ok(),
         init,
         |state, task| {
-            let (Task { first_line, lines }, mut output) = (task?, Vec::new());
-            let outcomes: Vec<_> = (first_line..)
-                .zip(lines.iter())
-                .map(|(number, bytes)| answer(state, Line { number, bytes }, &mut output))
-                .try_collect()?;
-            Ok((output, outcomes))
+            index.while_unchanged(|| {
+                let (Task { first_line, lines, part }, mut output) = (task?, Vec::new());
+                let outcomes: Vec<_> = (first_line..)
+                    .zip(lines.iter())
+                    .map(|(number, bytes)| answer(state, Line { number, bytes, part }, &mut output))
+                    .try_collect()?;
+                Ok((output, outcomes))
+            })
         },
         |(output, outcomes)| {
             outcomes.into_iter().for_each(&mut report);
@@ -50,13 +54,26 @@ pub(crate) fn answer_lines<State, Outcome: Send>(
 struct Task {
     first_line: u64,
     lines: RecordBatch,
+    part: Part,
 }
 
-fn split(block: &LineBlock, size: usize) -> Vec<Task> {
+fn split(stretch: Stretch, size: usize) -> Vec<Task> {
+    let block = match stretch {
+        Stretch::Lines(block) => block,
+        Stretch::Piece { line, bytes, part } => {
+            let mut lines = RecordBatch::default();
+            lines.push(&bytes);
+            return vec![Task { first_line: line, lines, part }];
+        }
+    };
     let mut tasks = Vec::new();
     for (at, (number, line)) in block.lines().enumerate() {
         if at % size == 0 {
-            tasks.push(Task { first_line: number, lines: RecordBatch::default() });
+            tasks.push(Task {
+                first_line: number,
+                lines: RecordBatch::default(),
+                part: Part::Whole,
+            });
         }
         tasks[at / size].lines.push(line.map_or_else(|bytes| bytes, str::as_bytes));
     }

@@ -1,11 +1,13 @@
 //! Many sentences, a line each, rewritten in order on all cores.
 
+mod table;
+
 use std::io::Write;
 
 use serde::Serialize;
 
 use super::{Edit, Rewrite, RewriteOptions, Rewriter};
-use crate::corpus::LineReader;
+use crate::corpus::{LINE_TOO_LONG, LineReader, Part};
 use crate::export::{Line, answer_lines, write_json};
 use crate::{Index, Result};
 
@@ -32,10 +34,33 @@ pub struct RewriteReport {
     pub unchanged: u64,
     /// The number of the first that got none because it is not UTF-8.
     pub first_not_utf8: Option<u64>,
+    /// The number of the first that got none because it is longer than 1 MiB.
+    pub first_too_long: Option<u64>,
+    /// The line of the first row of a table that got none because its columns are not the table's.
+    pub first_bad_row: Option<u64>,
+}
+
+impl RewriteReport {
+    fn count(&mut self, sentence: &[u8], rewrites: &[Rewrite]) {
+        let is_sentence = !sentence.trim_ascii().is_empty();
+        self.sentences += u64::from(is_sentence);
+        self.unchanged += u64::from(is_sentence && rewrites.is_empty());
+    }
+
+    /// Adds the report of later lines.
+    fn add(&mut self, later: Self) {
+        self.sentences += later.sentences;
+        self.unchanged += later.unchanged;
+        self.first_not_utf8 = self.first_not_utf8.or(later.first_not_utf8);
+        self.first_too_long = self.first_too_long.or(later.first_too_long);
+        self.first_bad_row = self.first_bad_row.or(later.first_bad_row);
+    }
 }
 
 impl Index {
     /// Rewrites each line of `sentences`. The output is flushed as the lines arrive.
+    ///
+    /// For a table, which [`LineReader::table_format`] can tell, use [`Self::rewrite_columns`].
     pub fn rewrite_lines(
         &self,
         sentences: LineReader,
@@ -45,15 +70,12 @@ impl Index {
     ) -> Result<RewriteReport> {
         let mut report = RewriteReport::default();
         answer_lines(
+            self,
             sentences,
             REWRITES_PER_TASK.div_ceil(options.count.max(1)),
             || self.rewriter(options),
             |rewriter, line, out| rewrite_line(rewriter, line, format, out),
-            |one| {
-                report.sentences += one.sentences;
-                report.unchanged += one.unchanged;
-                report.first_not_utf8 = report.first_not_utf8.or(one.first_not_utf8);
-            },
+            |one| report.add(one),
             out,
         )?;
         Ok(report)
@@ -63,39 +85,49 @@ impl Index {
 /// Appends the rewrites of one line, and returns the report of that line alone.
 fn rewrite_line(
     rewriter: &mut Rewriter,
-    Line { number, bytes }: Line,
+    Line { number, bytes, part }: Line,
     format: RewriteFormat,
     out: &mut Vec<u8>,
 ) -> Result<RewriteReport> {
-    let text = str::from_utf8(bytes);
-    let rewrites = text.map_or(Ok(Vec::new()), |sentence| rewriter.rewrite(sentence))?;
+    let mut report = RewriteReport::default();
+    let (rewrites, error) = match (part, str::from_utf8(bytes)) {
+        (Part::Whole, Ok(sentence)) => (rewriter.rewrite(sentence)?, None),
+        (Part::Whole, Err(_)) => {
+            report.first_not_utf8 = Some(number);
+            (Vec::new(), Some("the line is not UTF-8"))
+        }
+        (Part::FirstPiece, _) => {
+            report.first_too_long = Some(number);
+            (Vec::new(), Some(LINE_TOO_LONG))
+        }
+        (Part::LaterPiece, _) => {
+            out.extend_from_slice(if format == RewriteFormat::Text { bytes } else { &[] });
+            return Ok(report);
+        }
+    };
     match format {
         RewriteFormat::Text => {
             let label = if rewriter.count > 1 { format!("{number}\t") } else { String::new() };
+            let end: &[u8] = if part == Part::Whole { b"\n" } else { b"" };
             let texts = rewrites.iter().map(|rewrite| rewrite.text.as_bytes());
             for text in texts.chain(rewrites.is_empty().then_some(bytes)) {
-                out.extend([label.as_bytes(), text, b"\n"].into_iter().flatten());
+                out.extend([label.as_bytes(), text, end].into_iter().flatten());
             }
         }
         RewriteFormat::Json => {
-            let sentence = &String::from_utf8_lossy(bytes);
-            let paraphrases =
-                rewrites.iter().map(|one| RewriteObject::new(sentence, one)).collect();
-            let error = text.is_err().then_some("the line is not UTF-8");
-            write_json(out, &LineObject { line: number, sentence, paraphrases, error });
+            let sentence = String::from_utf8_lossy(if part == Part::Whole { bytes } else { &[] });
+            write_json(out, &LineObject::new(number, &sentence, &rewrites, error));
         }
     }
-    let is_sentence = !bytes.trim_ascii().is_empty();
-    Ok(RewriteReport {
-        sentences: is_sentence.into(),
-        unchanged: (is_sentence && rewrites.is_empty()).into(),
-        first_not_utf8: text.is_err().then_some(number),
-    })
+    report.count(bytes, &rewrites);
+    Ok(report)
 }
 
 #[derive(Serialize)]
 struct LineObject<'a> {
     line: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    column: Option<&'a str>,
     sentence: &'a str,
     paraphrases: Vec<RewriteObject<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -116,6 +148,13 @@ struct EditObject<'a> {
     original: &'a str,
     replacement: &'a str,
     score: f32,
+}
+
+impl<'a> LineObject<'a> {
+    fn new(line: u64, sentence: &'a str, rewrites: &'a [Rewrite], error: Option<&'a str>) -> Self {
+        let paraphrases = rewrites.iter().map(|one| RewriteObject::new(sentence, one)).collect();
+        Self { line, column: None, sentence, paraphrases, error }
+    }
 }
 
 impl<'a> RewriteObject<'a> {
