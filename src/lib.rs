@@ -70,7 +70,7 @@ pub use build::{BuildOptions, Built, LanguageModelSource, build};
 pub use error::{Error, Result};
 pub use index::{Destination, Index, Manifest, Method, Pivoting};
 pub use ingest::CorpusReport;
-pub use paraphrase::{Combine, Keep};
+pub use paraphrase::{Combine, Keep, Relation};
 pub use phrases::Edges;
 pub use progress::Progress;
 pub use query::{

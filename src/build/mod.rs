@@ -8,12 +8,12 @@ mod sample;
 use self::budget::Budget;
 pub use self::options::{BuildOptions, LanguageModelSource};
 use crate::corpus::{self, Found, PassedOver};
-use crate::graph::{Graph, LanguageId};
+use crate::graph::{Graph, Keys, LanguageId};
 use crate::index::{self, Destination, Manifest, Method, Pivoting};
 use crate::ingest::{self, Corpora};
 use crate::lm::{self, LanguageModel};
-use crate::paraphrase::RANKING_VERSION;
 use crate::paraphrase::lists::Lists;
+use crate::paraphrase::{FINGERPRINT, Tables};
 use crate::phrases::{self, Edges, Rules};
 use crate::store::Sections;
 use crate::topics::Topics;
@@ -22,7 +22,7 @@ use crate::{Error, Progress, Result};
 
 /// With loose edges most phrases are rare and many times dearer, so only those this frequent get
 /// finished lists. Otherwise all do.
-const LEAST_COUNT_IF_LOOSE: f32 = 120.0;
+const MIN_COUNT_IF_LOOSE: f32 = 120.0;
 
 /// What a build has written.
 #[derive(Clone, Debug)]
@@ -141,22 +141,27 @@ impl Stages<'_> {
             lm_order,
             phrase_pairs,
             pivots: graph.pivot_count() as u64,
-            ranking: RANKING_VERSION,
+            ranking: FINGERPRINT,
         };
         let reports = std::mem::take(&mut corpora.reports);
-        let words = Words::open(&sections, &corpora.source)?;
+        let vocabulary = corpora.source.clone();
+        let pivots: Vec<_> = corpora.pivots.iter().map(|it| it.vocabulary.clone()).collect();
         // Its share of the budget goes to the lists.
         drop(corpora);
 
-        let least_count = if options.edges == Edges::Loose { LEAST_COUNT_IF_LOOSE } else { 0.0 };
-        Lists::write(
-            &words,
-            &pivoting.default_scope(),
-            least_count,
-            scratch,
-            progress,
-            &mut sections,
-        )?;
+        let topics = Topics::open(&sections)?;
+        let tables = Tables {
+            graph: &graph,
+            keys: &Keys::open(&sections)?,
+            vocabulary: &vocabulary,
+            pivot_vocabularies: &pivots,
+            words: &Words::open(&sections, &vocabulary)?,
+            associates: topics.as_ref().map(|topics| &topics.associates),
+            lists: None,
+            default_scope: &pivoting.default_scope(),
+        };
+        let min_count = if options.edges == Edges::Loose { MIN_COUNT_IF_LOOSE } else { 0.0 };
+        Lists::write(tables, options.max_phrase_len, min_count, scratch, progress, &mut sections)?;
         let manifest = Manifest {
             pivoting: Some(pivoting),
             corpora: reports,

@@ -37,7 +37,7 @@ pub struct Args {
     #[arg(long)]
     format: Option<Format>,
 
-    /// Show the pivots and signals behind each paraphrase
+    /// Show the pivots and reasons behind each paraphrase
     #[arg(long)]
     explain: bool,
 
@@ -52,6 +52,10 @@ pub struct Args {
 
     #[command(flatten)]
     ranking: RankingFlags,
+
+    /// Show the paraphrases with this score or more, instead of the best guesses
+    #[arg(long, value_name = "SCORE")]
+    min_score: Option<f32>,
 
     /// Rank for this sentence; [[phrase]] picks the occurrence, or else it is the first
     #[arg(long, value_name = "SENTENCE", conflicts_with = "batch", allow_hyphen_values = true)]
@@ -105,6 +109,7 @@ impl Args {
             via: self.via.clone(),
             translations: self.translation.clone(),
             explain: self.explain,
+            min_score: self.min_score,
             ..self.ranking.options()
         };
         let format = match self.format {

@@ -10,7 +10,7 @@ use super::judged::COLUMNS;
 use super::places::{Place, Places};
 use crate::export::breaks_cell;
 use crate::paraphrase::lists::LONG_LIST;
-use crate::query::context::{Fit, Occurrence, Sentence, Slot};
+use crate::query::context::{Fit, Judge, Occurrence, Sentence, Slot};
 use crate::query::{Lookup, Ranking};
 use crate::store::Checked;
 use crate::{Error, Index, QueryOptions, Rank, Result};
@@ -98,8 +98,8 @@ impl Index {
         let phrase = sentence.in_own_case(self, span.start, &place.phrase)?;
         let Some(phrase) = Lookup::new(self).find_query(&phrase)? else { return Ok(None) };
 
-        let (mut slot, mut fits) = (Slot::new(self, &sentence, span)?, Vec::new());
-        slot.judge(ranking.uncut(phrase, LONG_LIST)?, &mut fits)?;
+        let (slot, mut fits) = (Slot::new(self, &sentence, span), Vec::new());
+        Judge::new(self).judge(&slot, phrase, ranking.uncut(phrase, LONG_LIST)?, &mut fits)?;
         let merit = |fit: &Fit| match choice {
             Choice::Context => fit.score,
             Choice::First => fit.row.score,

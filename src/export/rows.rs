@@ -10,9 +10,6 @@ use crate::query::{Explanation, Paraphrase};
 /// The pivots that one line of text names. JSON has them all.
 const NAMED_PIVOTS: usize = 5;
 
-/// A smaller one would print as 0.00.
-const LEAST_EFFECT: f32 = 0.005;
-
 /// How answers are written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum AnswerFormat {
@@ -83,9 +80,9 @@ pub(crate) fn breaks_cell(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}' | '\u{2029}')
 }
 
-/// A cell for the pivots and one for the signals, or one for each line of evidence.
+/// A cell for the pivots and one for the reasons, or one for each line of evidence.
 fn summary(explanation: &Explanation) -> impl Iterator<Item = String> {
-    let cells = [pivot_lines(explanation).join("; "), signal_effects(explanation).join(", ")];
+    let cells = [pivot_lines(explanation).join("; "), explanation.reasons.join("; ")];
     cells.into_iter().filter(|cell| !cell.is_empty()).chain(explanation.evidence.iter().cloned())
 }
 
@@ -105,10 +102,4 @@ pub(super) fn pivot_lines(explanation: &Explanation) -> impl Iterator<Item = Str
     });
     let share: f32 = rest.iter().map(|pivot| pivot.share).sum();
     named.chain((!rest.is_empty()).then(|| format!("{:.0}% {} more", 100.0 * share, rest.len())))
-}
-
-/// The signals that had an effect.
-pub(super) fn signal_effects(explanation: &Explanation) -> impl Iterator<Item = String> {
-    let felt = explanation.signals.iter().filter(|signal| signal.effect.abs() >= LEAST_EFFECT);
-    felt.map(|signal| format!("{} {:+.2}", signal.name, signal.effect))
 }

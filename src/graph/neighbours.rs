@@ -94,6 +94,15 @@ impl<'a> Neighbours<'a> {
         })
     }
 
+    /// The share of the phrase's occurrences that come right after `word`, which is a common one.
+    pub fn share_on_left(&self, word: WordId) -> f32 {
+        let NeighbourClass(wanted) = NeighbourClass::of(Some(&word));
+        // Weights are the roots of counts.
+        let counts = || self.side(0).map(|(class, weight)| (class, f32::from(weight).powi(2)));
+        let own = counts().find(|&(class, _)| class == usize::from(wanted));
+        own.map_or(0.0, |(_, count)| count / counts().map(|(_, count)| count).sum::<f32>())
+    }
+
     #[inline]
     fn side(&self, side: usize) -> impl Iterator<Item = (usize, u8)> {
         let entries = self.0[side].iter().map(|&entry| u16::from_le_bytes(entry));

@@ -53,7 +53,7 @@ pub struct Pivoting {
     pub phrase_pairs: u64,
     /// The pivots with more than one translation.
     pub pivots: u64,
-    /// The version of the ranking behind the finished lists.
+    /// The fingerprint of the ranking behind the finished lists.
     pub(crate) ranking: u32,
 }
 

@@ -18,7 +18,7 @@ pub(crate) use self::spelling::{near, write_spelling};
 use crate::graph::{Graph, Keys, PhraseId};
 use crate::lm::LanguageModel;
 use crate::paraphrase::lists::Lists;
-use crate::paraphrase::{Combine, RANKING_VERSION, Scope};
+use crate::paraphrase::{Combine, FINGERPRINT, Scope, Tables};
 use crate::store::varint::Reader;
 use crate::store::{Checked, Container, Damaged, Records, Sections};
 use crate::text::{Tokenizer, Vocabulary, base_language};
@@ -56,6 +56,7 @@ pub struct Index {
     pub(crate) language_model: Option<LanguageModel>,
     pub(crate) topics: Option<Topics>,
     evidence: Option<Records>,
+    default_scope: Scope,
 }
 
 impl Index {
@@ -104,6 +105,20 @@ impl Index {
         result.map_err(|damaged| damaged.at(&self.path))
     }
 
+    /// What the ranking reads.
+    pub(crate) fn tables(&self) -> Tables<'_> {
+        Tables {
+            graph: &self.graph,
+            keys: &self.keys,
+            vocabulary: &self.vocabulary,
+            pivot_vocabularies: &self.pivot_vocabularies,
+            words: &self.words,
+            associates: self.topics.as_ref().map(|topics| &topics.associates),
+            lists: self.lists.as_ref(),
+            default_scope: &self.default_scope,
+        }
+    }
+
     /// Appends a phrase as people write it.
     #[inline]
     pub(crate) fn spell(&self, phrase: PhraseId, text: &mut String) -> Checked<()> {
@@ -123,7 +138,7 @@ impl Index {
         let manifest = Manifest::open(&sections)?;
         let pivoting = manifest.pivoting.as_ref();
         let languages = 0..pivoting.map_or(0, |pivoting| pivoting.languages.len());
-        let lists_are_current = pivoting.is_none_or(|pivoting| pivoting.ranking == RANKING_VERSION);
+        let lists_are_current = pivoting.is_none_or(|pivoting| pivoting.ranking == FINGERPRINT);
         let vocabulary = Vocabulary::open(&sections, SOURCE_WORDS)?;
         Ok(Self {
             path: path.to_owned(),
@@ -147,6 +162,7 @@ impl Index {
                 .transpose()?,
             language_model: LanguageModel::open(&sections)?,
             topics: Topics::open(&sections)?,
+            default_scope: pivoting.map(Pivoting::default_scope).unwrap_or_default(),
             manifest,
             sections,
         })

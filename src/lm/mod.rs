@@ -21,7 +21,7 @@ mod unigrams;
 use bytemuck::{Pod, Zeroable};
 
 pub(crate) use import::import_arpa;
-pub(crate) use score::{Perplexity, State, Substitution};
+pub(crate) use score::{Perplexity, State, Step, Substitution};
 pub(crate) use train::{TRAINED_ORDERS, train};
 
 use crate::store::{Checked, Damaged, Section, Sections};

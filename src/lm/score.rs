@@ -20,6 +20,16 @@ impl State {
     pub const EMPTY: Self = Self { contexts: [Context::UNSEEN; MAX_ORDER - 1] };
 }
 
+/// What a model says of one word in its place.
+#[derive(Clone, Copy)]
+pub(crate) struct Step {
+    pub probability: f64,
+    /// Its probability out of context.
+    pub alone: f64,
+    /// How many of the words before it the model has seen it after.
+    pub seen_after: usize,
+}
+
 impl LanguageModel {
     /// The state after the first `words` of a sentence. Only the last few are looked up.
     pub fn state_after(&self, words: &[Word]) -> Checked<State> {
@@ -34,8 +44,14 @@ impl LanguageModel {
     /// Returns the probability of `word` in `state`, and moves the state past it.
     #[inline]
     pub fn advance(&self, state: &mut State, word: Word) -> Checked<f64> {
+        Ok(self.step(state, word)?.probability)
+    }
+
+    #[inline]
+    fn step(&self, state: &mut State, word: Word) -> Checked<Step> {
         let (unigram, mut next) = self.unigram(word)?;
-        let mut probability = f64::from(unigram.weight);
+        let alone = f64::from(unigram.weight);
+        let (mut probability, mut seen_after) = (alone, 0);
         for (order, (section, context)) in (2..).zip(iter::zip(&self.ngrams, &mut state.contexts)) {
             // The n-gram that was found an order below is this order's context for the next word.
             let context = std::mem::replace(context, next);
@@ -50,9 +66,13 @@ impl LanguageModel {
             let replaced = self.is_imported() && weight > 0.0;
             let backoff = if replaced { 0.0 } else { context.backoff };
             probability = f64::from(weight) + f64::from(backoff) * probability;
+            if weight > 0.0 {
+                seen_after = order - 1;
+            }
         }
         // No sound model gives anything else, and callers rely on a finite logarithm.
-        if probability > 0.0 && probability.is_finite() { Ok(probability) } else { Err(Damaged) }
+        let is_sound = probability > 0.0 && probability.is_finite();
+        is_sound.then_some(Step { probability, alone, seen_after }).ok_or(Damaged)
     }
 
     #[inline]
@@ -75,7 +95,7 @@ impl LanguageModel {
         };
         iter::zip(&mut substitution.after, &sentence[span.end..])
             .for_each(|(to, from)| *to = *from);
-        substitution.original = substitution.gain(sentence[span].iter().copied())?;
+        substitution.original = substitution.gain(sentence[span].iter().copied(), drop)?;
         Ok(substitution)
     }
 
@@ -121,16 +141,22 @@ pub(crate) struct Substitution<'a> {
 
 impl Substitution<'_> {
     /// How much the natural logarithm of the sentence's probability rises with `replacement`.
+    /// It visits the step of each word of that, and of each word after it that is affected.
     ///
     /// An unknown word counts as no likelier than the rarest known one. Some toolkits give `<unk>`
     /// the mass of all unknown words together, and any nonsense would then be an improvement.
-    pub fn gain(&self, replacement: impl IntoIterator<Item = Word>) -> Checked<f64> {
+    pub fn gain(
+        &self,
+        replacement: impl IntoIterator<Item = Word>,
+        mut visit: impl FnMut(Step),
+    ) -> Checked<f64> {
         let mut state = self.before;
         let mut sum = 0.0;
         for word in replacement.into_iter().chain(self.after[..self.after_len].iter().copied()) {
-            let probability = self.model.advance(&mut state, word)?;
+            let step = self.model.step(&mut state, word)?;
             let ceiling = if word == Word::UNKNOWN { self.model.rarest } else { f64::MAX };
-            sum += probability.min(ceiling).ln();
+            sum += step.probability.min(ceiling).ln();
+            visit(step);
         }
         Ok(sum - self.original)
     }

@@ -189,7 +189,7 @@ fn a_substitution_gains_what_the_whole_sentence_does() {
             let start = random.usize(..=sentence.len());
             let end = random.usize(start..=sentence.len());
             let changed = [&sentence[..start], &replacement, &sentence[end..]].concat();
-            let gain = model.substitution(&sentence, start..end).unwrap().gain(replacement);
+            let gain = model.substitution(&sentence, start..end).unwrap().gain(replacement, drop);
             assert_close(gain.unwrap().exp(), score(&changed) / score(&sentence));
         }
     }
@@ -292,7 +292,7 @@ fn a_likely_unk_is_scored_but_never_a_gain() {
     assert_eq!(log10s(&model, "dog"), [-1.0, -1.0]);
     let [rare, rarest] = [2, 3].map(Word::ordinary);
     let substitution = model.substitution(&[rare, rarest], 1..2).unwrap();
-    assert_eq!(substitution.gain([Word::UNKNOWN]), Ok(0.0));
+    assert_eq!(substitution.gain([Word::UNKNOWN], drop), Ok(0.0));
 }
 
 #[test]
@@ -414,7 +414,7 @@ fn exercise(sections: &Sections) -> Checked<()> {
     assert!(model.perplexity(&index, &tokens)?.with_unknown().is_finite());
     let substitution = model.substitution(&model.sentence(&index, &tokens)?, 2..4)?;
     for id in 0..5 {
-        assert!(substitution.gain([model.word(&index, id)?])?.is_finite());
+        assert!(substitution.gain([model.word(&index, id)?], drop)?.is_finite());
     }
     Ok(())
 }

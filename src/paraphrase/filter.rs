@@ -1,5 +1,7 @@
 //! Candidates that say nothing new: the phrase itself in another form, or a part of it.
 
+use super::Relation;
+use super::difference::Difference;
 use crate::words::{Traits, Word};
 
 /// What [`Rank::Best`](crate::Rank::Best) shows although it would normally hide it.
@@ -13,16 +15,25 @@ pub struct Keep {
 }
 
 impl Keep {
-    /// Whether `candidate` may be offered for `phrase`.
+    /// Whether a candidate may be offered. `relation` is set if it has the phrase's own words.
     #[inline]
-    pub(super) fn admits(self, traits: &Traits, phrase: &[Word], candidate: &[Word]) -> bool {
+    pub(super) fn admits(
+        self,
+        traits: &Traits,
+        difference: &Difference,
+        relation: Option<Relation>,
+    ) -> bool {
+        let &Difference { phrase, candidate, cores } = difference;
         let is_punctuation =
             |word: Option<&Word>| word.is_none_or(|word| word.is(Word::PUNCTUATION));
         let brings_punctuation = !is_punctuation(phrase.first())
             && is_punctuation(candidate.first())
             || !is_punctuation(phrase.last()) && is_punctuation(candidate.last());
-        if brings_punctuation {
+        if brings_punctuation || cores.iter().all(|core| core.is_empty()) {
             return false;
+        }
+        if let Some(relation) = relation {
+            return relation != Relation::Inflection || self.inflections;
         }
         let (short, long) =
             if phrase.len() <= candidate.len() { (phrase, candidate) } else { (candidate, phrase) };
@@ -31,11 +42,7 @@ impl Keep {
         {
             return true;
         }
-        let (inflected, overlaps) = (
-            !lies_within(short, long, |one, other| one.folded == other.folded),
-            short.len() < long.len(),
-        );
-        (inflected || overlaps) && (self.inflections || !inflected) && (self.overlaps || !overlaps)
+        self.overlaps && (self.inflections || lies_within(short, long, |a, b| a.folded == b.folded))
     }
 }
 

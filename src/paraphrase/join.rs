@@ -21,7 +21,7 @@ pub enum Combine {
 }
 
 /// The languages that the sums run over, and how they merge.
-#[derive(Clone, PartialEq)]
+#[derive(Clone, Default, PartialEq)]
 pub(crate) struct Scope {
     /// By [`LanguageId`].
     pub in_use: Vec<bool>,
@@ -65,12 +65,21 @@ pub(crate) struct Support {
     pub discounted: f32,
     /// The part of `discounted` that is left when the candidate's pairs are weighed by link quality.
     pub well_linked: f32,
+    /// The same for the phrase's pairs.
+    pub phrase_well_linked: f32,
     /// The part of `unrestricted` that is left when each pivot is weighed by p(e1|f).
     pub through_own: f32,
     /// The greatest term of `unrestricted`.
     pub top_share: f32,
     /// Σ min(c(e1,f), c(e2,f))
     pub evidence: f32,
+    /// Σ √(c(e1,f) c(e2,f))
+    pub overlap: f32,
+    /// The occurrences of the phrase, and of the candidate, whose pivot the other has too. Rare
+    /// pairs are discounted.
+    pub covered: [f32; 2],
+    /// `unrestricted`, with each term times the words of its pivot.
+    pub pivot_words: f32,
     pub pivots: u32,
     /// A bit for each language, modulo 64.
     pub languages: u64,
@@ -235,9 +244,10 @@ impl<'a> Join<'a> {
             *shared = vec![Vec::new(); self.candidates.len()];
         }
         for (term, at) in self.terms.iter().zip(0..) {
+            let (own_confidence, words) = (confidence(term.tally), term.pivot.words.count() as f32);
             term.pivot.select(&self.candidates, |place, tally| {
                 let share = term.share(tally.count);
-                let discounted = share * confidence(term.tally) * confidence(tally);
+                let discounted = share * own_confidence * confidence(tally);
                 let support = &mut self.support[place];
                 if term.is_admitted {
                     support.probability += f64::from(share);
@@ -248,9 +258,14 @@ impl<'a> Join<'a> {
                 support.unrestricted += f64::from(share);
                 support.discounted += discounted;
                 support.well_linked += discounted * quality(tally);
+                support.phrase_well_linked += discounted * quality(term.tally);
                 support.through_own += share * term.tally.count / term.pivot.total;
                 support.top_share = support.top_share.max(share);
                 support.evidence += term.tally.count.min(tally.count);
+                support.overlap += (term.tally.count * tally.count).sqrt();
+                support.covered[0] += term.tally.count * confidence(tally);
+                support.covered[1] += tally.count * own_confidence;
+                support.pivot_words += share * words;
                 support.pivots += 1;
                 support.languages |= 1 << (term.pivot.language % 64);
             });

@@ -1,20 +1,25 @@
 //! Turns a phrase's join into an ordered list.
 
-use bytemuck::{Pod, Zeroable};
+use std::ops::Range;
 
+use bytemuck::{Pod, Zeroable};
+use hashbrown::HashMap;
+
+use super::difference::Difference;
 use super::join::{Join, Scope};
 use super::lists::LONG_LIST;
-use super::signals::{Pair, Side, Signals};
-use super::{Keep, WEIGHTS};
-use crate::graph::{Graph, Likeness, NeighbourProfile, Phrase, PhraseId};
+use super::signals::{Core, Pair, Rivals, Side, Signals};
+use super::{Keep, Relation, Relations, Shortlists, Tables, chance};
+use crate::graph::{Likeness, NeighbourProfile, Phrase, PhraseId};
 use crate::store::Checked;
-use crate::words::{Meaning, Word, Words};
+use crate::text::WordId;
+use crate::words::{Meaning, Word};
 
 /// The candidates that the model weighs, unless more answers are wanted.
 const POOL: usize = 128;
 
 /// A rare phrase gets a smaller pool: its few pivots can't vouch for many candidates.
-const LEAST_POOL: usize = 8;
+const MIN_POOL: usize = 8;
 const POOL_PER_OCCURRENCE: f32 = 4.0;
 
 /// Above this value of its signal, a fragment seldom fits a sentence.
@@ -39,61 +44,69 @@ pub(crate) fn sort(list: &mut [Ranked]) {
     });
 }
 
-/// How many rows of an ordered list come before it turns to noise.
-pub(crate) fn before_noise(list: &[Ranked]) -> usize {
-    const LEAST_FIRST: f32 = 0.2;
-    const LEAST: f32 = 0.33;
-    const MOST_BEHIND_FIRST: f32 = 0.22;
-    /// Rows after these must be good in their own right.
-    const SHORT_LIST: usize = 5;
-    const LEAST_IN_LONG_LIST: f32 = 0.6;
-
-    let Some(first) = list.first().filter(|first| first.score >= LEAST_FIRST) else { return 0 };
-    let least = LEAST.max(first.score - MOST_BEHIND_FIRST);
-    let is_shown = |(at, row): &(usize, &Ranked)| {
-        *at == 0
-            || row.score >= if *at < SHORT_LIST { least } else { least.max(LEAST_IN_LONG_LIST) }
-    };
-    list.iter().enumerate().take_while(is_shown).count()
+/// A candidate that the filter has admitted.
+struct Candidate<'a> {
+    /// In the join.
+    place: usize,
+    phrase: Phrase<'a>,
+    /// In [`Ranker::candidate_words`].
+    words: Range<usize>,
+    relation: Option<Relation>,
+    /// Equal for candidates that are forms of one another.
+    family: u64,
 }
 
 /// Ranks one phrase at a time, reusing its memory. Each thread has its own.
 pub(crate) struct Ranker<'a> {
-    graph: &'a Graph,
-    words: &'a Words,
+    tables: Tables<'a>,
     pub scope: Scope,
     pub join: Join<'a>,
+    /// If it is set, [`Self::by_model`] leaves the signals of each row here.
+    pub signals: Option<HashMap<PhraseId, Signals>>,
+    relations: Relations<'a>,
+    shortlists: Shortlists<'a>,
     neighbours: NeighbourProfile<'a>,
     meaning: Meaning<'a>,
     phrase_words: Vec<Word>,
+    candidates: Vec<Candidate<'a>>,
     candidate_words: Vec<Word>,
+    /// For each family of candidates, the sum of their probabilities.
+    families: HashMap<u64, f32>,
     /// The candidates that hardly stand alone, in order.
     fragments: Vec<PhraseId>,
+    core: Vec<WordId>,
 }
 
 impl<'a> Ranker<'a> {
-    pub fn new(graph: &'a Graph, words: &'a Words, scope: Scope) -> Self {
-        let (join, neighbours, meaning) = Default::default();
+    pub fn new(tables: Tables<'a>, scope: Scope) -> Self {
+        let (join, neighbours, meaning, phrase_words, candidates) = Default::default();
+        let (candidate_words, families, fragments, core) = Default::default();
         Self {
-            graph,
-            words,
+            tables,
             scope,
             join,
+            signals: None,
+            relations: Relations::new(tables),
+            shortlists: Shortlists::new(tables),
             neighbours,
             meaning,
-            phrase_words: Vec::new(),
-            candidate_words: Vec::new(),
-            fragments: Vec::new(),
+            phrase_words,
+            candidates,
+            candidate_words,
+            families,
+            fragments,
+            core,
         }
     }
 
-    /// Turns to a phrase.
+    /// Makes this the phrase whose paraphrases are ranked.
     pub fn load(&mut self, id: PhraseId) -> Checked<()> {
-        let phrase = self.graph.phrase(id)?;
-        self.words.traits.of(phrase.words, &mut self.phrase_words)?;
-        self.meaning = self.words.sketches.of(&self.phrase_words)?;
+        let Tables { graph, words, .. } = self.tables;
+        let phrase = graph.phrase(id)?;
+        words.traits.of(phrase.words, &mut self.phrase_words)?;
+        self.meaning = words.sketches.of(&self.phrase_words)?;
         self.neighbours.load(phrase.details(|_, _| {})?);
-        self.join.load(self.graph, id, phrase, &self.scope)
+        self.join.load(graph, id, phrase, &self.scope)
     }
 
     /// Replaces the contents of `list` with the `count` most probable paraphrases.
@@ -112,27 +125,25 @@ impl<'a> Ranker<'a> {
 
     /// Replaces the contents of `list` with all that the model scores. `count` are wanted.
     pub fn by_model(&mut self, count: usize, keep: Keep, list: &mut Vec<Ranked>) -> Checked<()> {
-        let supported = LEAST_POOL + (POOL_PER_OCCURRENCE * self.join.total) as usize;
+        let supported = MIN_POOL + (POOL_PER_OCCURRENCE * self.join.total) as usize;
         self.join.choose_likely(if count > POOL { count } else { supported.min(POOL) });
-        self.graph.warm_phrases(self.join.candidates.iter().copied());
+        let best = self.admit_candidates(keep)?;
         list.clear();
         self.fragments.clear();
+        self.signals.iter_mut().for_each(HashMap::clear);
         // The last phrase that has the key of the last row.
         let mut last_variant = None;
-        for place in 0..self.join.candidates.len() {
-            let id = self.join.candidates[place];
-            let candidate = self.graph.phrase(id)?;
-            self.words.traits.of(candidate.words, &mut self.candidate_words)?;
-            if !keep.admits(&self.words.traits, &self.phrase_words, &self.candidate_words) {
-                continue;
-            }
-            let signals = self.measure(place, candidate)?;
+        for at in 0..self.candidates.len() {
+            let Candidate { place, phrase: Phrase { has_variant, .. }, .. } = self.candidates[at];
+            let (id, signals) = (self.join.candidates[place], self.measure(at, best)?);
             if signals.fragment > CLEAR_FRAGMENT && !keep.overlaps {
                 self.fragments.push(id);
             }
-            let log_odds = signals.dot(&WEIGHTS);
+            if let Some(all) = &mut self.signals {
+                all.insert(id, signals);
+            }
             let probability = self.join.support[place].probability as f32;
-            let row = Ranked { phrase: id, score: 1.0 / (1.0 + (-log_odds).exp()), probability };
+            let row = Ranked { phrase: id, score: chance(signals.log_odds()), probability };
             match list.last_mut() {
                 // "Parliament" and "parliament" are one answer.
                 Some(last) if Some(id) <= last_variant => {
@@ -143,7 +154,7 @@ impl<'a> Ranker<'a> {
                 _ => {
                     list.push(row);
                     last_variant =
-                        candidate.has_variant.then(|| self.graph.last_variant(id)).transpose()?;
+                        has_variant.then(|| self.tables.graph.last_variant(id)).transpose()?;
                 }
             }
         }
@@ -151,9 +162,42 @@ impl<'a> Ranker<'a> {
         self.drop_fragments(list)
     }
 
+    /// Filters the join's candidates, and returns the highest discounted probability among the rest.
+    fn admit_candidates(&mut self, keep: Keep) -> Checked<f32> {
+        let Tables { graph, words, .. } = self.tables;
+        graph.warm_phrases(self.join.candidates.iter().copied());
+        self.candidates.clear();
+        self.candidate_words.clear();
+        self.families.clear();
+        let mut best = 0.0_f32;
+        for (place, &id) in self.join.candidates.iter().enumerate() {
+            let (phrase, start) = (graph.phrase(id)?, self.candidate_words.len());
+            for word in phrase.words {
+                self.candidate_words.push(words.traits.get(word)?);
+            }
+            let difference = Difference::new(&self.phrase_words, &self.candidate_words[start..]);
+            let relation = self.relations.of(&difference)?;
+            if !keep.admits(&words.traits, &difference, relation) {
+                continue;
+            }
+            let family = Word::family(difference.candidate);
+            let discounted = self.join.support[place].discounted;
+            *self.families.entry(family).or_default() += discounted;
+            // What `keep` adds must not change the other rows' scores.
+            if keep == Keep::default()
+                || Keep::default().admits(&words.traits, &difference, relation)
+            {
+                best = best.max(discounted);
+            }
+            let words = start..self.candidate_words.len();
+            self.candidates.push(Candidate { place, phrase, words, relation, family });
+        }
+        Ok(best)
+    }
+
     /// Drops each fragment that a better row holds whole: "spite" after "in spite of".
     fn drop_fragments(&self, list: &mut Vec<Ranked>) -> Checked<()> {
-        let words = |row: &Ranked| self.graph.phrase(row.phrase).map(|it| it.words);
+        let words = |row: &Ranked| self.tables.graph.phrase(row.phrase).map(|it| it.words);
         let mut kept = 0;
         'rows: for at in 0..list.len() {
             if self.fragments.binary_search(&{ list[at].phrase }).is_ok() {
@@ -171,34 +215,38 @@ impl<'a> Ranker<'a> {
         Ok(())
     }
 
-    /// The signals of the join's candidate at `place`.
-    pub fn signals(&mut self, place: usize) -> Checked<Signals> {
-        let candidate = self.graph.phrase(self.join.candidates[place])?;
-        self.words.traits.of(candidate.words, &mut self.candidate_words)?;
-        self.measure(place, candidate)
-    }
-
+    /// The signals of the candidate `at` this place among the admitted ones.
     #[inline]
-    fn measure(&self, place: usize, candidate: Phrase) -> Checked<Signals> {
+    fn measure(&mut self, at: usize, best: f32) -> Checked<Signals> {
+        let Candidate { place, phrase, ref words, relation, family } = self.candidates[at];
+        let difference = Difference::new(&self.phrase_words, &self.candidate_words[words.clone()]);
+        let mut core = None;
+        if difference.is_framed() && difference.cores.iter().all(|core| !core.is_empty()) {
+            let [old, new] = difference.cores.map(|core| core.iter().map(|word| word.id));
+            self.core.clear();
+            self.core.extend(old);
+            let shortlist = self.shortlists.of(&self.core)?;
+            core = Some(Core { count: shortlist.count, row: shortlist.row(new) });
+        }
         let mut count = 0.0;
-        let neighbours = candidate.details(|language, total| {
+        let neighbours = phrase.details(|language, total| {
             if self.scope.has(language) {
                 count += total;
             }
         })?;
-        let meaning = &self.words.sketches.of(&self.candidate_words)?;
+        let meaning = &self.tables.words.sketches.of(difference.candidate)?;
         let pair = Pair {
-            phrase: Side {
-                words: &self.phrase_words,
-                meaning: &self.meaning,
-                count: self.join.total,
-            },
-            candidate: Side { words: &self.candidate_words, meaning, count },
-            translations: candidate.translations,
+            difference,
+            phrase: Side { meaning: &self.meaning, count: self.join.total },
+            candidate: Side { meaning, count },
+            translations: phrase.translations,
             support: &self.join.support[place],
             admitted: self.join.admitted,
             neighbours: self.neighbours.compare(neighbours).unwrap_or(TYPICAL),
+            relation,
+            core,
+            rivals: Rivals { best, family: self.families[&family] },
         };
-        pair.measure(self.words)
+        pair.measure(&self.tables)
     }
 }

@@ -2,82 +2,108 @@
 
 use std::iter::zip;
 
-use itertools::Itertools;
+use itertools::{Itertools, iproduct};
 
-use super::signals::{Signals, flag};
+use super::difference::Difference;
+use super::flag;
+use super::signals::Signals;
 use crate::text::is_negation_of;
 use crate::words::{Traits, Word};
 
 /// Shorter words are a letter apart by chance.
-const LEAST_LETTERS_FOR_TYPO: u8 = 3;
+const MIN_LETTERS_FOR_TYPO: u8 = 3;
 
-/// The rest are 0.
+/// The weights were fitted to no longer phrases.
+const MAX_WORDS: usize = 5;
+
+/// The signals of wording for two phrases. The others are 0.
+pub(crate) fn compare_wording(traits: &Traits, phrase: &[Word], candidate: &[Word]) -> Signals {
+    signals(traits, &Difference::new(phrase, candidate))
+}
+
+/// Measures the signals of wording, and leaves the others at 0.
 #[inline]
-pub(super) fn signals(traits: &Traits, phrase: &[Word], candidate: &[Word]) -> Signals {
-    let (mut shared, mut derived, mut prefixed, mut has_negating_prefix) = (0, false, false, false);
-    for word in candidate {
-        if has_stem_of(phrase, word) {
-            shared += 1;
-            continue;
-        }
-        for other in phrase {
-            derived |= word.start == other.start;
-            for (long, short) in [(word, other), (other, word)] {
-                if long.unprefixed == short.stem {
-                    prefixed = true;
-                    has_negating_prefix |= is_negation_of(traits.text(long), traits.text(short));
-                }
+pub(super) fn signals(traits: &Traits, difference: &Difference) -> Signals {
+    let &Difference { phrase, candidate, cores: [old, new] } = difference;
+    let (mut derived, mut prefixed, mut has_negating_prefix) = (false, false, false);
+    for (word, other) in iproduct!(lacking(new, old), old) {
+        derived |= word.start == other.start;
+        for (long, short) in [(word, other), (other, word)] {
+            if long.unprefixed == short.stem {
+                prefixed = true;
+                has_negating_prefix |= is_negation_of(traits.text(long), traits.text(short));
             }
         }
     }
-    let differ = |trait_: u8| has(phrase, trait_) != has(candidate, trait_);
+    let differ = |trait_: u8| has(old, trait_) != has(new, trait_);
+    let either = |trait_: u8| flag(has(old, trait_) || has(new, trait_));
     let one_is_negated = differ(Word::NEGATION);
     let ratio = |measure: fn(&Word) -> u8| (sum(candidate, measure) / sum(phrase, measure)).ln();
     let information = ratio(|word| word.rarity);
-    let have_figures = has(phrase, Word::NUMBER) && has(candidate, Word::NUMBER);
+    let have_figures = has(old, Word::NUMBER) && has(new, Word::NUMBER);
+    let rarity = |core: &[Word]| core.iter().map(Word::surprise).fold(0.0, f32::max);
+    let ([function_lost, content_lost], [function_added, content_added]) =
+        (count_by_kind(lacking(old, new)), count_by_kind(lacking(new, old)));
+    let [first_swapped, first_dropped, first_added] = edge(phrase.first(), candidate.first());
+    let [last_swapped, last_dropped, last_added] = edge(phrase.last(), candidate.last());
+    let kept = || iproduct!(old, new).filter(|(one, other)| one.stem == other.stem);
     Signals {
+        multiword: flag(phrase.len() > 1),
+        phrase_words: phrase.len().min(MAX_WORDS) as f32,
+        framed: flag(difference.is_framed()),
         several_words: flag(candidate.len() > 1),
         fewer_words: phrase.len().saturating_sub(candidate.len()) as f32,
         more_letters: ratio(|word| word.letters),
         information_lost: (-information).max(0.0),
         information_gained: information.max(0.0),
-        shared_words: shared as f32 / candidate.len() as f32,
-        function_words: flag(candidate.iter().all(|word| word.is(Word::FUNCTION))),
-        hyphenated: flag(has(candidate, Word::HYPHENATED) && !has(phrase, Word::HYPHENATED)),
+        shared_words: 1.0 - (function_added + content_added) / candidate.len() as f32,
+        function_words: flag(new.iter().all(|word| word.is(Word::FUNCTION))),
+        core_rarity: rarity(old),
+        candidate_rarity: rarity(new),
+        core_words: old.len().max(new.len()).min(MAX_WORDS) as f32,
+        function_lost,
+        function_added,
+        content_lost,
+        content_added,
+        content_imbalance: (content_lost - content_added).abs(),
+        first_swapped,
+        first_dropped,
+        first_added,
+        last_swapped,
+        last_dropped,
+        last_added,
+        reordered: flag(kept().any(|(one, _)| !one.is(Word::FUNCTION))),
+        other_form: flag(kept().any(|(one, other)| one.folded != other.folded)),
+        stutter: flag(has_repeat(candidate) && !has_repeat(phrase)),
+        name: either(Word::CAPITALISED),
+        figure: either(Word::NUMBER),
+        hyphenated: flag(has(new, Word::HYPHENATED) && !has(old, Word::HYPHENATED)),
         derived: flag(derived),
-        acronym: flag(
-            abbreviates(traits, phrase, candidate) || abbreviates(traits, candidate, phrase),
-        ),
+        acronym: flag(abbreviates(traits, old, new) || abbreviates(traits, new, old)),
         prefixed: flag(prefixed),
         opposite: flag(has_negating_prefix && !one_is_negated),
-        other_inflection: flag(endings(phrase) != endings(candidate)),
+        other_inflection: flag(endings(old) != endings(new)),
         other_case: flag(differ(Word::CAPITALISED)),
-        other_number: flag(have_figures && !numbers(phrase).eq(numbers(candidate))),
+        other_number: flag(have_figures && !numbers(old).eq(numbers(new))),
         other_negation: flag(one_is_negated && !has_negating_prefix),
         ..Signals::default()
     }
 }
 
-/// The rarest word of each that the other lacks, if both have one.
+/// The rarest word of each core that the other lacks, if both have one.
 #[inline]
-pub(super) fn rarest_differing<'a>(one: &'a [Word], other: &'a [Word]) -> Option<[&'a Word; 2]> {
-    let rarest = |words: &'a [Word], others| {
-        words.iter().filter(|word| !has_stem_of(others, word)).max_by_key(|word| word.id)
-    };
-    Some([rarest(one, other)?, rarest(other, one)?])
+pub(super) fn rarest_differing<'a>(difference: &Difference<'a>) -> Option<[&'a Word; 2]> {
+    let [old, new] = difference.cores;
+    let rarest = |words, others| lacking(words, others).max_by_key(|word| word.id);
+    Some([rarest(old, new)?, rarest(new, old)?])
 }
 
 /// Whether one letter added, lost or changed in one word makes all the difference.
 #[inline]
-pub(super) fn are_a_letter_apart(traits: &Traits, one: &[Word], other: &[Word]) -> bool {
-    let mut changed = zip(one, other).filter(|(one, other)| one.folded != other.folded);
-    let (true, Some((one, other)), None) =
-        (one.len() == other.len(), changed.next(), changed.next())
-    else {
-        return false;
-    };
+pub(super) fn are_a_letter_apart(traits: &Traits, difference: &Difference) -> bool {
+    let Some([one, other]) = difference.single_words() else { return false };
     let longest = one.letters.max(other.letters);
-    if one.letters.abs_diff(other.letters) > 1 || longest < LEAST_LETTERS_FOR_TYPO {
+    if one.letters.abs_diff(other.letters) > 1 || longest < MIN_LETTERS_FOR_TYPO {
         return false;
     }
     let (one, other) = (traits.text(one), traits.text(other));
@@ -85,6 +111,32 @@ pub(super) fn are_a_letter_apart(traits: &Traits, one: &[Word], other: &[Word]) 
     let at_start = zip(one.chars(), other.chars()).take_while(is_same).count();
     let at_end = zip(one.chars().rev(), other.chars().rev()).take_while(is_same).count();
     at_start + at_end + 1 >= usize::from(longest)
+}
+
+/// The `words` that the `others` have in no form.
+#[inline]
+fn lacking<'a>(words: &'a [Word], others: &[Word]) -> impl Iterator<Item = &'a Word> + Clone {
+    words.iter().filter(|word| !others.iter().any(|other| other.stem == word.stem))
+}
+
+/// How many are function words, and how many are not.
+#[inline]
+fn count_by_kind<'a>(words: impl Iterator<Item = &'a Word>) -> [f32; 2] {
+    let mut counts = [0.0; 2];
+    words.for_each(|word| counts[usize::from(!word.is(Word::FUNCTION))] += 1.0);
+    counts
+}
+
+/// Whether a function word at an edge is swapped for another, dropped, or added.
+#[inline]
+fn edge(old: Option<&Word>, new: Option<&Word>) -> [f32; 3] {
+    let changed = old.zip(new).filter(|(old, new)| old.folded != new.folded);
+    let kinds = changed.map(|(old, new)| [old, new].map(|word| word.is(Word::FUNCTION)));
+    [[true, true], [true, false], [false, true]].map(|kind| flag(kinds == Some(kind)))
+}
+
+fn has_repeat(words: &[Word]) -> bool {
+    words.iter().array_combinations().any(|[one, other]| one.folded == other.folded)
 }
 
 /// Whether `short` is an acronym whose letters begin as `long` does and follow its order.
@@ -101,10 +153,6 @@ fn abbreviates(traits: &Traits, short: &[Word], long: &[Word]) -> bool {
 
 fn has(words: &[Word], flag: u8) -> bool {
     words.iter().any(|word| word.is(flag))
-}
-
-fn has_stem_of(words: &[Word], word: &Word) -> bool {
-    words.iter().any(|other| other.stem == word.stem)
 }
 
 fn numbers(words: &[Word]) -> impl Iterator<Item = u32> {

@@ -9,7 +9,7 @@ use super::{Edges, Rules, count};
 use crate::corpus::Link;
 use crate::graph::{Graph, Keys};
 use crate::ingest::{Bitext, Corpora, PivotLanguage};
-use crate::paraphrase::{Combine, Ranker, Scope};
+use crate::paraphrase::{Combine, Ranker, Scope, Tables};
 use crate::store::{Scratch, Sections};
 use crate::text::{Vocabulary, WordId};
 use crate::words::Words;
@@ -132,7 +132,17 @@ fn the_pruned_join_equals_the_full_one() {
                 assert!(expected.is_empty(), "{key} is missing");
                 continue;
             };
-            let (mut ranker, mut list) = (Ranker::new(&graph, &words, scope), Vec::new());
+            let tables = Tables {
+                graph: &graph,
+                keys: &keys,
+                vocabulary: &corpora.source,
+                pivot_vocabularies: &[],
+                words: &words,
+                associates: None,
+                lists: None,
+                default_scope: &scope,
+            };
+            let (mut ranker, mut list) = (Ranker::new(tables, scope.clone()), Vec::new());
             ranker.load(id).unwrap();
             for top in [1, 7, 500] {
                 ranker.by_probability(top, &mut list);

@@ -3,15 +3,15 @@
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::{Paraphrase, Rank, Ranking};
+use super::{Paraphrase, Ranking, reasons};
 use crate::graph::PhraseId;
 use crate::index::Index;
-use crate::paraphrase::{Join, Term, WEIGHTS};
+use crate::paraphrase::{Join, Term};
 use crate::store::{Checked, Damaged};
 
 /// The pivots that one answer names, shared equally among its paraphrases.
-const MOST_PIVOTS: usize = 20_000;
-const FEWEST_PIVOTS: usize = 10;
+const MAX_PIVOTS: usize = 20_000;
+const MIN_PIVOTS: usize = 10;
 
 /// The evidence for one paraphrase.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -21,7 +21,10 @@ pub struct Explanation {
     /// some 20,000 at most, so a very common word's lightest are left out.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub pivots: Vec<SharedPivot>,
-    /// What [`Rank::Best`] measured. The effects add up to the log-odds of the score.
+    /// What speaks most for it and against it, in a few plain words each.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub reasons: Vec<&'static str>,
+    /// What [`Rank::Best`](crate::Rank::Best) measured. The effects add up to the log-odds of the score.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub signals: Vec<Signal>,
     /// For `dirt` and `cotrain`: the shared fillers, or the contexts and a sentence pair.
@@ -55,28 +58,20 @@ pub struct Signal {
     pub name: &'static str,
     /// What was measured.
     pub value: f32,
-    /// The value times its weight.
+    /// Its part of the log-odds.
     pub effect: f32,
 }
 
 impl Signal {
-    /// Joins named `values` with their `weights`.
-    pub(super) fn all(
-        values: impl Iterator<Item = (&'static str, f32)>,
-        weights: impl Iterator<Item = (&'static str, f32)>,
-    ) -> impl Iterator<Item = Self> {
-        // Adding 0 turns -0 into 0.
-        let signal =
-            |((name, value), (_, weight))| Self { name, value, effect: value * weight + 0.0 };
-        values.zip(weights).map(signal)
+    pub(super) fn new((name, value, effect): (&'static str, f32, f32)) -> Self {
+        Self { name, value, effect }
     }
 }
 
-/// Explains `paraphrases`, which are `phrase`'s.
+/// Explains `paraphrases`, which `ranking` has just given for `phrase`.
 pub(super) fn explain(
     index: &Index,
     ranking: &mut Ranking,
-    rank: Rank,
     phrase: PhraseId,
     paraphrases: &mut [Paraphrase],
 ) -> Checked<()> {
@@ -87,8 +82,7 @@ pub(super) fn explain(
         }
         return Ok(());
     };
-    ranker.join.include(paraphrases.iter().map(|paraphrase| paraphrase.id));
-    let most_pivots = (MOST_PIVOTS / paraphrases.len().max(1)).max(FEWEST_PIVOTS);
+    let max_pivots = (MAX_PIVOTS / paraphrases.len().max(1)).max(MIN_PIVOTS);
     for paraphrase in paraphrases {
         let place = ranker.join.candidates.place_of(paraphrase.id).ok_or(Damaged)?;
         let mut explanation = Explanation::default();
@@ -97,14 +91,14 @@ pub(super) fn explain(
         let shares =
             shares.map(|&(at, count)| (terms[at as usize].share(count), at as usize, count));
         let weightiest = shares
-            .k_smallest_relaxed_by(most_pivots, |a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
+            .k_smallest_relaxed_by(max_pivots, |a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
         for (share, at, count) in weightiest {
             let share = share / paraphrase.probability;
             explanation.pivots.push(describe(index, &terms[at], count, share)?);
         }
-        if rank == Rank::Best {
-            explanation.signals =
-                Signal::all(ranker.signals(place)?.named(), WEIGHTS.named()).collect();
+        if let Some(signals) = ranker.signals.as_ref().and_then(|all| all.get(&paraphrase.id)) {
+            explanation.reasons = reasons::of_pair(signals).collect();
+            explanation.signals = signals.explained().map(Signal::new).collect();
         }
         paraphrase.explanation = Some(Box::new(explanation));
     }

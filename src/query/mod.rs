@@ -7,6 +7,7 @@ mod missing;
 mod options;
 mod pivots;
 mod ranking;
+mod reasons;
 
 pub use explain::{Explanation, SharedPivot, Signal};
 pub(crate) use lookup::Lookup;
@@ -17,7 +18,7 @@ use serde::Serialize;
 
 use crate::graph::PhraseId;
 use crate::index::Index;
-use crate::paraphrase::Ranked;
+use crate::paraphrase::{Ranked, Relation, Relations};
 use crate::store::Checked;
 use crate::{Error, Result};
 
@@ -26,10 +27,13 @@ use crate::{Error, Result};
 pub struct Paraphrase {
     /// In the corpus' usual spelling.
     pub text: String,
-    /// Orders a list, higher first, and is comparable between phrases.
+    /// The chance that it is right, from 0 to 1. For [`Rank::Probability`] it is the probability,
+    /// and `dirt` and `cotrain` have scales of their own.
     pub score: f32,
     /// p(e2|e1). For `dirt` and `cotrain`, the pair's share of its phrase's scores.
     pub probability: f32,
+    /// How it stands to the phrase.
+    pub relation: Relation,
     /// Present if [`QueryOptions::explain`] asked for it.
     #[serde(flatten)]
     pub explanation: Option<Box<Explanation>>,
@@ -58,8 +62,8 @@ impl Index {
             options: options.clone(),
             lookup: Lookup::new(self),
             ranking: Ranking::new(self, options)?,
-            answer: Answer::default(),
-            context: context::Workspace::default(),
+            answer: Answer::new(self),
+            context: context::Workspace::new(self),
         })
     }
 
@@ -78,8 +82,8 @@ pub struct Searcher<'a> {
     options: QueryOptions,
     lookup: Lookup<'a>,
     ranking: Ranking<'a>,
-    answer: Answer,
-    context: context::Workspace,
+    answer: Answer<'a>,
+    context: context::Workspace<'a>,
 }
 
 impl Searcher<'_> {
@@ -95,34 +99,48 @@ impl Searcher<'_> {
     pub(crate) fn answer_for(&mut self, phrase: PhraseId) -> Result<&[Paraphrase]> {
         let Self { index, options, ranking, answer, .. } = self;
         let paraphrases =
-            index.checked(ranking.list(phrase).and_then(|rows| answer.spell(index, rows)))?;
+            index.checked(ranking.list(phrase).and_then(|rows| answer.spell(phrase, rows)))?;
         if options.explain {
-            index.checked(explain::explain(index, ranking, options.rank, phrase, paraphrases))?;
+            index.checked(explain::explain(index, ranking, phrase, paraphrases))?;
         }
         Ok(paraphrases)
     }
 }
 
 /// The paraphrases of the latest query, and spare ones whose strings are kept for the next.
-#[derive(Default)]
-struct Answer {
+struct Answer<'a> {
+    index: &'a Index,
+    /// `None` for an index without pivots, whose rows are all offered as equivalent.
+    relations: Option<Relations<'a>>,
     paraphrases: Vec<Paraphrase>,
 }
 
-impl Answer {
+impl<'a> Answer<'a> {
+    fn new(index: &'a Index) -> Self {
+        let relations = index.manifest().pivoting.is_some().then(|| Relations::new(index.tables()));
+        Self { index, relations, paraphrases: Vec::new() }
+    }
+
     #[inline]
-    fn spell(&mut self, index: &Index, rows: &[Ranked]) -> Checked<&mut [Paraphrase]> {
-        index.graph.warm_phrases(rows.iter().map(|row| row.phrase));
+    fn spell(&mut self, phrase: PhraseId, rows: &[Ranked]) -> Checked<&mut [Paraphrase]> {
+        let Index { graph, vocabulary, .. } = self.index;
+        graph.warm_phrases(rows.iter().map(|row| row.phrase));
         if self.paraphrases.len() < rows.len() {
             self.paraphrases.resize_with(rows.len(), Paraphrase::default);
         }
+        let own_words = graph.phrase(phrase)?.words;
         for (paraphrase, &Ranked { phrase, score, probability }) in
             self.paraphrases.iter_mut().zip(rows)
         {
+            let words = graph.phrase(phrase)?.words;
             (paraphrase.id, paraphrase.score, paraphrase.probability) =
                 (phrase, score, probability);
             paraphrase.text.clear();
-            index.spell(phrase, &mut paraphrase.text)?;
+            vocabulary.spell(words, &mut paraphrase.text)?;
+            if let Some(relations) = &mut self.relations {
+                paraphrase.relation =
+                    relations.between(own_words, words)?.unwrap_or(Relation::by_score(score));
+            }
         }
         Ok(&mut self.paraphrases[..rows.len()])
     }

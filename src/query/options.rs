@@ -14,8 +14,10 @@ pub const MAX_TOP: usize = 1_000_000;
 pub struct QueryOptions {
     /// The most paraphrases to give, up to [`MAX_TOP`]. The default is 10.
     pub top: usize,
-    /// Go on past the point where [`Rank::Best`] thinks that a list turns to noise.
+    /// Go on past the best guesses of [`Rank::Best`].
     pub all: bool,
+    /// Stop a list at this score instead, whether that is sooner or later.
+    pub min_score: Option<f32>,
     /// The order of a list.
     pub rank: Rank,
     /// What [`Rank::Best`] should not hide.
@@ -37,6 +39,7 @@ impl Default for QueryOptions {
         Self {
             top: 10,
             all: false,
+            min_score: None,
             rank: Rank::default(),
             keep: Keep::default(),
             combine: None,
@@ -51,7 +54,7 @@ impl Default for QueryOptions {
 /// The order of a list.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Rank {
-    /// By how likely people are to accept each paraphrase, without the phrase's own forms and parts.
+    /// By the chance that each paraphrase is right, without the phrase's own forms and parts.
     #[default]
     Best,
     /// By p(e2|e1) alone, with nothing hidden.

@@ -4,8 +4,8 @@ use super::pivots::{self, Gate};
 use super::{MAX_TOP, QueryOptions, Rank};
 use crate::graph::PhraseId;
 use crate::index::Index;
-use crate::paraphrase::lists::{Extent, Lists};
-use crate::paraphrase::{Keep, Ranked, Ranker, before_noise};
+use crate::paraphrase::lists::Lists;
+use crate::paraphrase::{Cutoff, Keep, Ranked, Ranker};
 use crate::store::{Checked, Damaged};
 use crate::{Error, Result};
 
@@ -14,12 +14,12 @@ pub(crate) struct Ranking<'a> {
     top: usize,
     rank: Rank,
     keep: Keep,
-    stops_at_noise: bool,
+    pub cutoff: Cutoff,
     /// The finished lists, if they were made with these options.
     lists: Option<&'a Lists>,
     /// `None` for an index without pivots.
     ranker: Option<Ranker<'a>>,
-    /// The phrase that the ranker is turned to, so that explaining its list need not load it again.
+    /// The phrase that the ranker has loaded, so that explaining its list need not load it again.
     loaded: Option<PhraseId>,
     gate: Option<Gate<'a>>,
     rows: Vec<Ranked>,
@@ -27,16 +27,26 @@ pub(crate) struct Ranking<'a> {
 
 impl<'a> Ranking<'a> {
     pub fn new(index: &'a Index, options: &QueryOptions) -> Result<Self> {
-        let &QueryOptions { top, rank, keep, all, .. } = options;
+        let &QueryOptions { top, rank, keep, all, min_score, .. } = options;
         if !(1..=MAX_TOP).contains(&top) {
             return Err(Error::Request(format!("--top is {top}, and must be from 1 to {MAX_TOP}")));
         }
+        let guesses = rank == Rank::Best && !all && index.manifest().pivoting.is_some();
+        let cutoff = match min_score {
+            Some(floor) if !(0.0..f32::INFINITY).contains(&floor) => {
+                let problem = format!("--min-score is {floor}, and must be a number from 0 up");
+                return Err(Error::Request(problem));
+            }
+            Some(floor) => Cutoff::MinScore(floor),
+            None if guesses => Cutoff::BestGuesses,
+            None => Cutoff::NONE,
+        };
         let lists = index.lists.as_ref();
         let plain = Self {
             top,
             rank,
             keep,
-            stops_at_noise: false,
+            cutoff,
             lists,
             ranker: None,
             loaded: None,
@@ -58,36 +68,32 @@ impl<'a> Ranking<'a> {
         };
         let scope = pivots::scope(pivoting, options)?;
         let gate = Gate::new(index, pivoting, options)?;
+        // Explaining a list takes all the work of ranking it.
         let as_built = rank == Rank::Best
+            && !options.explain
             && keep == Keep::default()
             && gate.is_none()
             && scope == pivoting.default_scope();
-        let mut ranker = Ranker::new(&index.graph, &index.words, scope);
+        let mut ranker = Ranker::new(index.tables(), scope);
         ranker.join.shared = options.explain.then(Vec::new);
-        Ok(Self {
-            stops_at_noise: rank == Rank::Best && !all,
-            lists: lists.filter(|_| as_built),
-            ranker: Some(ranker),
-            gate,
-            ..plain
-        })
+        ranker.signals = options.explain.then(Default::default);
+        Ok(Self { lists: lists.filter(|_| as_built), ranker: Some(ranker), gate, ..plain })
     }
 
     /// The rows that the options ask for.
     #[inline]
     pub fn list(&mut self, phrase: PhraseId) -> Checked<&[Ranked]> {
-        let stops_at_noise = self.stops_at_noise;
-        let enough = if stops_at_noise { Extent::AllBeforeNoise } else { Extent::All };
-        let rows = self.first_rows(phrase, self.top, enough)?;
-        Ok(if stops_at_noise { &rows[..before_noise(rows)] } else { rows })
+        let cutoff = self.cutoff;
+        let rows = self.first_rows(phrase, self.top, cutoff)?;
+        Ok(&rows[..cutoff.count(rows)])
     }
 
     /// The first `count` rows, without the cut-off.
     pub fn uncut(&mut self, phrase: PhraseId, count: usize) -> Checked<&[Ranked]> {
-        self.first_rows(phrase, count, Extent::All)
+        self.first_rows(phrase, count, Cutoff::NONE)
     }
 
-    /// The ranker, turned to `phrase`. `None` for an index without pivots.
+    /// The ranker, with `phrase` loaded. `None` for an index without pivots.
     pub fn ranker(&mut self, phrase: PhraseId) -> Checked<Option<&mut Ranker<'a>>> {
         let Some(ranker) = &mut self.ranker else { return Ok(None) };
         if self.loaded.take() != Some(phrase) {
@@ -100,12 +106,11 @@ impl<'a> Ranking<'a> {
         Ok(Some(ranker))
     }
 
-    /// A finished list serves if it has `count` rows, or as much as `enough`.
+    /// Up to `count` rows, and at least those before the `cutoff`.
     #[inline]
-    fn first_rows(&mut self, phrase: PhraseId, count: usize, enough: Extent) -> Checked<&[Ranked]> {
+    fn first_rows(&mut self, phrase: PhraseId, count: usize, cutoff: Cutoff) -> Checked<&[Ranked]> {
         let finished = self.lists.map(|lists| lists.get(phrase)).transpose()?.flatten();
-        match (finished.filter(|list| list.rows.len() >= count || list.extent >= enough), self.rank)
-        {
+        match (finished.filter(|list| list.suffices(count, cutoff)), self.rank) {
             (Some(list), Rank::Best) => return Ok(&list.rows[..count.min(list.rows.len())]),
             (Some(list), Rank::Probability) => {
                 self.rows.clear();

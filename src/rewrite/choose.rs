@@ -19,17 +19,26 @@ const GREED: i32 = 12;
 /// The first draws are among the edits with this share of the best one's score.
 const STRONG_SHARE: f32 = 0.88;
 
-/// Up to `count` distinct rewrites. They begin with the strong edits, as many at once as
-/// `max_edits` allows, and go on to fewer and weaker ones when those run out.
+/// What every rewrite must keep to.
+#[derive(Clone, Copy)]
+pub(super) struct Limits {
+    pub max_edits: usize,
+    /// For the product of its edits' scores.
+    pub min_score: f32,
+}
+
+/// Up to `count` distinct rewrites. They begin with the strong edits, as many at once as the
+/// `limits` allow, and go on to fewer and weaker ones when those run out.
 pub(super) fn rewrites(
     sentence: &str,
     proposals: &[Proposal],
     count: usize,
-    max_edits: usize,
+    limits: Limits,
     mut random: Rng,
 ) -> Vec<Rewrite> {
-    let all =
-        proposals.iter().sorted_by(|a, b| b.edit.score.total_cmp(&a.edit.score)).collect_vec();
+    let Limits { max_edits, min_score } = limits;
+    let good = proposals.iter().filter(|proposal| proposal.edit.score >= min_score);
+    let all = good.sorted_by(|a, b| b.edit.score.total_cmp(&a.edit.score)).collect_vec();
     let Some(best) = all.first() else { return Vec::new() };
     let strong =
         &all[..all.partition_point(|one| one.edit.score >= best.edit.score * STRONG_SHARE)];
@@ -38,7 +47,8 @@ pub(super) fn rewrites(
     let draws = rounds.into_iter().flat_map(|round| std::iter::repeat_n(round, count * RETRIES));
     let drawn = draws.map(|(pool, takes_most)| {
         let some = random.usize(1..=max_edits.min(all.len()));
-        draw_edits(pool, if takes_most { max_edits } else { some }, &mut random)
+        let max_edits = if takes_most { max_edits } else { some };
+        draw_edits(pool, Limits { max_edits, min_score }, &mut random)
     });
     // Whatever chance has missed.
     let single = all.iter().map(|&proposal| vec![proposal]);
@@ -49,21 +59,28 @@ pub(super) fn rewrites(
     made.filter(is_new).take(count).collect()
 }
 
-/// Draws up to `most` edits that keep their distance, and orders them from left to right.
-fn draw_edits<'p>(proposals: &[&'p Proposal], most: usize, random: &mut Rng) -> Vec<&'p Proposal> {
+/// Draws edits that keep their distance, and orders them from left to right.
+fn draw_edits<'p>(
+    proposals: &[&'p Proposal],
+    limits: Limits,
+    random: &mut Rng,
+) -> Vec<&'p Proposal> {
     // Weighted sampling without replacement (Efraimidis and Spirakis 2006).
     let mut delay = |proposal: &Proposal| -random.f32().ln() / proposal.edit.score.powi(GREED);
     let timed = proposals.iter().map(|&proposal| (delay(proposal), proposal));
     let in_order = timed.sorted_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, proposal)| proposal);
 
-    let mut taken = HashSet::new();
-    let apart = in_order.filter(|Proposal { tokens, .. }| {
+    let (mut taken, mut score) = (HashSet::new(), 1.0);
+    let apart = in_order.filter(|Proposal { tokens, edit }| {
         let mut near = tokens.start.saturating_sub(GAP)..tokens.end + GAP;
-        let is_free = !near.any(|token| taken.contains(&token));
-        taken.extend(tokens.clone().filter(|_| is_free));
-        is_free
+        let fits = score * edit.score >= limits.min_score && !near.any(|it| taken.contains(&it));
+        if fits {
+            taken.extend(tokens.clone());
+            score *= edit.score;
+        }
+        fits
     });
-    apart.take(most).sorted_by_key(|proposal| proposal.tokens.start).collect()
+    apart.take(limits.max_edits).sorted_by_key(|proposal| proposal.tokens.start).collect()
 }
 
 fn apply(sentence: &str, proposals: &[&Proposal]) -> Rewrite {
@@ -73,7 +90,8 @@ fn apply(sentence: &str, proposals: &[&Proposal]) -> Rewrite {
         copied = edit.span.end;
     }
     text.push_str(&sentence[copied..]);
-    Rewrite { text, edits: proposals.iter().map(|proposal| proposal.edit.clone()).collect() }
+    let edits = proposals.iter().map(|proposal| proposal.edit.clone()).collect_vec();
+    Rewrite { text, score: edits.iter().map(|edit| edit.score).product(), edits }
 }
 
 #[cfg(test)]
@@ -98,11 +116,15 @@ mod tests {
             };
             let proposals: Vec<_> = (0..seed as usize % 8).map(&mut proposal).collect();
             let (count, max_edits) = (random.usize(1..9), random.usize(1..4));
+            let min_score = random.f32() / 2.0;
+            let good = proposals.iter().filter(|it| it.edit.score >= min_score).count();
 
-            let found = rewrites(sentence, &proposals, count, max_edits, random);
-            assert!((count.min(proposals.len())..=count).contains(&found.len()));
+            let found =
+                rewrites(sentence, &proposals, count, Limits { max_edits, min_score }, random);
+            assert!((count.min(good)..=count).contains(&found.len()));
             assert!(found.iter().map(|rewrite| &rewrite.text).all_unique());
-            for Rewrite { edits, .. } in found {
+            for Rewrite { edits, score, .. } in found {
+                assert!(score >= min_score - f32::EPSILON);
                 assert!((1..=max_edits).contains(&edits.len()));
                 assert!(edits.windows(2).all(|pair| pair[0].span.end + GAP <= pair[1].span.start));
             }

@@ -13,6 +13,7 @@
 
 mod choose;
 mod frozen;
+mod gender;
 mod propose;
 mod roles;
 mod stream;
@@ -21,6 +22,7 @@ use std::ops::Range;
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use self::choose::Limits;
 use self::propose::Proposer;
 pub use self::stream::{RewriteFormat, RewriteReport};
 use crate::{Error, Index, Result};
@@ -35,7 +37,7 @@ pub struct RewriteOptions {
     pub count: usize,
     /// The most edits in one rewrite. The default is 2.
     pub max_edits: usize,
-    /// The least score that an edit must have in its sentence, from 0 to 1. The default is 0.7.
+    /// The least [score](Rewrite::score) of a rewrite, from 0 to 1. The default is 0.8.
     pub min_score: f32,
     /// Words and phrases to leave alone, in any case or spacing.
     pub protected: Vec<String>,
@@ -45,7 +47,7 @@ pub struct RewriteOptions {
 
 impl Default for RewriteOptions {
     fn default() -> Self {
-        Self { count: 1, max_edits: 2, min_score: 0.7, protected: Vec::new(), seed: 0 }
+        Self { count: 1, max_edits: 2, min_score: 0.8, protected: Vec::new(), seed: 0 }
     }
 }
 
@@ -55,6 +57,8 @@ impl Default for RewriteOptions {
 pub struct Rewrite {
     /// The new sentence.
     pub text: String,
+    /// The chance that all its edits are right.
+    pub score: f32,
     /// What was changed, from left to right. There is at least one.
     pub edits: Vec<Edit>,
 }
@@ -67,7 +71,7 @@ pub struct Edit {
     pub span: Range<usize>,
     /// What stands there instead.
     pub replacement: String,
-    /// Its score in this sentence, from 0 to 1.
+    /// The chance that it is right in this sentence.
     pub score: f32,
 }
 
@@ -75,9 +79,10 @@ pub struct Edit {
 pub struct Rewriter<'a> {
     index: &'a Index,
     count: usize,
-    max_edits: usize,
+    limits: Limits,
     seed: u64,
     proposer: Proposer<'a>,
+    held_back: bool,
 }
 
 impl Index {
@@ -101,7 +106,8 @@ impl Index {
             format!("--min-score is {min_score}, and must be from 0 to 1")
         } else {
             let proposer = Proposer::new(self, options)?;
-            return Ok(Rewriter { index: self, count, max_edits, seed, proposer });
+            let limits = Limits { max_edits, min_score };
+            return Ok(Rewriter { index: self, count, limits, seed, proposer, held_back: false });
         };
         Err(Error::Request(problem))
     }
@@ -113,6 +119,13 @@ impl Rewriter<'_> {
     pub fn rewrite(&mut self, sentence: &str) -> Result<Vec<Rewrite>> {
         let proposals = self.index.checked(self.proposer.propose(sentence))?;
         let random = fastrand::Rng::with_seed(xxh3_64_with_seed(sentence.as_bytes(), self.seed));
-        Ok(choose::rewrites(sentence, &proposals, self.count, self.max_edits, random))
+        let rewrites = choose::rewrites(sentence, &proposals, self.count, self.limits, random);
+        self.held_back = rewrites.is_empty() && !proposals.is_empty();
+        Ok(rewrites)
+    }
+
+    /// Whether the last sentence got no rewrite, though one is more likely right than wrong.
+    pub fn held_back(&self) -> bool {
+        self.held_back
     }
 }

@@ -12,16 +12,17 @@ use super::{Edit, RewriteOptions};
 use crate::Result;
 use crate::graph::PhraseId;
 use crate::index::Index;
-use crate::query::context::{Fit, LEADERS, Linking, Occurrence, Sentence, Slot};
+use crate::paraphrase::log_odds;
+use crate::query::context::{Fit, Judge, LEADERS, Linking, Occurrence, Sentence, Slot};
 use crate::query::{Lookup, QueryOptions, Ranking};
 use crate::store::Checked;
 use crate::text::{Kind, WordId};
 
-/// A sentence seldom lifts a score by more, so weaker rows are not tried.
-const MOST_LIFT: f32 = 0.05;
+/// A sentence seldom raises the odds by a greater factor, so weaker rows are not tried.
+const MAX_LIFT: f32 = 30.0;
 
-/// An edit may lower the logarithm of the sentence's probability by no more.
-const MOST_FLUENCY_LOST: f32 = 10.0;
+/// An edit with a lower score is not worth telling the user of.
+const MIN_HELD_BACK: f32 = 0.5;
 
 /// An edit, and the tokens that it replaces.
 pub(super) struct Proposal {
@@ -33,6 +34,7 @@ pub(super) struct Proposal {
 pub(super) struct Proposer<'a> {
     index: &'a Index,
     min_score: f32,
+    judge: Judge<'a>,
     lookup: Lookup<'a>,
     ranking: Ranking<'a>,
     roles: Roles<'a>,
@@ -50,6 +52,7 @@ impl<'a> Proposer<'a> {
         Ok(Self {
             index,
             min_score: options.min_score,
+            judge: Judge::new(index),
             lookup: Lookup::new(index),
             ranking: Ranking::new(index, &QueryOptions::default())?,
             roles: Roles::new(index),
@@ -61,6 +64,7 @@ impl<'a> Proposer<'a> {
         })
     }
 
+    /// The edits that reach the least score, and those that are more likely right than wrong.
     pub fn propose(&mut self, text: &str) -> Checked<Vec<Proposal>> {
         self.sentence.load(self.index, text)?;
         self.words = self.frozen.free_words(text, &self.sentence, &mut self.roles)?;
@@ -87,7 +91,7 @@ impl<'a> Proposer<'a> {
         self.index.vocabulary.spell(words.iter().copied(), &mut self.spelling)?;
         let Some(phrase) = self.lookup.find(&self.spelling)? else { return Ok(None) };
         for row in self.ranking.list(phrase)?.iter().take(LEADERS) {
-            if row.score + MOST_LIFT < self.min_score {
+            if log_odds(row.score) + MAX_LIFT.ln() < log_odds(self.min_score) {
                 break;
             }
             if may_replace(self.index, &mut self.roles, words, row.phrase)? {
@@ -117,14 +121,13 @@ impl<'a> Proposer<'a> {
         {
             return Ok(());
         }
-        let mut slot = Slot::new(index, sentence, start..end)?;
-        slot.judge(self.ranking.uncut(phrase, LEADERS)?, &mut self.fits)?;
+        let slot = Slot::new(index, sentence, start..end);
+        self.judge.judge(&slot, phrase, self.ranking.uncut(phrase, LEADERS)?, &mut self.fits)?;
 
         for fit in &self.fits {
             let tokens = start - usize::from(fit.word_before.is_some())..end;
-            let is_sound =
-                fit.score >= self.min_score && fit.gain >= -MOST_FLUENCY_LOST && !fit.is_guess;
-            if is_sound
+            if fit.score >= self.min_score.min(MIN_HELD_BACK)
+                && !fit.is_guess
                 && self.words[tokens.start].is_some()
                 && may_replace(index, roles, old, fit.row.phrase)?
             {
@@ -148,7 +151,8 @@ fn may_replace(
     Ok(!is_padded(roles, old, &new)?
         && !roles.any_is(&new, Role::Fixed)?
         && swaps_content(index, roles, old, &new)?
-        && joins_alike(index, old, &new)?)
+        && joins_alike(index, old, &new)?
+        && roles.gender(old)? == roles.gender(&new)?)
 }
 
 /// Whether both begin or end with the same grammar word. That says nothing of the sense, so the

@@ -2,6 +2,7 @@
 
 use hashbrown::HashMap;
 
+use super::gender::{Gender, gender};
 use crate::index::Index;
 use crate::query::Lookup;
 use crate::store::{Checked, Damaged};
@@ -57,6 +58,7 @@ pub(super) struct Roles<'a> {
     index: &'a Index,
     lookup: Lookup<'a>,
     known: HashMap<WordId, Role>,
+    genders: HashMap<WordId, Option<Gender>>,
     /// Whether every noun of the language has a capital, so that one doesn't make a name.
     pub capitalises_nouns: bool,
     numerals: &'static str,
@@ -69,6 +71,7 @@ impl<'a> Roles<'a> {
             index,
             lookup: Lookup::new(index),
             known: HashMap::new(),
+            genders: HashMap::new(),
             capitalises_nouns: matches!(&*language, "de" | "lb"),
             numerals: NUMERALS.iter().find(|row| row.0 == language).map_or("", |row| row.1),
         }
@@ -85,6 +88,20 @@ impl<'a> Roles<'a> {
 
     pub fn any_is(&mut self, words: &[WordId], role: Role) -> Checked<bool> {
         words.iter().try_fold(false, |found, &id| Ok(found || self.of(id)? == role))
+    }
+
+    /// The gender of the first content word that has one.
+    pub fn gender(&mut self, words: &[WordId]) -> Checked<Option<Gender>> {
+        for &id in words {
+            let gender = match self.genders.get(&id) {
+                Some(&known) => known,
+                None => *self.genders.entry(id).or_insert(gender(self.index, id)?),
+            };
+            if gender.is_some() && self.of(id)? == Role::Content {
+                return Ok(gender);
+            }
+        }
+        Ok(None)
     }
 
     fn work_out(&mut self, id: WordId) -> Checked<Role> {

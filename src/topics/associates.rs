@@ -94,6 +94,13 @@ impl Associates {
     pub fn strength(&self, one: Topic, other: Topic) -> Checked<f32> {
         self.ties.strength(one, other)
     }
+
+    /// The same for two words.
+    #[inline]
+    pub fn between(&self, one: WordId, other: WordId) -> Checked<f32> {
+        let topics = self.topic(one)?.zip(self.topic(other)?);
+        topics.map_or(Ok(0.0), |(one, other)| self.strength(one, other))
+    }
 }
 
 /// The topic of each of the commoner words, and how many topics there are.

@@ -98,6 +98,28 @@ impl Sketches {
         Ok(meaning)
     }
 
+    /// The cosine of two words' meanings, or 0 if one is unknown.
+    #[inline]
+    pub fn cosine(&self, one: WordId, other: WordId) -> Checked<f32> {
+        let both = self.get(one)?.zip(self.get(other)?);
+        Ok(both.map_or(0.0, |(one, other)| dot(&one.meaning, &other.meaning) / (LENGTH * LENGTH)))
+    }
+
+    /// From 0 to 1, the most meaning that one of `words` has and none of the `others` comes near.
+    #[inline]
+    pub fn unmatched(&self, words: &[Word], others: &[Word]) -> Checked<f32> {
+        let mut most = 0.0_f32;
+        for word in words {
+            let Some(sketch) = self.get(word.id)? else { return Ok(1.0) };
+            let mut nearest = 0.0_f32;
+            for other in others {
+                nearest = nearest.max(self.cosine(word.id, other.id)?);
+            }
+            most = most.max(f32::from(sketch.weight) / FULL_WEIGHT * (1.0 - nearest));
+        }
+        Ok(most)
+    }
+
     #[inline]
     fn get(&self, word: WordId) -> Checked<Option<&Sketch>> {
         let at = word as usize;
@@ -126,15 +148,14 @@ impl Meaning<'_> {
         dot(&self.sum, &other.sum) / (self.square * other.square).sqrt().max(1.0)
     }
 
-    /// From 0 to 1, how unlike the two are at the edge where they differ more.
+    /// From 0 to 1, how unlike in kind their first words are, and their last.
     #[inline]
-    pub fn edge_distance(&self, other: &Self) -> f32 {
-        let distance = |(one, other): (Option<_>, Option<_>)| {
-            let product = dot(one?, other?);
+    pub fn edge_distances(&self, other: &Self) -> [f32; 2] {
+        [0, 1].map(|edge| {
+            let product = self.edges[edge].zip(other.edges[edge]).map(|(a, b)| dot(a, b));
             // A word without neighbours, as in a phrase table, is not unlike anything.
-            (product > 0.0).then(|| 1.0 - product / (LENGTH * LENGTH))
-        };
-        zip(self.edges, other.edges).filter_map(distance).fold(0.0, f32::max)
+            product.filter(|&it| it > 0.0).map_or(0.0, |it| 1.0 - it / (LENGTH * LENGTH))
+        })
     }
 }
 

@@ -57,6 +57,27 @@ impl Word {
     pub fn is(&self, flag: u8) -> bool {
         self.flags & flag != 0
     }
+
+    /// A number that is equal for phrases whose words are forms of one another.
+    #[inline]
+    pub fn family(words: &[Self]) -> u64 {
+        const MIXER: u64 = 0x9e37_79b9_7f4a_7c15;
+        words
+            .iter()
+            .fold(0, |hash, word| (hash + 1 + u64::from(word.skeleton)).wrapping_mul(MIXER) >> 1)
+    }
+
+    /// Its rarity in tens of bits: about 0.5 for "the", and 2.5 for a word seen once.
+    #[inline]
+    pub fn surprise(&self) -> f32 {
+        f32::from(self.rarity) / 40.0
+    }
+
+    /// The logarithm of its share of the corpus.
+    #[inline]
+    pub fn log_frequency(&self) -> f32 {
+        f32::from(self.rarity) * -std::f32::consts::LN_2 / 4.0
+    }
 }
 
 /// The table of [`Word`]s, by number.

@@ -1,10 +1,9 @@
 //! The language model's view of a place in a sentence.
 
-use std::ops::Range;
-
-use super::Sentence;
+use super::{Signals, Slot};
 use crate::graph::Code;
-use crate::lm::{LanguageModel, State, Substitution, Word};
+use crate::lm::{LanguageModel, State, Step, Substitution, Word};
+use crate::paraphrase::flag;
 use crate::store::Checked;
 use crate::text::Vocabulary;
 
@@ -14,48 +13,80 @@ pub(super) struct Fluency<'a> {
     /// Of the place, together with the word before if that may change.
     substitution: Substitution<'a>,
     linked_word: Option<Word>,
-    candidate: Vec<Word>,
+    /// How the phrase itself fits.
+    own: Reading,
+    words: Vec<Word>,
+}
+
+/// How some words fit the place.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Reading {
+    /// How much they raise the logarithm of the sentence's probability.
+    pub gain: f32,
+    /// The logarithm of their probability out of context.
+    alone: f32,
+    /// For their first word, and the two words after their last: ln of how much likelier each is
+    /// here than anywhere.
+    bonds: [f32; 3],
+    /// For the same: after how many of the words before it each was seen.
+    seen_after: [usize; 3],
 }
 
 impl<'a> Fluency<'a> {
-    pub fn new(
-        model: &'a LanguageModel,
-        vocabulary: &'a Vocabulary,
-        sentence: &Sentence,
-        span: Range<usize>,
-        is_linked: bool,
-    ) -> Checked<Self> {
-        let (words, start) = (&sentence.model_words, span.start - usize::from(is_linked));
-        Ok(Self {
+    pub fn new(model: &'a LanguageModel, slot: &Slot<'a>, phrase: Code) -> Checked<Self> {
+        let is_linked = slot.linking.is_some();
+        let (words, start) = (&slot.sentence.model_words, slot.span.start - usize::from(is_linked));
+        let mut fluency = Self {
             model,
-            vocabulary,
-            substitution: model.substitution(words, start..span.end)?,
+            vocabulary: &slot.index.vocabulary,
+            substitution: model.substitution(words, start..slot.span.end)?,
             linked_word: is_linked.then(|| words[start]),
-            candidate: Vec::new(),
-        })
+            own: Reading::default(),
+            words: Vec::new(),
+        };
+        fluency.own = fluency.read(None, phrase)?;
+        Ok(fluency)
     }
 
-    /// Turns to a candidate, and returns the logarithm of its probability out of context.
-    pub fn load(&mut self, candidate: Code) -> Checked<f32> {
-        let (mut state, mut probability) = (State::EMPTY, 0.0);
-        self.candidate.clear();
-        for id in candidate {
-            let word = self.model.word(self.vocabulary, id)?;
-            probability += self.model.advance(&mut state, word)?.ln();
-            self.candidate.push(word);
-        }
-        Ok(probability as f32)
-    }
-
-    /// How much the candidate raises the logarithm of the sentence's probability, if the word
-    /// before takes this `form`.
-    pub fn gain(&self, form: Option<&str>) -> Checked<f32> {
-        let mut changed = Vec::new();
+    /// Puts `candidate` in the place, after this `form` of the word before.
+    pub fn read(&mut self, form: Option<&str>, candidate: Code) -> Checked<Reading> {
+        let Self { model, vocabulary, words, .. } = self;
+        words.clear();
+        words.extend(self.linked_word.filter(|_| form.is_none()));
         for word in form.iter().flat_map(|form| form.split(' ')) {
-            let id = self.vocabulary.find_usual(word)?;
-            changed.push(id.map_or(Ok(Word::UNKNOWN), |id| self.model.word(self.vocabulary, id))?);
+            let id = vocabulary.find_usual(word)?;
+            words.push(id.map_or(Ok(Word::UNKNOWN), |id| model.word(vocabulary, id))?);
         }
-        let before = if form.is_some() { &changed } else { self.linked_word.as_slice() };
-        Ok(self.substitution.gain(before.iter().chain(&self.candidate).copied())? as f32)
+        let (first, mut state, mut reading) = (words.len(), State::EMPTY, Reading::default());
+        for id in candidate {
+            let word = model.word(vocabulary, id)?;
+            reading.alone += model.advance(&mut state, word)?.ln() as f32;
+            words.push(word);
+        }
+        let (watched, mut places) = ([first, words.len(), words.len() + 1], 0..);
+        let visit = |step: Step| {
+            let place = places.next();
+            if let Some(at) = watched.iter().position(|&it| Some(it) == place) {
+                reading.bonds[at] =
+                    (step.probability / step.alone.max(f64::MIN_POSITIVE)).ln() as f32;
+                reading.seen_after[at] = step.seen_after.min(2);
+            }
+        };
+        reading.gain = self.substitution.gain(words.iter().copied(), visit)? as f32;
+        Ok(reading)
+    }
+
+    /// Fills in its signals.
+    pub fn measure(&self, reading: Reading, signals: &mut Signals) {
+        let seen = |Reading { seen_after: [first, next, far], .. }| {
+            [first as f32, flag(next > 0) + flag(far > 1), flag(next > 1)]
+        };
+        signals.fluency = reading.gain;
+        signals.commonness = reading.alone - self.own.alone;
+        signals.brevity = signals.long_phrase * signals.commonness;
+        [signals.left_bond, signals.right_bond, signals.far_bond] = reading.bonds;
+        [signals.own_left_bond, signals.own_right_bond, signals.own_far_bond] = self.own.bonds;
+        [signals.seen_left, signals.seen_right, signals.seen_across] = seen(reading);
+        [signals.own_seen_left, signals.own_seen_right, signals.own_seen_across] = seen(self.own);
     }
 }

@@ -2,31 +2,41 @@
 
 mod company;
 mod fluency;
+mod judge;
 mod linking;
 mod occurrence;
 mod sentence;
 mod signals;
 mod slot;
 mod splice;
-mod weights;
+mod wider;
 
+pub(crate) use self::judge::{Fit, Judge, LEADERS};
 pub(crate) use self::linking::Linking;
 pub(crate) use self::occurrence::{Finder, Occurrence};
 pub(crate) use self::sentence::Sentence;
-pub(crate) use self::slot::{Fit, LEADERS, Slot};
-use super::{Paraphrase, Rank, Searcher, explain};
+pub(super) use self::signals::Signals;
+pub(crate) use self::slot::Slot;
+use super::{Paraphrase, Rank, Searcher, Signal, explain, reasons};
 use crate::index::Index;
 use crate::paraphrase::lists::LONG_LIST;
-use crate::paraphrase::{Ranked, before_noise, sort};
+use crate::paraphrase::{Ranked, sort};
 use crate::store::Checked;
 use crate::{Error, Result};
 
 /// The memory that a searcher reuses between sentences.
-#[derive(Default)]
-pub(super) struct Workspace {
+pub(super) struct Workspace<'a> {
+    judge: Judge<'a>,
     sentence: Sentence,
     rows: Vec<Ranked>,
     fits: Vec<Fit>,
+}
+
+impl<'a> Workspace<'a> {
+    pub fn new(index: &'a Index) -> Self {
+        let (sentence, rows, fits) = Default::default();
+        Self { judge: Judge::new(index), sentence, rows, fits }
+    }
 }
 
 impl Searcher<'_> {
@@ -51,25 +61,29 @@ impl Searcher<'_> {
 
     fn answer_at(&mut self, phrase: &str, occurrence: &Occurrence) -> Checked<&[Paraphrase]> {
         let Self { index, options, lookup, ranking, answer, context } = self;
-        let Workspace { sentence, rows, fits } = context;
+        let Workspace { judge, sentence, rows, fits } = context;
         let span = sentence.load_around(index, occurrence)?;
         let phrase = sentence.in_own_case(index, span.start, phrase)?;
         let Some(phrase) = lookup.find_query(&phrase)? else { return Ok(&[]) };
 
         let candidates = ranking.uncut(phrase, options.top.max(LONG_LIST))?;
-        Slot::new(index, sentence, span)?.judge(candidates, fits)?;
+        judge.judge(&Slot::new(index, sentence, span), phrase, candidates, fits)?;
         rows.clear();
         rows.extend(fits.iter().map(|fit| Ranked { score: fit.score, ..fit.row }));
         sort(rows);
-        let shown = if options.all { rows.len() } else { before_noise(rows) };
-        let paraphrases = answer.spell(index, &rows[..shown.min(options.top)])?;
+        let paraphrases =
+            answer.spell(phrase, &rows[..ranking.cutoff.count(rows).min(options.top)])?;
 
         if options.explain {
-            explain::explain(index, ranking, options.rank, phrase, paraphrases)?;
+            explain::explain(index, ranking, phrase, paraphrases)?;
             fits.sort_unstable_by_key(|fit| fit.row.phrase);
             for Paraphrase { id, explanation, .. } in paraphrases.iter_mut() {
                 let fit = &fits[fits.partition_point(|fit| fit.row.phrase < *id)];
-                explanation.get_or_insert_default().signals.extend(fit.signals.explained());
+                let explanation = explanation.get_or_insert_default();
+                if let Some(signals) = &fit.signals {
+                    explanation.reasons.extend(reasons::in_sentence(signals));
+                    explanation.signals.extend(signals.explained().map(Signal::new));
+                }
             }
         }
         Ok(paraphrases)

@@ -1,34 +1,114 @@
-//! What a sentence says of a candidate. `weights.rs` says how much each signal counts.
+//! What a sentence says of a candidate. `weights.tsv` says how much each signal counts.
 //!
-//! A signal that the index can't give is 0. Those called relative are measured from the mean of the
-//! list's first rows, so they only move chances from one candidate to another.
+//! A signal that the index can't give is 0. One that begins with `own` is the same as the one before
+//! it, but for the phrase itself: a phrase in unusual company may have an unusual sense. A `lead` is
+//! measured from the mean of the list's first rows.
 
-use super::weights::WEIGHTS;
 use crate::paraphrase::signals;
-use crate::query::Signal;
 
 signals! {
-    /// Relative: the logarithm of the new sentence's probability.
-    fluency,
-    /// Relative: the same for the candidate alone.
-    commonness,
-    /// Relative: `commonness` again, for a phrase of several words. Any short word makes a sentence
-    /// more probable than such a phrase does.
-    brevity,
-    /// Always 1. It makes up for the next signal, which is not 0 on average.
+    weights: "weights.tsv";
+
+    /// 1.
     in_sentence,
-    /// How strongly the candidate avoids such neighbours in the corpus.
+    /// The log-odds out of context.
+    alone,
+    /// The same from that of the list's first row.
+    alone_lead,
+    /// ln p(e2|e1)
+    probability,
+    /// ln p(e1|e2)
+    reverse_probability,
+    /// ln c(e1)
+    occurrences,
+    /// ln of the phrase's distinct translations for each occurrence. It grows with its senses.
+    ambiguity,
+    /// The same for the candidate.
+    candidate_ambiguity,
+    /// 1 if the phrase has several words.
+    long_phrase,
+    /// 1 if the candidate has.
+    long_candidate,
+    /// The cosine of their meanings.
+    close_meaning,
+    /// The function words at an edge that differ.
+    changed_edges,
+    /// All the function words that differ.
+    changed_function_words,
+    /// 1 if they show different inflections.
+    changed_inflection,
+    /// ln of how much more often than by chance they share a sentence.
+    co_occurring,
+
+    /// How much the logarithm of the sentence's probability rises.
+    fluency,
+    /// Its lead.
+    fluency_lead,
+    /// How far it is from that of the most fluent other form of the candidate, if the list has one.
+    form_margin,
+    /// 1 if the list has one.
+    has_other_form,
+    /// The logarithm of the candidate's probability alone, beside the phrase's.
+    commonness,
+    /// `commonness` again, for a phrase of several words, which any short word beats on fluency.
+    brevity,
+    /// ln of how much likelier the words before make the first word.
+    left_bond,
+    own_left_bond,
+    /// ln of how much likelier it makes the next word.
+    right_bond,
+    own_right_bond,
+    /// The same for the word after that.
+    far_bond,
+    own_far_bond,
+    /// How many of the two words before the corpus has it after.
+    seen_left,
+    own_seen_left,
+    /// How many of the two words after the corpus has it before.
+    seen_right,
+    own_seen_right,
+    /// 1 if the corpus has the next word after the last two.
+    seen_across,
+    own_seen_across,
+    /// The surprise of the word before, in tens of bits. A rare neighbour tells more.
+    left_rarity,
+    /// The same for the word after.
+    right_rarity,
+
+    /// How strongly the candidate avoids such neighbours.
     misfit,
-    /// Relative: its ties to the sentence's other words.
+    own_misfit,
+    /// ln of its ties to the sentence's other words.
     sense,
-}
+    own_sense,
+    /// The lead of `sense`.
+    sense_lead,
+    /// The mean tie that the phrase has and the candidate lacks.
+    ties_lost,
+    /// Its strongest tie to the two nearest of those words.
+    near_tie,
+    own_near_tie,
+    /// ln of the number of those words.
+    cues,
+    /// Their mean surprise, in tens of bits. It is high for a subject that the corpus seldom has.
+    strangeness,
 
-impl Signals {
-    pub fn explained(&self) -> impl Iterator<Item = Signal> + use<> {
-        Signal::all(self.named(), WEIGHTS.named())
-    }
-
-    pub fn relative(&mut self) -> [&mut f32; 4] {
-        [&mut self.fluency, &mut self.commonness, &mut self.brevity, &mut self.sense]
-    }
+    /// The longer phrases around the place that the index has.
+    wider,
+    /// ln of the highest count among those that add a content word.
+    wider_count,
+    /// Those whose shortlists have this swap.
+    vouched,
+    /// The best score there of one that reaches left.
+    vouched_left,
+    /// Of one that reaches right.
+    vouched_right,
+    /// Of one that adds a content word.
+    vouched_by_content,
+    /// The most that one of them raises ln p(e2|e1).
+    lift,
+    /// ln of the highest count among those that lack this swap.
+    refuted,
+    /// The best score of a paraphrase that replaces a neighbour too, as "occur" does "take place".
+    idiom,
 }

@@ -1,0 +1,42 @@
+//! Prints what the ranking measures, as a table for analysis. The fitting scripts read it.
+//!
+//!     cargo run --release --example signals -- pivot.index 20 < phrases.txt
+//!
+//! A line of input is a phrase, or a phrase, a tab and a sentence. Each of its paraphrases gets a
+//! row: the number of the line, from 0, the paraphrase, its score, and the value of each signal.
+
+use std::io::{self, Write};
+
+use anyhow::Context;
+use pivot::{Index, QueryOptions};
+
+fn main() -> anyhow::Result<()> {
+    let mut arguments = std::env::args().skip(1);
+    let mut argument = || arguments.next().context("usage: signals INDEX TOP");
+    let (index, top) = (Index::open(argument()?)?, argument()?.parse()?);
+    let options = QueryOptions { top, all: true, explain: true, ..Default::default() };
+    let mut searcher = index.searcher(&options)?;
+
+    let mut out = io::BufWriter::new(io::stdout().lock());
+    let (mut has_header, mut number) = (false, zmij::Buffer::new());
+    for (at, line) in io::stdin().lines().enumerate() {
+        let line = line?;
+        let paraphrases = match line.split_once('\t') {
+            Some((phrase, sentence)) => searcher.query_in_context(phrase, sentence)?,
+            None => searcher.query(&line)?,
+        };
+        for paraphrase in paraphrases {
+            let signals = paraphrase.explanation.iter().flat_map(|it| &it.signals);
+            if !std::mem::replace(&mut has_header, true) {
+                let names: Vec<_> = signals.clone().map(|signal| signal.name).collect();
+                writeln!(out, "line\tparaphrase\tscore\t{}", names.join("\t"))?;
+            }
+            write!(out, "{at}\t{}\t{}", paraphrase.text, paraphrase.score)?;
+            for signal in signals {
+                write!(out, "\t{}", number.format(signal.value))?;
+            }
+            writeln!(out)?;
+        }
+    }
+    Ok(out.flush()?)
+}

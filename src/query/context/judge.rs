@@ -1,0 +1,211 @@
+//! How likely each candidate is to be right in a place of a sentence.
+
+use super::company::Company;
+use super::fluency::Fluency;
+use super::wider::Wider;
+use super::{Signals, Slot};
+use crate::graph::{Phrase, PhraseId};
+use crate::index::Index;
+use crate::paraphrase::{Ranked, Shortlists, chance, compare_wording, flag, log_odds};
+use crate::store::Checked;
+use crate::text::WordId;
+use crate::words::{Meaning, Word};
+
+/// The rows that a candidate is compared with, so that no score depends on `--top`.
+pub(crate) const LEADERS: usize = 8;
+
+/// The surprise of a word that the corpus lacks.
+const UNKNOWN_SURPRISE: f32 = 2.5;
+
+/// A margin over another form counts up to this.
+const MAX_FORM_MARGIN: f32 = 5.0;
+
+/// A candidate in its place.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Fit {
+    /// As it is out of context.
+    pub row: Ranked,
+    /// Its score here.
+    pub score: f32,
+    /// How much the logarithm of the sentence's probability rises. 0 without a language model.
+    pub gain: f32,
+    /// What the word before the place turns into, if it changes.
+    pub word_before: Option<&'static str>,
+    /// Whether that took a guess, as between "le" and "la".
+    pub is_guess: bool,
+    /// `None` if the index knows nothing of sentences.
+    pub(super) signals: Option<Signals>,
+    /// Equal for candidates that are forms of one another.
+    family: u64,
+}
+
+/// Judges one place at a time, reusing its memory. Each thread has its own.
+pub(crate) struct Judge<'a> {
+    index: &'a Index,
+    shortlists: Shortlists<'a>,
+    phrase_words: Vec<Word>,
+    candidate_words: Vec<Word>,
+}
+
+/// What is known of one place.
+struct Evidence<'a, 's> {
+    phrase: Phrase<'a>,
+    meaning: Meaning<'a>,
+    fluency: Option<Fluency<'s>>,
+    company: Option<Company<'s>>,
+    wider: Wider<'a>,
+    /// The signals that are the same for every candidate.
+    shared: Signals,
+}
+
+impl<'a> Judge<'a> {
+    pub fn new(index: &'a Index) -> Self {
+        let (phrase_words, candidate_words) = Default::default();
+        Self { index, shortlists: Shortlists::new(index.tables()), phrase_words, candidate_words }
+    }
+
+    /// Replaces the contents of `fits` with one for each of the first `rows` of the list of
+    /// `phrase`, which stands in `slot`.
+    pub fn judge(
+        &mut self,
+        slot: &Slot,
+        phrase: PhraseId,
+        rows: &[Ranked],
+        fits: &mut Vec<Fit>,
+    ) -> Checked<()> {
+        fits.clear();
+        let mut evidence = self.gather(slot, phrase)?;
+        for &row in rows {
+            fits.push(self.measure(slot, &mut evidence, row)?);
+        }
+        compare(fits);
+        for Fit { signals, score, .. } in fits {
+            if let Some(signals) = signals {
+                *score = chance(signals.alone + signals.log_odds());
+            }
+        }
+        Ok(())
+    }
+
+    fn gather<'s>(&mut self, slot: &'s Slot<'s>, phrase: PhraseId) -> Checked<Evidence<'a, 's>>
+    where
+        'a: 's,
+    {
+        let Index { graph, words, language_model, topics, .. } = self.index;
+        let phrase = graph.phrase(phrase)?;
+        words.traits.of(phrase.words, &mut self.phrase_words)?;
+        // The edge of the sentence is no surprise.
+        let surprise = |neighbour: Option<&Option<WordId>>| match neighbour {
+            Some(Some(id)) => words.traits.get(*id).map(|word| word.surprise()),
+            Some(None) => Ok(UNKNOWN_SURPRISE),
+            None => Ok(0.0),
+        };
+        let shared = Signals {
+            in_sentence: 1.0,
+            occurrences: phrase.count()?.ln(),
+            ambiguity: ambiguity(phrase)?,
+            long_phrase: flag(self.phrase_words.len() > 1),
+            left_rarity: surprise(slot.before().last())?,
+            right_rarity: surprise(slot.after().first())?,
+            ..Signals::default()
+        };
+        let fluency = language_model.as_ref().map(|it| Fluency::new(it, slot, phrase.words));
+        let company = topics.as_ref().map(|it| Company::new(it, slot, phrase.words));
+        Ok(Evidence {
+            phrase,
+            meaning: words.sketches.of(&self.phrase_words)?,
+            fluency: fluency.transpose()?,
+            company: company.transpose()?,
+            wider: Wider::new(&mut self.shortlists, slot, phrase.words)?,
+            shared,
+        })
+    }
+
+    /// The fit with its signals as they are measured, and its score as it is out of context.
+    fn measure(&mut self, slot: &Slot, evidence: &mut Evidence, row: Ranked) -> Checked<Fit> {
+        let candidate = self.index.graph.phrase(row.phrase)?;
+        let mut signals = self.measure_pair(evidence, candidate, row)?;
+        let words = candidate.words;
+        let forms = { words }.next().map_or(Ok(Vec::new()), |first| slot.forms_before(first))?;
+        let mut word_before = forms.first().copied();
+        if let Some(fluency) = &mut evidence.fluency {
+            let mut best = fluency.read(word_before, words)?;
+            for &form in forms.iter().skip(1) {
+                let reading = fluency.read(Some(form), words)?;
+                if reading.gain > best.gain {
+                    (best, word_before) = (reading, Some(form));
+                }
+            }
+            fluency.measure(best, &mut signals);
+        }
+        let linked = word_before.map_or(Ok(None), |form| self.index.vocabulary.find_usual(form))?;
+        if let Some(company) = &evidence.company {
+            company.measure(words, linked, &mut signals)?;
+        }
+        evidence.wider.measure(words, linked, &mut signals);
+        Ok(Fit {
+            row,
+            score: row.score,
+            gain: signals.fluency,
+            word_before,
+            is_guess: forms.len() > 1,
+            signals: (evidence.fluency.is_some() || evidence.company.is_some()).then_some(signals),
+            family: Word::family(&self.candidate_words),
+        })
+    }
+
+    /// The signals that don't depend on the sentence. They say how much those that do matter.
+    fn measure_pair(
+        &mut self,
+        evidence: &Evidence,
+        candidate: Phrase,
+        row: Ranked,
+    ) -> Checked<Signals> {
+        let Index { words, topics, .. } = self.index;
+        words.traits.of(candidate.words, &mut self.candidate_words)?;
+        let wording = compare_wording(&words.traits, &self.phrase_words, &self.candidate_words);
+        let rarest = topics.as_ref().zip(evidence.phrase.words.max().zip(candidate.words.max()));
+        let probability = { row.probability }.ln();
+        Ok(Signals {
+            alone: log_odds(row.score),
+            probability,
+            reverse_probability: probability + evidence.shared.occurrences
+                - candidate.count()?.ln(),
+            candidate_ambiguity: ambiguity(candidate)?,
+            long_candidate: wording.several_words,
+            close_meaning: evidence.meaning.cosine(&words.sketches.of(&self.candidate_words)?),
+            changed_edges: wording.changed_edges(),
+            changed_function_words: wording.function_lost + wording.function_added,
+            changed_inflection: wording.other_inflection,
+            co_occurring: rarest.map_or(Ok(0.0), |(it, (a, b))| it.associates.between(a, b))?,
+            ..evidence.shared
+        })
+    }
+}
+
+fn ambiguity(phrase: Phrase) -> Checked<f32> {
+    Ok((phrase.translations.max(1) as f32 / phrase.count()?.max(1.0)).ln())
+}
+
+/// Fills in the signals that compare each candidate with the first ones.
+fn compare(fits: &mut [Fit]) {
+    let leaders = fits[..fits.len().min(LEADERS)].to_vec();
+    let total = leaders.iter().map(|fit| fit.score).sum::<f32>().max(f32::MIN_POSITIVE);
+    let mean = |signal: fn(&Signals) -> f32| -> f32 {
+        let weighed = |fit: &Fit| Some(signal(fit.signals.as_ref()?) * fit.score / total);
+        leaders.iter().filter_map(weighed).sum()
+    };
+    let (fluency, sense) = (mean(|it| it.fluency), mean(|it| it.sense));
+    for Fit { signals, family, row, .. } in fits {
+        let Some(signals) = signals else { return };
+        signals.alone_lead = signals.alone - log_odds(leaders[0].score);
+        signals.fluency_lead = signals.fluency - fluency;
+        signals.sense_lead = signals.sense - sense;
+        let forms = leaders.iter().filter(|it| it.family == *family && it.row != *row);
+        if let Some(rival) = forms.map(|it| it.gain).reduce(f32::max) {
+            signals.has_other_form = 1.0;
+            signals.form_margin =
+                (signals.fluency - rival).clamp(-MAX_FORM_MARGIN, MAX_FORM_MARGIN);
+        }
+    }
+}
