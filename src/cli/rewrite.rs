@@ -44,9 +44,13 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = RewriteOptions::default().max_edits)]
     max_edits: usize,
 
-    /// The least score of an edit; lower gives more rewrites, higher gives safer ones
+    /// The least chance that a rewrite is right; lower gives more rewrites, higher gives safer ones
     #[arg(long, value_name = "SCORE", default_value_t = RewriteOptions::default().min_score)]
     min_score: f32,
+
+    /// Give the best rewrites however unlikely they are, as --min-score 0 does
+    #[arg(long, conflicts_with = "min_score")]
+    all: bool,
 
     /// Words and phrases to leave alone
     #[arg(long, value_name = "WORDS", value_delimiter = ',')]
@@ -85,7 +89,8 @@ enum Format {
 
 impl Args {
     pub fn run(self) -> anyhow::Result<()> {
-        let Self { count, max_edits, min_score, protect: mut protected, seed, .. } = self;
+        let Self { count, max_edits, protect: mut protected, seed, .. } = self;
+        let min_score = if self.all { 0.0 } else { self.min_score };
         self.threads.apply()?;
         let index = self.index.open()?;
         if let Some(file) =
@@ -132,10 +137,14 @@ impl Args {
             );
         }
         if report.unchanged > 0 {
-            let (unchanged, all) = (grouped(report.unchanged), grouped(report.sentences));
-            note!(
-                "note: {unchanged} of {all} sentences got no rewrite; a lower --min-score finds more"
-            );
+            let [unchanged, all, held_back] =
+                [report.unchanged, report.sentences, report.held_back].map(grouped);
+            let advice = match report.held_back {
+                0 if min_score == 0.0 => String::new(),
+                0 => "; --all gives unlikely ones too".into(),
+                _ => format!("; for {held_back} one was held back, which --min-score 0.5 gives"),
+            };
+            note!("note: {unchanged} of {all} sentences got no rewrite{advice}");
         }
         Ok(())
     }

@@ -82,6 +82,7 @@ pub struct Rewriter<'a> {
     limits: Limits,
     seed: u64,
     proposer: Proposer<'a>,
+    /// Whether the last sentence got no rewrite, though one is more likely right than wrong.
     held_back: bool,
 }
 
@@ -122,10 +123,5 @@ impl Rewriter<'_> {
         let rewrites = choose::rewrites(sentence, &proposals, self.count, self.limits, random);
         self.held_back = rewrites.is_empty() && !proposals.is_empty();
         Ok(rewrites)
-    }
-
-    /// Whether the last sentence got no rewrite, though one is more likely right than wrong.
-    pub fn held_back(&self) -> bool {
-        self.held_back
     }
 }

@@ -32,6 +32,8 @@ pub struct RewriteReport {
     pub sentences: u64,
     /// Those that got no rewrite.
     pub unchanged: u64,
+    /// Those among them whose best rewrite has a score of 0.5 or more, and so was held back.
+    pub held_back: u64,
     /// The number of the first that got none because it is not UTF-8.
     pub first_not_utf8: Option<u64>,
     /// The number of the first that got none because it is longer than 1 MiB.
@@ -41,7 +43,9 @@ pub struct RewriteReport {
 }
 
 impl RewriteReport {
-    fn count(&mut self, sentence: &[u8], rewrites: &[Rewrite]) {
+    /// Counts a sentence, and what `rewriter` has just made of it.
+    fn count(&mut self, sentence: &[u8], rewrites: &[Rewrite], rewriter: &mut Rewriter) {
+        self.held_back += u64::from(std::mem::take(&mut rewriter.held_back));
         let is_sentence = !sentence.trim_ascii().is_empty();
         self.sentences += u64::from(is_sentence);
         self.unchanged += u64::from(is_sentence && rewrites.is_empty());
@@ -51,6 +55,7 @@ impl RewriteReport {
     fn add(&mut self, later: Self) {
         self.sentences += later.sentences;
         self.unchanged += later.unchanged;
+        self.held_back += later.held_back;
         self.first_not_utf8 = self.first_not_utf8.or(later.first_not_utf8);
         self.first_too_long = self.first_too_long.or(later.first_too_long);
         self.first_bad_row = self.first_bad_row.or(later.first_bad_row);
@@ -119,7 +124,7 @@ fn rewrite_line(
             write_json(out, &LineObject::new(number, &sentence, &rewrites, error));
         }
     }
-    report.count(bytes, &rewrites);
+    report.count(bytes, &rewrites, rewriter);
     Ok(report)
 }
 
@@ -137,6 +142,7 @@ struct LineObject<'a> {
 #[derive(Serialize)]
 struct RewriteObject<'a> {
     text: &'a str,
+    score: f32,
     edits: Vec<EditObject<'a>>,
 }
 
@@ -171,6 +177,10 @@ impl<'a> RewriteObject<'a> {
             replacement,
             score: *score,
         };
-        Self { text: &rewrite.text, edits: rewrite.edits.iter().map(edit).collect() }
+        Self {
+            text: &rewrite.text,
+            score: rewrite.score,
+            edits: rewrite.edits.iter().map(edit).collect(),
+        }
     }
 }

@@ -156,7 +156,7 @@ impl Plan {
             } else {
                 rewrites.retain(|rewrite| self.storage.encode(rewrite.text.as_bytes()).is_some());
             }
-            report.count(sentence.as_bytes(), &rewrites);
+            report.count(sentence.as_bytes(), &rewrites, rewriter);
             cells.extend((!rewrites.is_empty()).then_some((*column, rewrites)));
         }
         if self.output == RewriteFormat::Text {
