@@ -228,13 +228,14 @@ impl<'a> Relations<'a> {
 /// translations that makes them spellings.
 fn spelling_from([one, other]: [&Word; 2], texts: [&str; 2], are_forms: bool) -> Option<f32> {
     // Japanese may or may not mark a long vowel.
-    let [first, second] = texts.map(|text| text.chars().filter(|&letter| letter != 'ー'));
+    let [mut first, mut second] = texts.map(|text| text.chars().filter(|&letter| letter != 'ー'));
     if first.clone().dedup().eq(second.clone().dedup()) {
         // A doubled last letter can be an ending, as in French "créé" and "créée".
         let is_ending = ends_doubled(first.clone()) != ends_doubled(second.clone());
         return (!is_ending).then_some(ALIKE);
     }
-    let (longest, end_alike) = (one.letters.max(other.letters), first.last() == second.last());
+    let (longest, end_alike) =
+        (one.letters.max(other.letters), first.next_back() == second.next_back());
     if longest < MIN_LETTERS
         || one.letters.abs_diff(other.letters) > 2
         || one.stem == other.stem
