@@ -45,6 +45,34 @@ fn saved_links_rebuild_the_same_paraphrases() {
 }
 
 #[test]
+fn saving_links_replaces_nothing_but_links_that_were_saved() {
+    let workspace = Workspace::new();
+    let sample = fixture("sample");
+    let save = |more: &[&'static str]| {
+        build(&[&[&sample, "--pivot", "de", "--no-lm", "--save-links"], more].concat())
+    };
+    let theirs = ["de", "en", "align"].map(|end| format!("theirs/sample.de-en.{end}"));
+    // Part of a corpus is in the way, and then all of it.
+    for name in &theirs {
+        workspace.write(name, "precious\n");
+        workspace.fail(&save(&["theirs", "--verbatim"]), &[&theirs[0], "would replace"]);
+    }
+    assert!(theirs.iter().all(|name| workspace.read(name) == b"precious\n"));
+
+    for flags in [&["ours"][..], &["ours", "--verbatim"]] {
+        workspace.succeed(&save(flags));
+        workspace.succeed(&save(flags));
+    }
+    let text = "ours/sample.pivot_tokens.de-en.en";
+    workspace.write(text, "precious\n");
+    workspace.fail(
+        &build(&[&sample, "--save-links", "ours", "--lm-text", text]),
+        &[text, "would replace this input"],
+    );
+    assert_eq!(workspace.read(text), b"precious\n");
+}
+
+#[test]
 fn only_an_index_is_ever_replaced() {
     let workspace = Workspace::new();
     workspace.write("notes.txt", "precious");

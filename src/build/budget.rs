@@ -4,11 +4,13 @@ use std::path::Path;
 
 use bytesize::{ByteSize, MB};
 use rayon::{ThreadPool, ThreadPoolBuilder};
-use sysinfo::{MemoryRefreshKind, RefreshKind, System};
+use sysinfo::{MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, RefreshKind, System};
 
+use super::links;
 use crate::corpus::{Corpus, Found};
+use crate::ingest::{self, Corpora, Request};
 use crate::store::Scratch;
-use crate::{Error, Result, align};
+use crate::{Error, Progress, Result, align};
 
 const MIB: usize = 1 << 20;
 
@@ -40,8 +42,15 @@ impl Budget {
         self.require(0).or_else(|_| self.require(guess_need(found)))
     }
 
+    /// Reads the corpora, unless they show that the budget is too small.
+    pub fn ingest(&self, request: Request, progress: &dyn Progress) -> Result<Corpora> {
+        let corpora = ingest::ingest(request, &self.scratch, progress)?;
+        self.require(links::memory_needed(&corpora))?;
+        Ok(corpora)
+    }
+
     /// Refuses to go on if the dearest stage needs more than the budget has.
-    pub fn require(&self, stage_need: usize) -> Result<()> {
+    fn require(&self, stage_need: usize) -> Result<()> {
         let need = FIXED_NEED + stage_need.max(NEED_PER_THREAD);
         if need <= self.scratch.working_memory() {
             return Ok(());
@@ -85,14 +94,24 @@ fn guess_need(found: &Found) -> usize {
     align::memory_needed(words, [VOCABULARY_GROWTH * words.isqrt(); 2])
 }
 
-/// Half of what the machine or the container has. The rest is for the page cache and for others.
+/// Half of what this process may have. The rest is for the page cache and for others.
 fn default_memory() -> u64 {
     const IF_UNKNOWN: u64 = 4 << 30;
     let ram = RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram());
-    System::new_with_specifics(ram).map_or(IF_UNKNOWN, |system| {
-        let container = system.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory);
-        system.total_memory().min(container) / 2
+    System::new_with_specifics(ram).map_or(IF_UNKNOWN, |mut system| {
+        let cgroup = cgroup_limit(&mut system).unwrap_or(u64::MAX);
+        system.total_memory().min(cgroup) / 2
     })
+}
+
+/// The lowest limit of this process' cgroup and of those above it.
+fn cgroup_limit(system: &mut System) -> Option<u64> {
+    let pid = sysinfo::get_current_pid().ok()?;
+    let only_this = ProcessesToUpdate::Some(&[pid]);
+    let _ = system.refresh_processes_specifics(only_this, false, ProcessRefreshKind::nothing());
+    let own = system.process(pid).and_then(|process| process.cgroup_limits());
+    // A container may show its own cgroup as the root, and hide the path to it.
+    Some(own.or_else(|| system.cgroup_limits())?.total_memory)
 }
 
 #[cfg(test)]

@@ -10,7 +10,7 @@ pub use self::options::{BuildOptions, LanguageModelSource};
 use crate::corpus::{self, Found, PassedOver};
 use crate::graph::{Graph, Keys, LanguageId};
 use crate::index::{self, Destination, Manifest, Method, Pivoting};
-use crate::ingest::{self, Corpora};
+use crate::ingest::{self, Corpora, SaveFolder};
 use crate::lm::{self, LanguageModel};
 use crate::paraphrase::lists::Lists;
 use crate::paraphrase::{FINGERPRINT, Tables};
@@ -56,16 +56,16 @@ pub fn build(
     options.check()?;
     let (found, is_sample) = find_corpora(options)?;
     destination.check(Method::Pivot, is_sample)?;
-    if let Some(folder) = &options.save_links {
-        ingest::prepare_save_folder(folder, &options.source, options.verbatim, &found)?;
-    }
+    let save_folder = links::save_folder(options, &found)?;
     let temp_dir = options.temp_dir.as_deref().unwrap_or(destination.folder());
     let budget = Budget::new(options.memory, temp_dir)?;
     budget.require_minimum(&found)?;
 
     let stages = Stages { options, budget: &budget, progress };
+    let corpora = budget.threads()?.install(|| stages.read(&found))?;
+    // Large vocabularies leave memory for fewer threads.
     let (mut manifest, sections, mut warnings) =
-        budget.threads()?.install(|| stages.run(&found))?;
+        budget.threads()?.install(|| stages.run(corpora, save_folder))?;
     if manifest.phrases == 0 {
         // A tiny corpus may rightly teach nothing. One that is also in doubt was misread.
         if !warnings.is_empty() {
@@ -107,17 +107,19 @@ struct Stages<'a> {
 
 impl Stages<'_> {
     /// Returns what the index holds, and warnings about the corpora.
-    fn run(&self, found: &Found) -> Result<(Manifest, Sections, Vec<String>)> {
+    fn run(
+        &self,
+        mut corpora: Corpora,
+        save_folder: Option<SaveFolder>,
+    ) -> Result<(Manifest, Sections, Vec<String>)> {
         let &Self { options, budget, progress } = self;
         let scratch = &budget.scratch;
         let mut sections = Sections::default();
-        let mut corpora = self.read(found)?;
-        budget.require(links::memory_needed(&corpora))?;
         let lm_order = self.model_language(&corpora, &mut sections)?;
         let warnings = links::complete(&mut corpora, scratch, progress)?;
-        if let Some(folder) = &options.save_links {
+        if let Some(folder) = save_folder {
             progress.stage("Saving links", None);
-            ingest::save_links(folder, &options.source, &corpora)?;
+            folder.save(&corpora)?;
         }
 
         let rules = Rules {
@@ -184,7 +186,7 @@ impl Stages<'_> {
             monolingual,
             options: read,
         };
-        let corpora = ingest::ingest(request, &self.budget.scratch, self.progress)?;
+        let corpora = self.budget.ingest(request, self.progress)?;
         if corpora.pivots.len() > LanguageId::MAX.into() {
             return Err(Error::Request(format!(
                 "an index holds {} pivot languages at most; choose some with --pivot",

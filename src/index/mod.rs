@@ -143,10 +143,10 @@ impl Index {
         Ok(Self {
             path: path.to_owned(),
             base_language: base_language(&manifest.language),
-            tokenizer: Tokenizer::new(
-                &manifest.language,
-                pivoting.is_some_and(|pivoting| pivoting.verbatim),
-            ),
+            // The rules that made the keys, which may be older than today's for the language.
+            tokenizer: vocabulary
+                .tokenizer()
+                .with_verbatim(pivoting.is_some_and(|pivoting| pivoting.verbatim)),
             pivot_vocabularies: languages
                 .map(|at| Vocabulary::open(&sections, &pivot_words(at)))
                 .collect::<Checked<_>>()?,

@@ -26,7 +26,7 @@ use itertools::Itertools;
 
 use self::numbering::Language;
 pub use self::report::CorpusReport;
-pub(crate) use self::save::{prepare_save_folder, save_links};
+pub(crate) use self::save::SaveFolder;
 use crate::corpus::{Corpus, Link, ReadOptions};
 use crate::store::{Array, Ragged, Scratch};
 use crate::text::{Vocabulary, WordId};
@@ -54,6 +54,8 @@ pub(crate) struct Corpora {
     /// The source sentences without repeats, then the monolingual text.
     pub source_text: Ragged<WordId>,
     pub reports: Vec<CorpusReport>,
+    /// Doubts about the corpora, a sentence each.
+    pub warnings: Vec<String>,
 }
 
 /// The corpora that pair the source language with one other.
@@ -72,6 +74,13 @@ pub(crate) struct Bitext {
     pub pivot: Ragged<WordId>,
     /// Each pair's links, sorted and distinct, if the corpus came with them.
     pub links: Option<Ragged<Link>>,
+}
+
+impl Bitext {
+    #[cfg(test)]
+    pub fn linked(links: Ragged<Link>, source: Ragged<WordId>, pivot: Ragged<WordId>) -> Self {
+        Self { name: String::new(), source, pivot, links: Some(links) }
+    }
 }
 
 /// Phrase pairs that another tool has extracted, a row each.
@@ -120,5 +129,6 @@ pub(crate) fn ingest(
     let pivots: Vec<_> = pivots.try_collect()?;
     let monolingual = source_sides.map(|side| side.words);
     let source_text = source_text::gather(&pivots, monolingual, request.verbatim, scratch)?;
-    Ok(Corpora { language: request.source.into(), source, pivots, source_text, reports })
+    let (language, warnings) = (request.source.into(), Vec::new());
+    Ok(Corpora { language, source, pivots, source_text, reports, warnings })
 }

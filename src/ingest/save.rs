@@ -1,15 +1,16 @@
 //! Writes aligned text as a corpus, so that a later build need not align it again.
 
-use std::fs;
-use std::io::Write;
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
+use hashbrown::{HashMap, HashSet};
 use itertools::Itertools;
 
 use super::Corpora;
-use crate::corpus::{Found, Link};
+use crate::corpus::{Corpus, Link};
 use crate::parallel::{chunks, map_in_order};
-use crate::store::{AtomicFile, Ragged, would_replace};
+use crate::store::{AtomicFile, Ragged};
 use crate::text::{ROWS_PER_TASK, Vocabulary, WordId};
 use crate::{Error, Result};
 
@@ -21,61 +22,81 @@ pub(super) fn has_settled_tokens(name: &str) -> bool {
     name.split('.').any(|part| part == SETTLED)
 }
 
-/// Creates `folder`, and makes sure that [`save_links`] will replace no file that was `found`.
-pub(crate) fn prepare_save_folder(
-    folder: &Path,
-    source: &str,
+/// Where `--save-links` writes. Of the files that are there, it replaces only its own.
+pub(crate) struct SaveFolder {
+    folder: PathBuf,
+    source: String,
     verbatim: bool,
-    found: &Found,
-) -> Result<()> {
-    fs::create_dir_all(folder).map_err(Error::io("create", folder))?;
-    let mut namer = Namer { folder, source, verbatim, taken: Vec::new() };
-    let mut outputs =
-        found.corpora.iter().flat_map(|corpus| namer.files(&corpus.name, &corpus.pivot));
-    match outputs.find(|path| found.files().any(|input| would_replace(path, input))) {
-        Some(path) => Err(Error::input(
-            &path,
-            None,
-            "--save-links would replace this input; name another folder",
-        )),
-        None => Ok(()),
-    }
+    /// The files that the build reads or has seen, by their canonical paths.
+    inputs: HashSet<PathBuf>,
 }
 
-/// Writes each bitext that has links as `STEM.xx-en.{xx,en,align}`, where `en` is `source`.
-pub(crate) fn save_links(folder: &Path, source: &str, corpora: &Corpora) -> Result<()> {
-    let verbatim = corpora.source.tokenizer().is_verbatim();
-    let mut namer = Namer { folder, source, verbatim, taken: Vec::new() };
-    for language in &corpora.pivots {
-        for bitext in &language.bitexts {
-            let Some(links) = &bitext.links else { continue };
-            let [pivot_path, source_path, links_path] = namer.files(&bitext.name, &language.code);
-            // No file appears until all three are written.
-            let files = [
-                write_text(&pivot_path, &bitext.pivot, &language.vocabulary)?,
-                write_text(&source_path, &bitext.source, &corpora.source)?,
-                write_lines(&links_path, links, |link: Link, line| {
-                    write!(line, "{}-{}", link.pivot, link.source).map_err(Error::Output)
-                })?,
-            ];
-            files.into_iter().try_for_each(AtomicFile::commit)?;
+/// One of the three files of a saved corpus.
+struct Target {
+    path: PathBuf,
+    /// The file exists, and its name does not show who wrote it. It must hold our text already.
+    must_match: bool,
+}
+
+impl SaveFolder {
+    /// Creates `folder`, and refuses now if another file is in the way of one of the `corpora`.
+    pub fn prepare<'a>(
+        folder: &Path,
+        source: &str,
+        verbatim: bool,
+        corpora: &[Corpus],
+        inputs: impl Iterator<Item = &'a Path>,
+    ) -> Result<Self> {
+        fs::create_dir_all(folder).map_err(Error::io("create", folder))?;
+        let inputs = inputs.filter_map(|path| path.canonicalize().ok()).collect();
+        let this = Self { folder: folder.into(), source: source.into(), verbatim, inputs };
+        let mut taken = HashMap::new();
+        for corpus in corpora {
+            this.targets(&corpus.name, &corpus.pivot, &mut taken)?;
         }
+        Ok(this)
     }
-    Ok(())
-}
 
-/// Gives each corpus files of its own.
-struct Namer<'a> {
-    folder: &'a Path,
-    source: &'a str,
-    verbatim: bool,
-    /// In lower case, as some file systems compare names.
-    taken: Vec<String>,
-}
+    /// Writes each corpus that has links as `STEM.xx-en.{xx,en,align}`, where `en` is the source.
+    pub fn save(&self, corpora: &Corpora) -> Result<()> {
+        let mut taken = HashMap::new();
+        for language in &corpora.pivots {
+            for bitext in &language.bitexts {
+                let Some(links) = &bitext.links else { continue };
+                let targets = self.targets(&bitext.name, &language.code, &mut taken)?;
+                // No file appears until all three are written.
+                let files = [
+                    targets[0].write_text(&bitext.pivot, &language.vocabulary)?,
+                    targets[1].write_text(&bitext.source, &corpora.source)?,
+                    targets[2].write_lines(links, |link: Link, line| {
+                        write!(line, "{}-{}", link.pivot, link.source).map_err(Error::Output)
+                    })?,
+                ];
+                files.into_iter().try_for_each(AtomicFile::commit)?;
+            }
+        }
+        Ok(())
+    }
 
-impl Namer<'_> {
-    /// The paths of the pivot text, the source text and the links.
-    fn files(&mut self, name: &str, pivot: &str) -> [PathBuf; 3] {
+    /// The files for a corpus' pivot text, source text and links.
+    fn targets(&self, name: &str, pivot: &str, taken: &mut Taken) -> Result<[Target; 3]> {
+        let base = self.base_name(name, pivot, taken);
+        let paths = [pivot, &self.source, "align"]
+            .map(|extension| self.folder.join(format!("{base}.{extension}")));
+        // An earlier run leaves three plain files.
+        let is_whole = paths.iter().all(|it| it.symlink_metadata().is_ok_and(|it| it.is_file()));
+        for path in &paths {
+            match path.canonicalize() {
+                Ok(file) if self.inputs.contains(&file) => return Err(refusal(path, "input")),
+                Ok(_) if !is_whole => return Err(refusal(path, "file")),
+                _ => {}
+            }
+        }
+        Ok(paths.map(|path| Target { path, must_match: is_whole && self.verbatim }))
+    }
+
+    /// Gives each corpus a name of its own.
+    fn base_name(&self, name: &str, pivot: &str, taken: &mut Taken) -> String {
         let (pair, reversed) =
             (format!("{pivot}-{}", self.source), format!("{}-{pivot}", self.source));
         let is_added_here = |part: &str| {
@@ -85,49 +106,73 @@ impl Namer<'_> {
         let stem = stem.replace(|c: char| !c.is_alphanumeric() && c != '-', "_");
         let stem = if stem.is_empty() { "corpus" } else { &stem };
         let marker = if self.verbatim { String::new() } else { format!(".{SETTLED}") };
-        let mut base = format!("{stem}{marker}.{pair}");
-        for number in 2.. {
-            if !self.taken.contains(&base.to_lowercase()) {
-                break;
-            }
+        let plain = format!("{stem}{marker}.{pair}");
+        let mut base = plain.clone();
+        while taken.contains_key(&base.to_lowercase()) {
+            let number = taken.entry(plain.to_lowercase()).or_default();
+            *number += 1;
             base = format!("{stem}_{number}{marker}.{pair}");
         }
-        self.taken.push(base.to_lowercase());
-        [pivot, self.source, "align"]
-            .map(|extension| self.folder.join(format!("{base}.{extension}")))
+        taken.insert(base.to_lowercase(), 1);
+        base
     }
 }
 
-fn write_text(path: &Path, text: &Ragged<WordId>, vocabulary: &Vocabulary) -> Result<AtomicFile> {
-    write_lines(path, text, |id, line| {
-        line.extend_from_slice(vocabulary.word(id)?.as_bytes());
-        Ok(())
-    })
+/// The names given so far, each with the last number that was added to it. They are in lower case,
+/// as some file systems compare names.
+type Taken = HashMap<String, usize>;
+
+fn refusal(path: &Path, what: &str) -> Error {
+    Error::input(path, None, format!("--save-links would replace this {what}; name another folder"))
 }
 
-/// Writes a line for each row, with spaces between its items.
-fn write_lines<T: bytemuck::Pod + Sync>(
-    path: &Path,
-    rows: &Ragged<T>,
-    write_item: impl Fn(T, &mut Vec<u8>) -> Result<()> + Sync,
-) -> Result<AtomicFile> {
-    let format = |(): &mut (), chunk| {
-        let mut lines = Vec::new();
-        for row in chunk {
-            for (at, &item) in rows[row].iter().enumerate() {
-                lines.extend((at > 0).then_some(b' '));
-                write_item(item, &mut lines)?;
+impl Target {
+    fn write_text(&self, text: &Ragged<WordId>, vocabulary: &Vocabulary) -> Result<AtomicFile> {
+        self.write_lines(text, |id, line| {
+            line.extend_from_slice(vocabulary.word(id)?.as_bytes());
+            Ok(())
+        })
+    }
+
+    /// Writes a line for each row, with spaces between its items.
+    fn write_lines<T: bytemuck::Pod + Sync>(
+        &self,
+        rows: &Ragged<T>,
+        write_item: impl Fn(T, &mut Vec<u8>) -> Result<()> + Sync,
+    ) -> Result<AtomicFile> {
+        let format = |(): &mut (), chunk| {
+            let mut lines = Vec::new();
+            for row in chunk {
+                for (at, &item) in rows[row].iter().enumerate() {
+                    lines.extend((at > 0).then_some(b' '));
+                    write_item(item, &mut lines)?;
+                }
+                lines.push(b'\n');
             }
-            lines.push(b'\n');
-        }
-        Ok(lines)
-    };
-    let mut file = AtomicFile::create(path)?;
-    map_in_order(
-        chunks(rows.len(), ROWS_PER_TASK),
-        || (),
-        format,
-        |lines| file.write_all(&lines).map_err(Error::io("write", path)),
-    )?;
-    Ok(file)
+            Ok(lines)
+        };
+        let (path, failed) = (&self.path, Error::io("write", &self.path));
+        let old = self.must_match.then(|| File::open(path)).transpose().map_err(&failed)?;
+        let expect = |len: usize, expected: &[u8]| match &old {
+            Some(old) if next_bytes(old, len).map_err(&failed)? != expected => {
+                Err(refusal(path, "file"))
+            }
+            _ => Ok(()),
+        };
+        let mut file = AtomicFile::create(path)?;
+        let append = |lines: Vec<u8>| {
+            expect(lines.len(), &lines)?;
+            file.write_all(&lines).map_err(&failed)
+        };
+        map_in_order(chunks(rows.len(), ROWS_PER_TASK), || (), format, append)?;
+        expect(1, &[])?;
+        Ok(file)
+    }
+}
+
+/// Fewer than `len` only at the end of the file.
+fn next_bytes(file: &File, len: usize) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::with_capacity(len);
+    file.take(len as u64).read_to_end(&mut bytes)?;
+    Ok(bytes)
 }

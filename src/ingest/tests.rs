@@ -226,9 +226,10 @@ fn saved_links_give_the_same_corpus_back() {
         (lines(&corpora.source_text, &corpora.source), pivot, linked_words(corpora))
     };
     let save = |folder: &Path, inputs: &[Input], verbatim| -> Result<Corpora> {
-        prepare_save_folder(folder, "en", verbatim, &found(inputs))?;
+        let found = found(inputs);
+        let folder = SaveFolder::prepare(folder, "en", verbatim, &found.corpora, found.files())?;
         let corpora = try_read(inputs, verbatim, &[])?;
-        save_links(folder, "en", &corpora).map(|()| corpora)
+        folder.save(&corpora).map(|()| corpora)
     };
     let sentences = CASED.iter().chain(&["a &amp;lt; b ||| c' s - d"]).enumerate();
     let linked = sentences

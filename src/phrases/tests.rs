@@ -35,12 +35,9 @@ fn random_corpora(seed: u64) -> Corpora {
         let mut links = || {
             (0..3).map(|_| Link { source: random.u16(..4), pivot: random.u16(..4) }).collect_vec()
         };
-        let bitext = Bitext {
-            name: String::new(),
-            links: Some(source.iter().map(|_| links()).collect()),
-            source: source.into_iter().collect(),
-            pivot: pivot.into_iter().collect(),
-        };
+        let links = source.iter().map(|_| links()).collect();
+        let bitext =
+            Bitext::linked(links, source.into_iter().collect(), pivot.into_iter().collect());
         PivotLanguage {
             code: code.into(),
             vocabulary: vocabulary(6),
@@ -55,6 +52,7 @@ fn random_corpora(seed: u64) -> Corpora {
         source_text: pivots[0].bitexts[0].source.clone(),
         pivots,
         reports: Vec::new(),
+        warnings: Vec::new(),
     }
 }
 

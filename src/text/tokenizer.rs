@@ -56,6 +56,10 @@ impl Tokenizer {
         Self { language: Language::from_code(language), verbatim }
     }
 
+    pub fn with_verbatim(self, verbatim: bool) -> Self {
+        Self { verbatim, ..self }
+    }
+
     pub fn is_verbatim(&self) -> bool {
         self.verbatim
     }
