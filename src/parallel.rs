@@ -37,19 +37,30 @@ pub(crate) fn try_map_in_order<T, U: Send, S>(
     let tasks = Mutex::new(tasks.fuse().enumerate());
     let queue = Queue::new(threads * BACKLOG);
     let sink = Mutex::new(sink);
-    let run = |mut state| {
+    let run = |mut state, on_task: &dyn Fn(usize)| {
         let _guard = StopOnPanic(&queue);
         while queue.wait_for_room() {
             let Some((number, task)) = lock(&tasks).next() else { break };
+            on_task(number);
             queue.deliver(number, work(&mut state, task), |result| lock(&sink)(result));
         }
     };
+    let help = |on_task: &dyn Fn(usize)| match init() {
+        Ok(state) => run(state, on_task),
+        Err(error) => queue.stop(Err(error)),
+    };
     // These threads block, which a rayon worker must not do.
     thread::scope(|scope| {
-        for _ in 1..threads {
-            scope.spawn(|| init().map_or_else(|error| queue.stop(Err(error)), run));
+        // Thousands of small files are a task each, so most threads start only for a second task.
+        let start_the_rest = |number| {
+            for _ in (2..threads).filter(|_| number == 1) {
+                scope.spawn(|| help(&drop));
+            }
+        };
+        if threads > 1 {
+            scope.spawn(move || help(&start_the_rest));
         }
-        run(own_state);
+        run(own_state, &start_the_rest);
     });
     lock(&queue.state).outcome.take().unwrap_or(Ok(()))
 }
@@ -59,7 +70,16 @@ pub(crate) fn chunks(
     len: usize,
     size: usize,
 ) -> impl ExactSizeIterator<Item = Range<usize>> + Send {
-    (0..len).step_by(size).map(move |start| start..len.min(start + size))
+    chunks_of(0..len, size)
+}
+
+/// Cuts `range` into consecutive ranges of at most `size`.
+pub(crate) fn chunks_of(
+    range: Range<usize>,
+    size: usize,
+) -> impl ExactSizeIterator<Item = Range<usize>> + Send {
+    let end = range.end;
+    range.step_by(size).map(move |start| start..end.min(start + size))
 }
 
 /// Locks through poison: the panic behind it reaches the caller anyway.

@@ -11,7 +11,7 @@ use super::model::Model;
 use super::verdict::{Evidence, STRETCH, Verdict};
 use super::{Aligned, Corpus, MAX_SENTENCE_WORDS, Settings, Sides, is_alignable};
 use crate::corpus::Link;
-use crate::parallel::{chunks, map_in_order};
+use crate::parallel::{chunks_of, map_in_order};
 use crate::store::{RaggedSpool, Scratch};
 use crate::text::Rows;
 use crate::{Progress, Result};
@@ -35,8 +35,9 @@ pub(super) struct Decoder {
 
 /// The links of consecutive rows.
 struct Stretch {
+    rows: Range<usize>,
     links: Rows<Link>,
-    is_unrelated: bool,
+    evidence: Evidence,
 }
 
 impl Decoder {
@@ -46,25 +47,38 @@ impl Decoder {
         scratch: &Scratch,
         progress: &dyn Progress,
     ) -> Result<Aligned> {
-        let (mut spool, mut verdict) = (RaggedSpool::new(scratch), Verdict::default());
+        let (mut spool, mut verdicts) =
+            (RaggedSpool::new(scratch), Verdict::for_files(corpus.files));
+        let judged: Vec<_> = verdicts.iter().map(Verdict::rows).collect();
+        let stretches = judged
+            .into_iter()
+            .enumerate()
+            .flat_map(|(verdict, rows)| chunks_of(rows, STRETCH).map(move |rows| (verdict, rows)));
         let inference = || Inference::new(&self.model, &self.lexicons, self.level);
-        let work = |inference: &mut Inference, rows| Ok(self.stretch(inference, corpus, rows));
-        map_in_order(chunks(corpus.len(), STRETCH), inference, work, |stretch| {
-            let Stretch { links, is_unrelated } = stretch;
-            verdict.add(links.len(), is_unrelated);
-            progress.advance(links.len() as u64);
-            links.iter().try_for_each(|row| spool.push(if is_unrelated { &[] } else { row }))
-        })?;
-        Ok(Aligned { links: spool.finish()?, verdict })
+        let work = |inference: &mut Inference, (verdict, rows): (usize, _)| {
+            Ok((verdict, self.stretch(inference, corpus, rows)))
+        };
+        map_in_order(
+            stretches,
+            inference,
+            work,
+            |(verdict, Stretch { rows, links, evidence })| {
+                let is_unrelated = verdicts[verdict].add(rows, evidence);
+                progress.advance(links.len() as u64);
+                links.iter().try_for_each(|row| spool.push(if is_unrelated { &[] } else { row }))
+            },
+        )?;
+        Ok(Aligned { links: spool.finish()?, verdicts })
     }
 
     fn stretch(&self, inference: &mut Inference, corpus: &Corpus, rows: Range<usize>) -> Stretch {
         let (mut links, mut evidence) = (Rows::default(), Evidence::default());
         let mut chooser = Chooser::default();
-        for pair @ [source, pivot] in rows.map(|row| corpus.pair(row)) {
+        for row in rows.clone() {
+            let pair @ [source, pivot] = corpus.pair(row);
             let is_translation = is_alignable(pair) && {
                 inference.run(pair, self.settings.least_product());
-                let is_confirmed = evidence.add(inference, self.pairs);
+                let is_confirmed = evidence.add(row, inference, self.pairs);
                 let linked = inference.agreed.len() as f32 / source.len().min(pivot.len()) as f32;
                 is_confirmed || linked >= LEAST_LINKED
             };
@@ -73,7 +87,7 @@ impl Decoder {
                 false => links.push([]),
             }
         }
-        Stretch { links, is_unrelated: evidence.is_unrelated() }
+        Stretch { rows, links, evidence }
     }
 }
 

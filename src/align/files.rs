@@ -14,8 +14,8 @@ use crate::store::{Ragged, RaggedSpool, Scratch};
 use crate::text::{Interner, LexiconCache, ROWS_PER_TASK, Rows, WordId, fields};
 use crate::{Error, Progress, Result};
 
-/// With this budget, text and links past 128 MB wait on the disk.
-const MEMORY: usize = 1 << 30;
+/// Text and links past so many bytes wait on the disk.
+const MAX_HELD: usize = 128 << 20;
 
 /// The links between the space-separated tokens of two files.
 pub struct Alignment {
@@ -49,7 +49,7 @@ pub fn align_files(
 ) -> Result<Alignment> {
     let reader = PairReader::line_aligned([first.as_ref(), second.as_ref()], encoding)?;
     progress.stage("Reading", None);
-    let scratch = Scratch::new(MEMORY, std::env::temp_dir());
+    let scratch = Scratch::holding(MAX_HELD);
     let mut spools = [(); 2].map(|()| RaggedSpool::new(&scratch));
     let (lexicons, mut skips) = (Sides::<Mutex<Interner>>::default(), Skips::default());
     let append = |part: Part| {
@@ -64,7 +64,9 @@ pub fn align_files(
     let sentences = [source?, pivot?];
     let lexicons = lexicons.each_ref().map(lock);
     let words = lexicons.each_ref().map(|side| side.words().collect::<Vec<_>>());
-    let corpus = Corpus { source: &sentences[0], pivot: &sentences[1], needs_links: true };
+    let rows = 0..sentences[0].len();
+    let files = std::slice::from_ref(&rows);
+    let corpus = Corpus { source: &sentences[0], pivot: &sentences[1], files, needs_links: true };
     let mut aligned = align(&[corpus], [&words[0], &words[1]], settings, &scratch, progress)?;
     let aligned = aligned.pop().flatten().expect("the corpus needs links");
     Ok(Alignment { aligned, sentences, skips })
@@ -73,7 +75,8 @@ pub fn align_files(
 impl Alignment {
     /// What to tell the user, if the files seem shuffled, shifted or no translations at all.
     pub fn warning(&self) -> Option<String> {
-        self.aligned.verdict.warning()
+        let verdict = self.aligned.verdicts.first().filter(|verdict| verdict.is_alarming())?;
+        Some(verdict.warning(verdict.first_bad_row()? as u64 + 1))
     }
 
     /// The line pairs that could not be aligned, by reason.

@@ -1,8 +1,11 @@
-//! How much memory alignment will take, known before it starts.
+//! How much memory alignment will take, and whether it stays within the budget.
 
 use super::Sides;
+use super::lexicon::Lexicon;
 use super::table::DENSE_BYTES;
 use super::train::SAMPLE_WORDS;
+use crate::Error;
+use crate::store::Scratch;
 
 /// The inverted index of the start, and the table of cooccurrences.
 const BYTES_PER_SAMPLED_WORD: usize = 22;
@@ -12,6 +15,9 @@ const BYTES_PER_LINKED_PAIR: usize = 40;
 
 /// Frequencies and spellings, and a share of what is kept for each unit.
 const BYTES_PER_DISTINCT_WORD: usize = 160;
+
+/// A unit's spelling, weights and habits of word order, in two models.
+const BYTES_PER_UNIT: usize = 320;
 
 const BYTES_PER_THREAD: usize = 2 << 20;
 
@@ -27,4 +33,26 @@ pub(crate) fn memory_needed(words: usize, vocabulary: Sides<usize>) -> usize {
         + DENSE_BYTES.min(vocabulary[0].saturating_mul(vocabulary[1]).saturating_mul(4))
         + (vocabulary[0] + vocabulary[1]) * BYTES_PER_DISTINCT_WORD
         + rayon::current_num_threads() * BYTES_PER_THREAD
+}
+
+/// Watches the tables of counts. In text whose words seldom recur, they outgrow the estimate.
+pub(super) struct Meter<'a> {
+    scratch: &'a Scratch,
+    /// What is in use besides.
+    fixed: usize,
+}
+
+impl<'a> Meter<'a> {
+    pub fn new(scratch: &'a Scratch, lexicons: &Sides<Lexicon>) -> Self {
+        Self { scratch, fixed: lexicons.iter().map(Lexicon::len).sum::<usize>() * BYTES_PER_UNIT }
+    }
+
+    pub fn allows(&self, tables: usize) -> bool {
+        self.fixed + tables <= self.scratch.available()
+    }
+
+    /// Names a budget that allows `tables` of so many bytes.
+    pub fn refusal(&self, tables: usize) -> Error {
+        self.scratch.refusal(self.fixed + tables)
+    }
 }

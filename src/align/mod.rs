@@ -24,6 +24,8 @@ mod tests;
 mod train;
 mod verdict;
 
+use std::ops::Range;
+
 use fearless_simd::Level;
 
 use crate::corpus::{Limit, Link};
@@ -76,6 +78,8 @@ impl Settings {
 pub(crate) struct Corpus<'a> {
     pub source: &'a Ragged<WordId>,
     pub pivot: &'a Ragged<WordId>,
+    /// The rows of each file that they came from, in order.
+    pub files: &'a [Range<usize>],
     /// If not, it is only learnt from.
     pub needs_links: bool,
 }
@@ -84,7 +88,8 @@ pub(crate) struct Corpus<'a> {
 pub(crate) struct Aligned {
     /// A sorted row for each sentence pair.
     pub links: Ragged<Link>,
-    pub verdict: Verdict,
+    /// One for each file, or for small ones in a row.
+    pub verdicts: Vec<Verdict>,
 }
 
 /// Learns from all `corpora` of one language pair, and aligns each that needs links.
@@ -108,7 +113,7 @@ fn align_with(
     scratch: &Scratch,
     progress: &dyn Progress,
 ) -> Result<Vec<Option<Aligned>>> {
-    let (lexicons, model) = train::train(corpora, words, level, progress)?;
+    let (lexicons, model) = train::train(corpora, words, level, scratch, progress)?;
     let pairs = corpora.iter().map(Corpus::len).sum();
     let decoder = Decoder { lexicons, model, pairs, settings, level };
     let to_link: usize = corpora.iter().filter(|corpus| corpus.needs_links).map(Corpus::len).sum();

@@ -1,5 +1,7 @@
 //! The first guess: units that often stand at similar places in paired sentences.
 
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
 use fearless_simd::{Level, dispatch, prelude::*};
 use rayon::prelude::*;
 
@@ -7,8 +9,10 @@ use super::Sides;
 use super::diagonal::{MEAN_CLOSENESS, closeness};
 use super::lexicon::{Lexicon, UnitId};
 use super::matrix::LANES;
+use super::memory::Meter;
 use super::sample::Sample;
 use super::table::{SHARDS, Shard, Table};
+use crate::Result;
 
 /// A pair is dropped if its weight is less than this share of its rarer unit's frequency.
 const LEAST_SHARE: f32 = 0.002;
@@ -29,7 +33,8 @@ pub(super) fn cooccurrences(
     lexicons: &Sides<Lexicon>,
     frequencies: &Sides<Vec<f32>>,
     level: Level,
-) -> Table {
+    meter: &Meter,
+) -> Result<Table> {
     let room = |&frequency: &f32| Vec::with_capacity(frequency as usize);
     let mut occurrences: Vec<Vec<Occurrence>> = frequencies[0].iter().map(room).collect();
     let mut pivot_units = Vec::with_capacity(sample.frequencies[1].iter().sum::<u64>() as usize);
@@ -41,18 +46,33 @@ pub(super) fn cooccurrences(
         }
     }
 
+    let index: usize = occurrences.iter().map(|it| size_of_val(&it[..])).sum();
+    let index = index + size_of_val(&pivot_units[..]);
+    let (table, shards_made) = (AtomicUsize::new(0), AtomicUsize::new(0));
+    let is_allowed = || meter.allows(index + table.load(Relaxed));
     let shard = |number: usize| {
         let mut row = Row { weights: vec![0.0; lexicons[1].len()], touched: Vec::new() };
         let mut shard = Shard::new(lexicons[1].len());
+        if !is_allowed() {
+            return shard;
+        }
         for unit in (number..occurrences.len()).step_by(SHARDS) {
             dispatch!(level, simd => row.add(simd, &occurrences[unit], &pivot_units));
             let rarer = |other: UnitId| frequencies[0][unit].min(frequencies[1][other as usize]);
             let kept = row.drain().filter(|&(other, weight)| weight >= LEAST_SHARE * rarer(other));
             shard.push_row(&mut kept.collect::<Vec<_>>());
         }
+        table.fetch_add(shard.heap_size(), Relaxed);
+        shards_made.fetch_add(1, Relaxed);
         shard
     };
-    Table::new((0..SHARDS).into_par_iter().map(shard))
+    let counts = Table::new((0..SHARDS).into_par_iter().map(shard));
+    if is_allowed() {
+        return Ok(counts);
+    }
+    // The first pass adds links, which take no more than the table does.
+    let whole = table.into_inner() * SHARDS / shards_made.into_inner().max(1);
+    Err(meter.refusal(whole + whole.max(index)))
 }
 
 /// The weights of one source unit, by pivot unit.

@@ -71,6 +71,12 @@ impl Shard {
         }
     }
 
+    pub fn heap_size(&self) -> usize {
+        self.dense.len() * self.columns * size_of::<f32>()
+            + size_of_val(&self.buckets[..])
+            + size_of_val(&self.bounds[..])
+    }
+
     #[inline(always)]
     fn look_up<S: Simd>(&self, simd: S, row: usize, columns: &[UnitId], out: &mut [f32]) {
         let cells = out.iter_mut().zip(columns);
@@ -91,6 +97,10 @@ impl Table {
     /// Takes [`SHARDS`] shards.
     pub fn new(shards: impl IndexedParallelIterator<Item = Shard>) -> Self {
         Self(shards.update(|shard| shard.buckets.shrink_to_fit()).collect())
+    }
+
+    pub fn heap_size(&self) -> usize {
+        self.0.iter().map(Shard::heap_size).sum()
     }
 
     /// The counts of all pairs of `rows` and `columns`. The padding of `out` stays as it was.

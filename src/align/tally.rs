@@ -45,6 +45,10 @@ impl Tally {
         }
     }
 
+    pub fn heap_size(&self) -> usize {
+        self.0.iter().map(|shard| lock(shard).allocation_size()).sum()
+    }
+
     /// The links of each unit, where the sides have so many units.
     pub fn totals(&self, units: Sides<usize>) -> Sides<Vec<f32>> {
         let mut totals = units.map(|len| vec![0; len]);

@@ -71,9 +71,16 @@ fn run(
     let words = ['s', 'p']
         .map(|side| (0..=COMPANION).map(|id| format!("{side}{id:03}")).collect::<Vec<_>>());
     let words = words.each_ref().map(|side| side.iter().map(String::as_str).collect::<Vec<_>>());
+    let rows: Vec<_> = texts.iter().map(|([source, _], _)| 0..source.len()).collect();
     let corpora: Vec<_> = texts
         .iter()
-        .map(|&([source, pivot], needs_links)| Corpus { source, pivot, needs_links })
+        .zip(rows.chunks(1))
+        .map(|(&([source, pivot], needs_links), files)| Corpus {
+            source,
+            pivot,
+            files,
+            needs_links,
+        })
         .collect();
     align_with(level, &corpora, [&words[0], &words[1]], settings, &Scratch::unlimited(), &())
         .unwrap()
@@ -82,11 +89,11 @@ fn run(
 #[test]
 fn known_links_are_found_in_order() {
     let text = Invented::new(600);
-    let Aligned { links, verdict } = text.align(Settings::default());
+    let Aligned { links, verdicts } = text.align(Settings::default());
     let (precision, recall) = text.score(&links);
     assert!(precision > 0.97 && recall > 0.97, "{precision} {recall}");
     assert!(links.iter().all(|row| row.is_sorted_by(|a, b| a < b)));
-    assert_eq!((verdict.pairs, verdict.unrelated, verdict.warning()), (600, 0, None));
+    assert!(verdicts[0].unrelated == 0 && !verdicts[0].is_alarming());
 }
 
 #[test]
@@ -124,13 +131,13 @@ fn threads_and_simd_levels_do_not_change_the_links() {
 fn lines_that_are_out_of_step_are_noticed_and_get_no_links() {
     let mut text = Invented::new(600);
     text.pivot[300..].rotate_left(1);
-    let Aligned { links, verdict } = text.align(Settings::default());
-    assert!(verdict.warning().unwrap().contains("near pair 301"));
+    let Aligned { links, verdicts } = text.align(Settings::default());
+    assert!(verdicts[0].is_alarming() && verdicts[0].first_bad_row().unwrap().abs_diff(300) <= 2);
     assert!(links.iter().take(300).all(|row| !row.is_empty()));
     assert!(links.iter().skip(300).all(<[_]>::is_empty));
 
     Rng::with_seed(1).shuffle(&mut text.pivot);
-    assert_eq!(text.align(Settings::default()).verdict.unrelated, 600);
+    assert_eq!(text.align(Settings::default()).verdicts[0].unrelated, 600);
 }
 
 #[test]
@@ -140,8 +147,22 @@ fn too_little_evidence_is_no_verdict() {
     let same = vec![vec![1, 2, 3, 4, 5]; 200];
     let repeated = Invented { source: same.clone(), pivot: same, links: Vec::new() };
     for text in [few, repeated, Invented::new(0)] {
-        assert_eq!(text.align(Settings::default()).verdict.unrelated, 0);
+        assert_eq!(text.align(Settings::default()).verdicts[0].unrelated, 0);
     }
+}
+
+#[test]
+fn tables_that_outgrow_the_budget_are_refused() {
+    let [source, pivot] = &Invented::new(300).sides();
+    let words: Vec<_> = (0..=COMPANION).map(|id| id.to_string()).collect();
+    let (words, rows) = (words.iter().map(String::as_str).collect::<Vec<_>>(), 0..300);
+    let corpus = Corpus { source, pivot, files: std::slice::from_ref(&rows), needs_links: true };
+    let fits = |bytes: usize| {
+        let scratch = Scratch::new(1 << 30, std::env::temp_dir());
+        scratch.reserve(scratch.available() - bytes);
+        align(&[corpus], [&words, &words], Settings::default(), &scratch, &()).is_ok()
+    };
+    assert_eq!([300 << 10, 4 << 20].map(fits), [false, true]);
 }
 
 #[test]

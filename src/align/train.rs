@@ -5,6 +5,7 @@ use fearless_simd::Level;
 
 use super::inference::Inference;
 use super::lexicon::{Lexicon, look_alikes};
+use super::memory::Meter;
 use super::model::Model;
 use super::order::{Jump, JumpCounts};
 use super::sample::Sample;
@@ -12,6 +13,7 @@ use super::start::cooccurrences;
 use super::tally::{Batch, Tally};
 use super::{Corpus, Sides};
 use crate::parallel::map_in_order;
+use crate::store::Scratch;
 use crate::{Progress, Result};
 
 /// The start and the first pass see about this many words at most, both sides together.
@@ -30,6 +32,7 @@ pub(super) fn train(
     corpora: &[Corpus],
     words: Sides<&[&str]>,
     level: Level,
+    scratch: &Scratch,
     progress: &dyn Progress,
 ) -> Result<(Sides<Lexicon>, Model)> {
     let sample = |stride| Sample::new(corpora, stride, words.map(<[_]>::len));
@@ -47,10 +50,11 @@ pub(super) fn train(
     let frequencies =
         |sample: &Sample| [0, 1].map(|side| lexicons[side].sum_by_unit(&sample.frequencies[side]));
 
-    let counts = cooccurrences(some, &lexicons, &frequencies(some), level);
+    let meter = Meter::new(scratch, &lexicons);
+    let counts = cooccurrences(some, &lexicons, &frequencies(some), level, &meter)?;
     let mut model = Model::from_cooccurrences(counts, &frequencies(some));
     for sample in passes {
-        let (links, jumps) = pass(model, &lexicons, sample, level, progress)?;
+        let (links, jumps) = pass(model, &lexicons, sample, level, &meter, progress)?;
         model = Model::from_links(links, jumps, &look_alikes, &frequencies(sample));
     }
     Ok((lexicons, model))
@@ -62,6 +66,7 @@ fn pass(
     lexicons: &Sides<Lexicon>,
     sample: &Sample,
     level: Level,
+    meter: &Meter,
     progress: &dyn Progress,
 ) -> Result<(Tally, Sides<JumpCounts>)> {
     let links = Tally::new();
@@ -82,11 +87,16 @@ fn pass(
         progress.advance(1);
         Ok(seen)
     };
+    let (table, mut tasks_done) = (model.counts.heap_size(), 0);
     map_in_order(sample.tasks(), buffers, work, |seen| {
         for (counts, seen) in jumps.iter_mut().zip(seen) {
             seen.into_iter().for_each(|jump| counts.add(jump));
         }
-        Ok(())
+        tasks_done += 1;
+        match links.heap_size() {
+            so_far if meter.allows(table + so_far) => Ok(()),
+            so_far => Err(meter.refusal(table + so_far * sample.tasks().count() / tasks_done)),
+        }
     })?;
     Ok((links, jumps))
 }

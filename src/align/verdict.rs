@@ -4,6 +4,10 @@
 //! things can: translations have similar lengths, and their links recur in other pairs. Enough of
 //! either clears a stretch of lines.
 
+use std::ops::Range;
+
+use indicatif::HumanCount;
+
 use super::Sides;
 use super::inference::Inference;
 use super::matrix::Cell;
@@ -23,53 +27,105 @@ const ENOUGH_CONFIRMED: f64 = 0.27;
 /// A unit with more occurrences to a pair than this meets every other by chance.
 const COMMONEST_TELLING: f32 = 0.4;
 
-/// Real corpora have stray bad stretches. From this share on, something is wrong with the files.
+/// Real corpora have stray bad stretches. Something is wrong with the files from this share on, or
+/// with so many bad rows in a row. A missing line leaves them bad to the end, where fewer will do.
 const ALARMING_SHARE: f64 = 0.1;
+const ALARMING_RUN: usize = 5 * STRETCH;
+const ALARMING_LAST_RUN: usize = STRETCH;
 
-/// How much of a corpus seems not to be translation.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+/// How much of some files seems not to be translation.
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Verdict {
-    /// The sentence pairs in the corpus.
-    pub pairs: usize,
-    /// Those in stretches that show no sign of translation. They get no links.
-    pub unrelated: usize,
-    /// Where the longest run of such stretches begins, counted from 0.
-    longest_run_start: usize,
-    longest_run: usize,
-    current_run: usize,
+    rows: Range<usize>,
+    files: usize,
+    /// The pairs in stretches that show no sign of translation. They get no links.
+    pub(super) unrelated: usize,
+    /// Runs of such stretches, each from the row at which the text turns bad.
+    longest_run: Range<usize>,
+    current_run: Option<Range<usize>>,
+    /// The evidence of the last stretch.
+    last: Evidence,
 }
 
 impl Verdict {
-    /// What to tell the user, if the files seem shuffled, shifted or no translations at all.
-    pub fn warning(&self) -> Option<String> {
-        let share = self.unrelated as f64 / self.pairs.max(1) as f64;
-        (share >= ALARMING_SHARE).then(|| {
-            format!(
-                "about {:.0}% of the lines seem not to be translations of each other, and get no \
-                 links; check that the files belong together, and that no line is missing or extra \
-                 near pair {}",
-                100.0 * share,
-                self.longest_run_start + 1
-            )
-        })
+    /// An empty verdict for each file. Those that are too small to judge share one with their like.
+    pub(super) fn for_files(files: &[Range<usize>]) -> Vec<Self> {
+        let groups = files.chunk_by(|a, b| a.len().max(b.len()) < FEWEST_PAIRS);
+        let verdict = |group: &[Range<usize>]| Self {
+            rows: group[0].start..group[group.len() - 1].end,
+            files: group.len(),
+            ..Self::default()
+        };
+        groups.map(verdict).collect()
     }
 
-    /// Adds the next stretch of `pairs` rows.
-    pub(super) fn add(&mut self, pairs: usize, is_unrelated: bool) {
-        self.pairs += pairs;
-        self.current_run = if is_unrelated { self.current_run + pairs } else { 0 };
-        self.unrelated += if is_unrelated { pairs } else { 0 };
-        if self.current_run > self.longest_run {
-            self.longest_run = self.current_run;
-            self.longest_run_start = self.pairs - self.current_run;
+    pub(super) fn rows(&self) -> Range<usize> {
+        self.rows.clone()
+    }
+
+    /// Where the longest run of unrelated rows begins, if there are any.
+    pub fn first_bad_row(&self) -> Option<usize> {
+        (self.unrelated > 0).then_some(self.longest_run.start)
+    }
+
+    /// Whether the files seem shuffled, shifted or no translations at all.
+    pub fn is_alarming(&self) -> bool {
+        self.unrelated as f64 >= (ALARMING_SHARE * self.rows.len() as f64).max(1.0)
+            || self.longest_run.len() >= ALARMING_RUN
+            || self.current_run.as_ref().is_some_and(|run| run.len() > ALARMING_LAST_RUN)
+    }
+
+    /// What to say of an alarming verdict, given the `line` of [`Self::first_bad_row`].
+    pub fn warning(&self, line: u64) -> String {
+        let [unrelated, pairs] = [self.unrelated, self.rows.len()].map(|n| HumanCount(n as u64));
+        let scope = match self.files - 1 {
+            0 => String::new(),
+            others => format!(" of this and {others} other small corpora"),
+        };
+        format!(
+            "{unrelated} of the {pairs} pairs{scope} seem not to be translations of each other, and \
+             get no links; check that the files belong together, and that no line is missing or \
+             extra near line {line}"
+        )
+    }
+
+    /// What to say of a few stray stretches.
+    pub fn note(&self, line: u64) -> String {
+        let unrelated = HumanCount(self.unrelated as u64);
+        format!("no links for {unrelated} pairs that seem out of step (as from line {line})")
+    }
+
+    /// Adds the next stretch, and returns whether it is unrelated. If it says too little, as the
+    /// last few rows of a file do, it counts as the one before.
+    pub(super) fn add(&mut self, rows: Range<usize>, evidence: Evidence) -> bool {
+        let is_unrelated = match evidence.is_unrelated() {
+            None if rows.len() < FEWEST_PAIRS => self.current_run.is_some(),
+            judged => judged.unwrap_or(false),
+        };
+        if is_unrelated {
+            let start = || self.last.turn_before(&evidence).unwrap_or(rows.start);
+            let run = self.current_run.as_ref().map_or_else(start, |run| run.start)..rows.end;
+            if run.len() > self.longest_run.len() {
+                self.longest_run = run.clone();
+            }
+            self.unrelated += rows.len();
+            self.current_run = Some(run);
+        } else {
+            self.current_run = None;
         }
+        self.last = if rows.end < self.rows.end { evidence } else { Evidence::default() };
+        is_unrelated
     }
 }
 
 /// What one stretch of pairs shows.
-#[derive(Default)]
-pub(super) struct Evidence {
-    lens: Vec<Sides<usize>>,
+#[derive(Clone, Debug, Default)]
+pub(super) struct Evidence(Vec<Pair>);
+
+#[derive(Clone, Copy, Debug)]
+struct Pair {
+    row: usize,
+    lens: Sides<usize>,
     telling: usize,
     confirmed: usize,
 }
@@ -77,7 +133,7 @@ pub(super) struct Evidence {
 impl Evidence {
     /// Adds the pair that `inference` has just seen, of the `pairs` that its model has counted.
     /// Returns whether other pairs confirm any of its links.
-    pub fn add(&mut self, inference: &Inference, pairs: usize) -> bool {
+    pub fn add(&mut self, row: usize, inference: &Inference, pairs: usize) -> bool {
         let Inference { model, units, counts, agreed, .. } = inference;
         let frequency =
             |side: usize, at: usize| model.units[side][units[side][at] as usize].frequency;
@@ -92,25 +148,45 @@ impl Evidence {
             elsewhere > 0.5 + 2.0 * by_chance
         };
         let confirmed = agreed.iter().filter(is_confirmed).count();
-        self.lens.push(units.each_ref().map(Vec::len));
-        self.telling += telling(0).min(telling(1));
-        self.confirmed += confirmed;
+        let (lens, telling) = (units.each_ref().map(Vec::len), telling(0).min(telling(1)));
+        self.0.push(Pair { row, lens, telling, confirmed });
         confirmed > 0
     }
 
-    pub fn is_unrelated(&self) -> bool {
-        if self.lens.len() < FEWEST_PAIRS || self.telling < FEWEST_WORDS * self.lens.len() {
-            return false;
-        }
-        let confirmed = self.confirmed as f64 / self.telling as f64;
-        self.correlation().max(0.0) / ENOUGH_CORRELATION + confirmed / ENOUGH_CONFIRMED < 1.0
+    /// `None` if it says too little.
+    fn is_unrelated(&self) -> Option<bool> {
+        (self.0.len() >= FEWEST_PAIRS && self.telling() >= FEWEST_WORDS * self.0.len()).then(|| {
+            let signs = self.correlation().max(0.0) / ENOUGH_CORRELATION
+                + self.confirmed_share() / ENOUGH_CONFIRMED;
+            signs < 1.0
+        })
+    }
+
+    /// The row of this stretch or of the bad one after it from which fewer links are confirmed.
+    fn turn_before(&self, bad: &Self) -> Option<usize> {
+        self.0.first()?;
+        let between = self.confirmed_share().midpoint(bad.confirmed_share());
+        let surplus_before = self.0.iter().chain(&bad.0).scan(0.0, |surplus: &mut f64, pair| {
+            let before = *surplus;
+            *surplus += pair.confirmed as f64 - between * pair.telling as f64;
+            Some((before, pair.row))
+        });
+        surplus_before.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, row)| row)
+    }
+
+    fn telling(&self) -> usize {
+        self.0.iter().map(|pair| pair.telling).sum()
+    }
+
+    fn confirmed_share(&self) -> f64 {
+        self.0.iter().map(|pair| pair.confirmed).sum::<usize>() as f64
+            / self.telling().max(1) as f64
     }
 
     /// That of the square roots of the lengths, which a few long sentences cannot sway.
     fn correlation(&self) -> f64 {
-        let roots = || self.lens.iter().map(|lens| lens.map(|len| (len as f64).sqrt()));
-        let mean =
-            |side: usize| roots().map(|pair| pair[side]).sum::<f64>() / self.lens.len() as f64;
+        let roots = || self.0.iter().map(|pair| pair.lens.map(|len| (len as f64).sqrt()));
+        let mean = |side: usize| roots().map(|pair| pair[side]).sum::<f64>() / self.0.len() as f64;
         let means = [mean(0), mean(1)];
         let moment = |a: usize, b: usize| -> f64 {
             roots().map(|pair| (pair[a] - means[a]) * (pair[b] - means[b])).sum()

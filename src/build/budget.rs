@@ -2,39 +2,51 @@
 
 use std::path::Path;
 
-use bytesize::{ByteSize, MB};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use sysinfo::{MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, RefreshKind, System};
 
-use super::links;
 use crate::corpus::{Corpus, Found};
-use crate::ingest::{self, Corpora, Request};
+use crate::ingest::{self, Corpora, Extent, PivotExtent, Request, VocabularySize};
 use crate::store::Scratch;
 use crate::{Error, Progress, Result, align};
 
 const MIB: usize = 1 << 20;
 
-/// What every build needs, whatever its corpus.
-const FIXED_NEED: usize = 64 * MIB;
-
 /// What each thread needs for its shard, its buckets and its results that wait.
 const NEED_PER_THREAD: usize = 96 * MIB;
 
-/// The budgets that an error suggests are multiples of this many megabytes.
-const ADVICE_STEP: usize = 50;
+/// What is kept of a word to the end: so many bytes, and so many copies of its text.
+const KEPT_OF_SOURCE_WORD: Cost = Cost { per_word: 100, copies: 2 };
+const KEPT_OF_PIVOT_WORD: Cost = Cost { per_word: 50, copies: 2 };
+
+/// What numbering or describing a word adds, for one language at a time.
+const WORK_ON_WORD: Cost = Cost { per_word: 130, copies: 3 };
+
+/// The needs of a thread and of every build leave this much for vocabularies.
+const VOCABULARY_ALLOWANCE: usize = 64 * MIB;
+
+struct Cost {
+    per_word: usize,
+    copies: usize,
+}
+
+impl Cost {
+    fn of(&self, vocabulary: VocabularySize) -> usize {
+        self.per_word * vocabulary.words + self.copies * vocabulary.bytes
+    }
+}
 
 /// A build's memory.
 pub(super) struct Budget {
-    bytes: usize,
     pub scratch: Scratch,
 }
 
 impl Budget {
     pub fn new(memory: Option<u64>, temp_dir: &Path) -> Result<Self> {
         let bytes = usize::try_from(memory.unwrap_or_else(default_memory)).unwrap_or(usize::MAX);
-        let budget = Self { bytes, scratch: Scratch::new(bytes, temp_dir.to_owned()) };
-        budget.scratch.check_folder()?;
-        Ok(budget)
+        let scratch = Scratch::new(bytes, temp_dir.to_owned());
+        scratch.check_folder()?;
+        Ok(Self { scratch })
     }
 
     /// Refuses at once a budget that no corpus fits. The remedy is judged from the files' sizes.
@@ -42,35 +54,41 @@ impl Budget {
         self.require(0).or_else(|_| self.require(guess_need(found)))
     }
 
-    /// Reads the corpora, unless they show that the budget is too small.
+    /// Reads the corpora and sets memory aside for their words, unless the budget is too small.
     pub fn ingest(&self, request: Request, progress: &dyn Progress) -> Result<Corpora> {
-        let corpora = ingest::ingest(request, &self.scratch, progress)?;
-        self.require(links::memory_needed(&corpora))?;
-        Ok(corpora)
-    }
-
-    /// Refuses to go on if the dearest stage needs more than the budget has.
-    fn require(&self, stage_need: usize) -> Result<()> {
-        let need = FIXED_NEED + stage_need.max(NEED_PER_THREAD);
-        if need <= self.scratch.working_memory() {
-            return Ok(());
-        }
-        // A larger budget feeds more threads, and each adds a little to the aligner's need.
-        let enough = Scratch::memory_for(need + need / 32).div_ceil(MB as usize);
-        Err(Error::Request(format!(
-            "{} of memory is too little for this build; it works with --memory {}M or more",
-            ByteSize(self.bytes as u64).display().si(),
-            enough.next_multiple_of(ADVICE_STEP),
-        )))
+        ingest::ingest(request, &self.scratch, progress, |extent| {
+            self.scratch.reserve(vocabulary_need(extent).saturating_sub(VOCABULARY_ALLOWANCE));
+            self.require(alignment_need(extent))
+        })
     }
 
     /// As many threads as the current pool has, or as the budget can feed.
     pub fn threads(&self) -> Result<ThreadPool> {
-        let affordable = self.scratch.working_memory().saturating_sub(FIXED_NEED) / NEED_PER_THREAD;
+        let affordable = self.scratch.available() / NEED_PER_THREAD;
         let threads = rayon::current_num_threads().min(affordable).max(1);
         let pool = ThreadPoolBuilder::new().num_threads(threads).build();
         pool.map_err(|cause| Error::Request(format!("cannot start {threads} threads: {cause}")))
     }
+
+    /// Refuses to go on if the dearest stage needs more than the budget has.
+    fn require(&self, stage_need: usize) -> Result<()> {
+        self.scratch.require(stage_need.max(NEED_PER_THREAD))
+    }
+}
+
+fn vocabulary_need(Extent { source, pivots }: &Extent) -> usize {
+    let pivots = pivots.iter().map(|pivot| pivot.vocabulary);
+    let work = pivots.clone().chain([*source]).map(|words| WORK_ON_WORD.of(words)).max();
+    let kept: usize = pivots.map(|words| KEPT_OF_PIVOT_WORD.of(words)).sum();
+    KEPT_OF_SOURCE_WORD.of(*source) + kept + work.unwrap_or(0)
+}
+
+/// Languages are aligned one after the other.
+fn alignment_need(Extent { source, pivots }: &Extent) -> usize {
+    let needs = pivots.iter().filter_map(|&PivotExtent { vocabulary, words_to_align }| {
+        Some(align::memory_needed(words_to_align?, [source.words, vocabulary.words]))
+    });
+    needs.max().unwrap_or(0)
 }
 
 /// What aligning needs, erring on the high side, before a word has been read.
@@ -116,7 +134,22 @@ fn cgroup_limit(system: &mut System) -> Option<u64> {
 
 #[cfg(test)]
 mod tests {
+    use bytesize::{ByteSize, MB};
+
     use super::*;
+
+    #[test]
+    fn the_words_of_all_languages_add_up() {
+        let vocabulary = VocabularySize { words: 100_000, bytes: 900_000 };
+        let need = |languages| {
+            let pivot = |_| PivotExtent { vocabulary, words_to_align: None };
+            vocabulary_need(&Extent {
+                source: vocabulary,
+                pivots: (0..languages).map(pivot).collect(),
+            })
+        };
+        assert!(need(3) < VOCABULARY_ALLOWANCE && need(100) > 100 * vocabulary.bytes * 4);
+    }
 
     #[test]
     fn the_budget_that_a_refusal_names_is_enough_and_not_much_more() {

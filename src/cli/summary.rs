@@ -21,13 +21,14 @@ const MAX_LANGUAGES: usize = 12;
 const EXAMPLES: usize = 3;
 
 /// Reasons to skip a pair that every good corpus has some of. Others are shown with their files.
-const ROUTINE_SKIPS: [&str; 10] = [
+const ROUTINE_SKIPS: [&str; 11] = [
     "untranslated",
     "repeated",
     "fuzzy",
     "obsolete",
     "empty",
     "credits",
+    "marked as missing",
     "without words",
     "with a key for text",
     "missing in the source language",
@@ -195,7 +196,7 @@ impl Facts {
 
 /// A corpus' file, which only the build that read it knows, or else its name.
 fn place(corpus: &CorpusReport) -> String {
-    corpus.name.clone()
+    corpus.path.as_ref().map_or(corpus.name.clone(), |path| path.display().to_string())
 }
 
 fn totals(corpora: &[&CorpusReport], unit: &str) -> String {

@@ -29,7 +29,7 @@ mod tests;
 mod tracks;
 mod units;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use bytemuck::{Pod, Zeroable};
 
@@ -140,6 +140,11 @@ impl Corpus {
     /// The files that reading opens. Text in memory has none.
     pub fn files(&self) -> impl Iterator<Item = &Path> {
         self.content.locations().chain(self.content.joined()).filter_map(Location::file)
+    }
+
+    /// What messages call its first file, which may be in an archive.
+    pub fn path(&self) -> PathBuf {
+        self.content.main_location().path()
     }
 
     /// Starts to read. With links, it first reads as far as it takes to tell their order and base.

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use hashbrown::HashMap;
 use rayon::prelude::*;
 
-use super::draft::{Content, Draft};
+use super::draft::{Content, Draft, Style};
 use super::places::{Place, Shape, find_places};
 use crate::Result;
 use crate::text::{Interner, Tokenizer, WordId};
@@ -53,7 +53,7 @@ impl Casing {
             names: HashMap::new(),
             in_names: vec![[false; 2]; lexicon.len()],
         };
-        if drafts.iter().any(|draft| draft.content != Content::Settled) {
+        if drafts.iter().any(|draft| draft.has(|style| style.content != Content::Settled)) {
             let (counts, pairs) = casing.count(drafts)?;
             casing.choose_forms(tokenizer, lexicon, &counts);
             casing.choose_names(lexicon, drafts, pairs)?;
@@ -61,14 +61,14 @@ impl Casing {
         Ok(casing)
     }
 
-    /// The true forms of a row of `draft`. `buffers` is room to work in.
+    /// The true forms of a row. `buffers` is room to work in.
     pub fn recase<'a>(
         &self,
-        draft: &Draft,
+        style: Style,
         words: &[WordId],
         (places, forms): &'a mut (Vec<Place>, Vec<WordId>),
     ) -> &'a [WordId] {
-        self.places(draft, words, places);
+        self.places(style, words, places);
         forms.clear();
         forms.extend(words.iter().zip(&*places).map(|(&word, place)| match place {
             Place::Inside => word,
@@ -88,10 +88,10 @@ impl Casing {
         forms
     }
 
-    fn places(&self, draft: &Draft, words: &[WordId], places: &mut Vec<Place>) {
-        let everywhere = match draft.content {
+    fn places(&self, style: Style, words: &[WordId], places: &mut Vec<Place>) {
+        let everywhere = match style.content {
             Content::Settled => Place::Inside,
-            _ if draft.habits.is_lower_case() => Place::Uniform,
+            _ if style.is_lower_case => Place::Uniform,
             Content::Phrases => Place::Inside,
             Content::Sentences => return find_places(words, &self.shapes, places),
         };
@@ -103,8 +103,8 @@ impl Casing {
     fn count(&self, drafts: &[Draft]) -> Result<(Vec<Counts>, HashMap<Pair, u64>)> {
         let (mut counts, mut pairs) = (vec![[0; 2]; self.shapes.len()], HashMap::new());
         for draft in drafts {
-            let visit = |places: &mut Vec<Place>, words: &[WordId], seen: &mut Evidence| {
-                self.places(draft, words, places);
+            let visit = |places: &mut Vec<Place>, style, words: &[WordId], seen: &mut Evidence| {
+                self.places(style, words, places);
                 let mut capitalised_before = None;
                 for (&word, &place) in words.iter().zip(&*places) {
                     let is_inside = place == Place::Inside;
@@ -174,16 +174,21 @@ impl Casing {
         self.names.retain(|usual, name| usual != name);
         self.index_names();
 
-        for draft in drafts.iter().filter(|draft| !draft.habits.is_lower_case()) {
-            let visit =
-                |places: &mut Vec<Place>, words: &[WordId], contradicted: &mut Vec<Pair>| {
-                    self.places(draft, words, places);
-                    for (&pair, places) in words.array_windows().zip(places.array_windows()) {
-                        if *places == [Place::Inside; 2] {
-                            contradicted.extend(self.name_like(pair).filter(|name| *name != pair));
-                        }
+        for draft in drafts.iter().filter(|draft| draft.has(|style| !style.is_lower_case)) {
+            let visit = |places: &mut Vec<Place>,
+                         style: Style,
+                         words: &[WordId],
+                         contradicted: &mut Vec<Pair>| {
+                if style.is_lower_case {
+                    return;
+                }
+                self.places(style, words, places);
+                for (&pair, places) in words.array_windows().zip(places.array_windows()) {
+                    if *places == [Place::Inside; 2] {
+                        contradicted.extend(self.name_like(pair).filter(|name| *name != pair));
                     }
-                };
+                }
+            };
             draft.scan(visit, |contradicted| {
                 for name in contradicted {
                     pairs.entry(name).and_modify(|lead| *lead = lead.saturating_sub(1));

@@ -1,6 +1,6 @@
 //! Mends words that a tokeniser has cut at a symbol, as in `go - ahead`, and leaves dashes alone.
 
-use super::draft::{Content, Draft, Join, Joins};
+use super::draft::{Content, Draft, Join, Joins, Style};
 use crate::Result;
 use crate::store::{RaggedSpool, Scratch};
 use crate::text::{Interner, Kind, Rows, Tokenizer, WordId};
@@ -27,14 +27,14 @@ pub(super) fn join_compounds(
 ) -> Result<()> {
     let attested = attested_compounds(tokenizer, lexicon);
     let symbols: Vec<_> = SYMBOLS.iter().filter_map(|symbol| lexicon.find(symbol)).collect();
-    for draft in drafts.iter_mut().filter(|draft| draft.content != Content::Settled) {
-        let dashes = draft.habits.splits_hyphens().then(|| Dashes::learn(draft, lexicon));
+    for draft in drafts.iter_mut().filter(|draft| draft.has(|it| it.content != Content::Settled)) {
+        let dashes = draft.has(|style| style.splits_hyphens).then(|| Dashes::learn(draft, lexicon));
         let dashes = dashes.transpose()?;
         let finder = Finder { tokenizer, lexicon, attested: &attested, symbols: &symbols, dashes };
         let (mut spool, mut compounds) = (RaggedSpool::new(scratch), Interner::default());
         let first_compound = lexicon.len() as WordId;
         draft.scan(
-            |(), words, found: &mut Found| finder.find(words, found),
+            |(), style, words, found: &mut Found| finder.find(style, words, found),
             |Found { mut joins, words }| {
                 for (join, word) in joins.items_mut().iter_mut().zip(words) {
                     let known = lexicon.find(&word);
@@ -74,16 +74,18 @@ struct Finder<'a> {
     lexicon: &'a Interner,
     attested: &'a Interner,
     symbols: &'a [WordId],
-    /// For a text that splits every hyphen.
+    /// For the corpora that split every hyphen.
     dashes: Option<Dashes>,
 }
 
 impl Finder<'_> {
-    fn find(&self, words: &[WordId], found: &mut Found) {
+    fn find(&self, style: Style, words: &[WordId], found: &mut Found) {
         let (mut joins, mut start) = (Vec::new(), 0);
-        while start + 2 < words.len() {
-            let len =
-                self.symbols.contains(&words[start + 1]).then(|| self.longest(&words[start..]));
+        while style.content != Content::Settled && start + 2 < words.len() {
+            let len = self
+                .symbols
+                .contains(&words[start + 1])
+                .then(|| self.longest(style, &words[start..]));
             let end = start + len.flatten().unwrap_or(1);
             if end > start + 1 {
                 joins.push(Join { start: start as u32, end: end as u32, word: 0 });
@@ -95,7 +97,7 @@ impl Finder<'_> {
     }
 
     /// The number of tokens in the longest compound that `words` begins with.
-    fn longest(&self, words: &[WordId]) -> Option<usize> {
+    fn longest(&self, style: Style, words: &[WordId]) -> Option<usize> {
         let is_part = |id: WordId| {
             let word = self.lexicon.word(id);
             matches!(self.tokenizer.kind(word), Kind::Word | Kind::Number)
@@ -105,14 +107,18 @@ impl Finder<'_> {
             self.symbols.contains(&three[1]) && is_part(three[0]) && is_part(three[2])
         };
         let links = words.windows(3).step_by(2).take_while(is_link).take(MOST_PARTS - 1).count();
-        (1..=links).rev().map(|links| 2 * links + 1).find(|&len| self.is_compound(&words[..len]))
+        (1..=links)
+            .rev()
+            .map(|links| 2 * links + 1)
+            .find(|&len| self.is_compound(style, &words[..len]))
     }
 
-    fn is_compound(&self, words: &[WordId]) -> bool {
+    fn is_compound(&self, style: Style, words: &[WordId]) -> bool {
         let mut folded = String::new();
         self.tokenizer.fold(&self.text(words), &mut folded);
         self.attested.find(&folded).is_some()
-            || self.dashes.as_ref().is_some_and(|dashes| dashes.are_hyphens(words))
+            || style.splits_hyphens
+                && self.dashes.as_ref().is_some_and(|dashes| dashes.are_hyphens(words))
     }
 
     fn text(&self, words: &[WordId]) -> String {
@@ -148,8 +154,10 @@ impl Dashes {
         let mut before = after.clone();
         let is_marked = |&&[_, mark, _]: &&[WordId; 3]| [hyphen, comma].contains(&Some(mark));
         draft.scan(
-            |(), words, found: &mut Vec<[WordId; 3]>| {
-                found.extend(words.array_windows().filter(is_marked));
+            |(), style, words, found: &mut Vec<[WordId; 3]>| {
+                if style.splits_hyphens {
+                    found.extend(words.array_windows().filter(is_marked));
+                }
             },
             |found| {
                 for [left, mark, right] in found {

@@ -1,4 +1,4 @@
-//! One side of a corpus between reading and numbering.
+//! One side of some corpora between reading and numbering.
 
 use bytemuck::{Pod, Zeroable};
 
@@ -12,8 +12,16 @@ use crate::text::{LexiconCache, ROWS_PER_TASK, Rows, Tokens, WordId};
 pub(super) struct Draft {
     pub words: Ragged<WordId>,
     pub joins: Joins,
+    /// The style of each run of rows, with the row after its last.
+    styles: Vec<(usize, Style)>,
+}
+
+/// How a corpus is written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Style {
     pub content: Content,
-    pub habits: Habits,
+    pub is_lower_case: bool,
+    pub splits_hyphens: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,31 +63,44 @@ impl Joins {
 /// Writes a [`Draft`].
 pub(super) struct DraftSpool {
     words: RaggedSpool<WordId>,
+    rows: usize,
+    /// Those of the corpus that is being read.
     habits: Habits,
+    styles: Vec<(usize, Style)>,
 }
 
 impl DraftSpool {
     pub fn new(scratch: &Scratch) -> Self {
-        Self { words: RaggedSpool::new(scratch), habits: Habits::default() }
+        Self {
+            words: RaggedSpool::new(scratch),
+            rows: 0,
+            habits: Habits::default(),
+            styles: Vec::new(),
+        }
     }
 
     /// Adds the rows of `part` that have the given numbers.
     pub fn append(
         &mut self,
         part: &DraftPart,
-        rows: impl IntoIterator<Item = usize>,
+        mut rows: impl ExactSizeIterator<Item = usize>,
     ) -> Result<()> {
         self.habits.merge(&part.habits);
-        rows.into_iter().try_for_each(|row| self.words.push(part.words.row(row)))
+        self.rows += rows.len();
+        rows.try_for_each(|row| self.words.push(part.words.row(row)))
     }
 
-    pub fn finish(self, content: Content) -> Result<Draft> {
-        Ok(Draft {
-            words: self.words.finish()?,
-            joins: Joins::default(),
-            content,
-            habits: self.habits,
-        })
+    /// Settles the style of the rows that have been added since the last call.
+    pub fn end_corpus(&mut self, content: Content) {
+        let habits = std::mem::take(&mut self.habits);
+        let (is_lower_case, splits_hyphens) = (habits.is_lower_case(), habits.splits_hyphens());
+        let style = Style { content, is_lower_case, splits_hyphens };
+        self.styles.pop_if(|(_, last)| *last == style);
+        self.styles.push((self.rows, style));
+    }
+
+    pub fn finish(self) -> Result<Draft> {
+        Ok(Draft { words: self.words.finish()?, joins: Joins::default(), styles: self.styles })
     }
 }
 
@@ -102,17 +123,22 @@ impl DraftPart {
 }
 
 impl Draft {
+    pub fn has(&self, test: impl Fn(Style) -> bool) -> bool {
+        self.styles.iter().any(|&(_, style)| test(style))
+    }
+
     /// Has `visit` add each row, with its joins made, to a result for a chunk of rows, on all
     /// threads. `sink` gets those results in order.
     pub fn scan<S: Default, U: Default + Send>(
         &self,
-        visit: impl Fn(&mut S, &[WordId], &mut U) + Sync,
+        visit: impl Fn(&mut S, Style, &[WordId], &mut U) + Sync,
         sink: impl FnMut(U) -> Result<()> + Send,
     ) -> Result<()> {
         let work = |(state, buffer): &mut (S, Vec<WordId>), rows| {
             let mut result = U::default();
             for row in rows {
-                visit(state, self.joined(row, buffer), &mut result);
+                let (_, style) = self.styles[self.styles.partition_point(|&(end, _)| end <= row)];
+                visit(state, style, self.joined(row, buffer), &mut result);
             }
             Ok(result)
         };

@@ -5,8 +5,8 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::text::{Tokenizer, Tokens};
 
-const UNTRANSLATED: &str = "untranslated";
-const UNEVEN: &str = "absurd length ratio";
+pub(super) const UNTRANSLATED: &str = "untranslated";
+pub(super) const UNEVEN: &str = "absurd length ratio";
 pub(super) const REPEATED: &str = "repeated";
 
 /// A side is absurdly long beyond so many times the other's length, and this many letters more.
@@ -78,6 +78,10 @@ fn length(text: &str) -> usize {
 pub(super) struct Repeats(HashSet<u64>);
 
 impl Repeats {
+    pub fn peak_bytes(&self) -> usize {
+        peak_bytes(&self.0)
+    }
+
     /// Whether to use a pair, which then counts as used.
     pub fn admit(&mut self, pair: Fingerprint) -> bool {
         // Each use of a template takes one of a few places beside its hash.
@@ -87,4 +91,10 @@ impl Repeats {
         self.0.insert(pair.text)
             && pair.template.is_none_or(|template| take_place(template, &mut self.0))
     }
+}
+
+/// The most that a set of hashes takes until it has a few more. While it grows, it has both tables.
+pub(super) fn peak_bytes(hashes: &HashSet<u64>) -> usize {
+    let is_nearly_full = hashes.len() > hashes.capacity() / 8 * 7;
+    hashes.allocation_size() * if is_nearly_full { 3 } else { 1 }
 }

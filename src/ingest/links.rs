@@ -22,7 +22,12 @@ pub(super) struct LinkCarrier {
 
 impl LinkCarrier {
     /// The links between tokens, sorted and distinct, that `links` between fields stand for.
-    pub fn carry(&mut self, links: &[Link], source: &Tokens, pivot: &Tokens) -> &[Link] {
+    pub fn carry(
+        &mut self,
+        links: impl Iterator<Item = Link>,
+        source: &Tokens,
+        pivot: &Tokens,
+    ) -> &[Link] {
         tokens_by_field(source, &mut self.source_fields);
         tokens_by_field(pivot, &mut self.pivot_fields);
         self.links.clear();

@@ -1,30 +1,41 @@
 //! Which word numbers the corpora hold: tokenised, filtered, and in their usual spelling.
 //!
-//! Reading leaves each side of a corpus as a draft in provisional numbers. Once all drafts of a
+//! Reading leaves each side of a language's corpora as a draft in provisional numbers. Once all drafts of a
 //! language are in, they are the evidence for its compounds and capitals, and are renumbered.
 
 mod casing;
+mod check;
 mod compounds;
+mod doubts;
 mod draft;
+mod extent;
 mod filter;
 mod habits;
 mod links;
+mod mending;
 mod numbering;
+mod origins;
 mod pivots;
 mod places;
 mod read;
 mod report;
 mod save;
 mod source_text;
+mod stand_ins;
 #[cfg(test)]
 mod tests;
+mod worker;
 
 use std::path::PathBuf;
 
 use bytemuck::{Pod, Zeroable};
 use itertools::Itertools;
 
+pub(crate) use self::doubts::{Doubt, warnings};
+pub(crate) use self::extent::{Extent, PivotExtent, VocabularySize};
 use self::numbering::Language;
+use self::origins::Origins;
+use self::pivots::Pivots;
 pub use self::report::CorpusReport;
 pub(crate) use self::save::SaveFolder;
 use crate::corpus::{Corpus, Link, ReadOptions};
@@ -66,20 +77,22 @@ pub(crate) struct PivotLanguage {
     pub tables: Vec<PhraseTable>,
 }
 
-/// Sentence pairs. No sentence is empty, and its positions fit a [`Link`].
+/// The sentence pairs of corpora that all came with links, or all without. No sentence is empty,
+/// and its positions fit a [`Link`].
 #[derive(Clone)]
 pub(crate) struct Bitext {
-    pub name: String,
     pub source: Ragged<WordId>,
     pub pivot: Ragged<WordId>,
-    /// Each pair's links, sorted and distinct, if the corpus came with them.
+    /// Each pair's links, sorted and distinct, if it has any yet.
     pub links: Option<Ragged<Link>>,
+    pub origins: Origins,
 }
 
 impl Bitext {
     #[cfg(test)]
     pub fn linked(links: Ragged<Link>, source: Ragged<WordId>, pivot: Ragged<WordId>) -> Self {
-        Self { name: String::new(), source, pivot, links: Some(links) }
+        let origins = Origins { corpora: Vec::new(), lines: Vec::new().into() };
+        Self { source, pivot, links: Some(links), origins }
     }
 }
 
@@ -109,18 +122,22 @@ pub(crate) struct TableRow {
 /// Reads everything that `request` names, on all threads.
 ///
 /// A corpus without a usable pair is only reported, unless that leaves a requested language, or
-/// the whole build, with none.
+/// the whole build, with none. Before words are numbered, `admit` may refuse corpora of that extent.
 pub(crate) fn ingest(
     request: Request,
     scratch: &Scratch,
     progress: &dyn Progress,
+    admit: impl FnOnce(&Extent) -> Result<()>,
 ) -> Result<Corpora> {
     let mut source = Language::new(request.source, request.verbatim);
-    let (pivots, mut reports) = pivots::read(request, &mut source, scratch, progress)?;
+    let Pivots { languages: pivots, mut reports, doubts } =
+        pivots::read(request, &mut source, scratch, progress)?;
     for path in request.monolingual {
         progress.stage("Reading monolingual text", None);
         reports.push(source_text::read_monolingual(path, request, &mut source, scratch, progress)?);
     }
+
+    admit(&Extent::new(&source, &pivots))?;
 
     progress.stage("Numbering words", None);
     let (source, source_sides) = source.number(scratch)?;
@@ -129,6 +146,6 @@ pub(crate) fn ingest(
     let pivots: Vec<_> = pivots.try_collect()?;
     let monolingual = source_sides.map(|side| side.words);
     let source_text = source_text::gather(&pivots, monolingual, request.verbatim, scratch)?;
-    let (language, warnings) = (request.source.into(), Vec::new());
+    let (language, warnings) = (request.source.into(), warnings(&doubts));
     Ok(Corpora { language, source, pivots, source_text, reports, warnings })
 }

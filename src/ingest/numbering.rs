@@ -8,10 +8,12 @@ use super::draft::{Draft, Joins};
 use crate::Result;
 use crate::parallel::lock;
 use crate::store::{Ragged, RaggedSpool, Scratch};
-use crate::text::{Interner, Rows, Tokenizer, Vocabulary, WordId};
+use crate::text::{Interner, Rows, Tokenizer, Vocabulary, WordId, base_language};
 
 /// What has been read of one language.
 pub(super) struct Language {
+    /// Its code, without a region or script.
+    pub base: String,
     pub tokenizer: Tokenizer,
     pub lexicon: Mutex<Interner>,
     pub drafts: Vec<Draft>,
@@ -27,12 +29,17 @@ pub(super) struct Side {
 impl Language {
     pub fn new(code: &str, verbatim: bool) -> Self {
         let tokenizer = Tokenizer::new(code, verbatim);
-        Self { tokenizer, lexicon: Mutex::default(), drafts: Vec::new() }
+        Self { base: base_language(code), tokenizer, lexicon: Mutex::default(), drafts: Vec::new() }
+    }
+
+    /// The memory that its words take so far.
+    pub fn lexicon_bytes(&self) -> usize {
+        lock(&self.lexicon).heap_size()
     }
 
     /// Settles compounds and case on the evidence of all drafts, and renumbers each in turn.
     pub fn number(self, scratch: &Scratch) -> Result<(Vocabulary, Vec<Side>)> {
-        let Self { tokenizer, lexicon, mut drafts } = self;
+        let Self { tokenizer, lexicon, mut drafts, .. } = self;
         let mut lexicon = std::mem::take(&mut *lock(&lexicon));
         join_compounds(tokenizer, &mut lexicon, &mut drafts, scratch)?;
         let casing = Casing::learn(tokenizer, &lexicon, &drafts)?;
@@ -53,8 +60,8 @@ fn count_forms(casing: &Casing, drafts: &[Draft], words: usize) -> Result<Vec<u6
     let mut counts = vec![0; words];
     for draft in drafts {
         draft.scan(
-            |buffers, words, forms: &mut Vec<WordId>| {
-                forms.extend(casing.recase(draft, words, buffers))
+            |buffers, style, words, forms: &mut Vec<WordId>| {
+                forms.extend(casing.recase(style, words, buffers))
             },
             |forms| {
                 forms.iter().for_each(|&form| counts[form as usize] += 1);
@@ -73,8 +80,8 @@ fn renumber(
 ) -> Result<Side> {
     let mut spool = RaggedSpool::new(scratch);
     draft.scan(
-        |buffers, words, rows: &mut Rows<WordId>| {
-            let forms = casing.recase(&draft, words, buffers);
+        |buffers, style, words, rows: &mut Rows<WordId>| {
+            let forms = casing.recase(style, words, buffers);
             rows.push(forms.iter().map(|&form| final_ids[form as usize]));
         },
         |rows| rows.append_to(&mut spool),

@@ -2,24 +2,34 @@
 
 use itertools::{Itertools, izip};
 
-use super::filter::Repeats;
 use super::links::after_joins;
 use super::numbering::{Language, Side};
-use super::read::{self, Extra};
-use super::{Bitext, CorpusReport, PhraseTable, PivotLanguage, Request};
+use super::read::{Extra, Reading};
+use super::{Bitext, CorpusReport, Doubt, PhraseTable, PivotLanguage, Request};
 use crate::corpus::Kind;
 use crate::store::Scratch;
 use crate::{Progress, Result};
 
+/// With more languages, reading them all is one stage.
+const MAX_STAGES: usize = 8;
+
 /// A pivot language whose corpora have been read.
 pub(super) struct Unnumbered {
     code: String,
-    language: Language,
-    /// For each of its drafts, the name of the corpus and what else that has.
-    corpora: Vec<(String, Extra)>,
+    pub language: Language,
+    /// One for each of its drafts.
+    pub extras: Vec<Extra>,
 }
 
-/// Reads the corpora in order of language, and adds the source side of each to `source`.
+/// What reading the pivot languages has given.
+#[derive(Default)]
+pub(super) struct Pivots {
+    pub languages: Vec<Unnumbered>,
+    pub reports: Vec<CorpusReport>,
+    pub doubts: Vec<Doubt>,
+}
+
+/// Reads the corpora in order of language, and adds their source sides to `source`.
 ///
 /// A language without a usable pair is left out. That is an error if it was requested, or if no
 /// other is left.
@@ -28,39 +38,45 @@ pub(super) fn read(
     source: &mut Language,
     scratch: &Scratch,
     progress: &dyn Progress,
-) -> Result<(Vec<Unnumbered>, Vec<CorpusReport>)> {
-    let (mut pivots, mut reports, mut first_unusable) = (Vec::new(), Vec::new(), None);
-    for code in request.corpora.iter().map(|corpus| &corpus.pivot).sorted().dedup() {
-        let mut inputs = request.corpora.iter().filter(|it| it.pivot == *code).collect_vec();
-        // Of a pair that two corpora have, the one with links is kept.
-        inputs.sort_by_key(|corpus| corpus.kind() != Kind::LinkedText);
+) -> Result<Pivots> {
+    // Of a pair that two corpora have, the one with links is kept.
+    let corpora = request.corpora.iter();
+    let corpora =
+        corpora.sorted_by_key(|it| (&it.pivot, it.kind() != Kind::LinkedText)).collect_vec();
+    let by_language = corpora.chunk_by(|a, b| a.pivot == b.pivot).collect_vec();
+    if by_language.len() > MAX_STAGES {
+        progress.stage(&format!("Reading {} corpora", corpora.len()), None);
+    }
+    let (mut pivots, mut first_unusable) = (Pivots::default(), None);
+    for &inputs in &by_language {
+        let code = &inputs[0].pivot;
+        match inputs {
+            _ if by_language.len() > MAX_STAGES => {}
+            [only] => progress.stage(&format!("Reading {}", only.name), None),
+            _ => progress.stage(&format!("Reading {} corpora ({code})", inputs.len()), None),
+        }
+        let mut reading = Reading::new(request, code, &pivots, scratch, progress);
+        let (mut language, drafts_before) =
+            (Language::new(code, request.verbatim), source.drafts.len());
+        let by_kind = inputs.chunk_by(|a, b| a.kind() == b.kind());
+        let extras =
+            by_kind.map(|corpora| reading.read(corpora, [source, &mut language])).try_collect()?;
+        let (reports, doubts) = reading.finish()?;
 
-        let mut language = Language::new(code, request.verbatim);
-        let (mut repeats, mut corpora) = (Repeats::default(), Vec::new());
-        let (drafts_before, reports_before) = (source.drafts.len(), reports.len());
-        for corpus in &inputs {
-            progress.stage(&format!("Reading {}", corpus.name), None);
-            let languages = [&mut *source, &mut language];
-            let (extra, report) =
-                read::corpus(corpus, request.options, languages, &mut repeats, scratch, progress)?;
-            corpora.push((corpus.name.clone(), extra));
-            reports.push(report);
+        if reports.iter().any(|report| report.pairs_used > 0) {
+            pivots.languages.push(Unnumbered { code: code.clone(), language, extras });
+        } else if inputs[0].is_requested {
+            return Err(reports[0].unusable(inputs[0]));
+        } else {
+            first_unusable.get_or_insert(reports[0].unusable(inputs[0]));
+            source.drafts.truncate(drafts_before);
         }
-
-        if reports[reports_before..].iter().any(|report| report.pairs_used > 0) {
-            pivots.push(Unnumbered { code: code.clone(), language, corpora });
-            continue;
-        }
-        let error = reports[reports_before].unusable(inputs[0]);
-        if inputs[0].is_requested {
-            return Err(error);
-        }
-        first_unusable.get_or_insert(error);
-        source.drafts.truncate(drafts_before);
+        pivots.reports.extend(reports);
+        pivots.doubts.extend(doubts);
     }
     match first_unusable {
-        Some(error) if pivots.is_empty() => Err(error),
-        _ => Ok((pivots, reports)),
+        Some(error) if pivots.languages.is_empty() => Err(error),
+        _ => Ok(pivots),
     }
 }
 
@@ -73,14 +89,14 @@ impl Unnumbered {
     ) -> Result<PivotLanguage> {
         let (vocabulary, pivot_sides) = self.language.number(scratch)?;
         let (mut bitexts, mut tables) = (Vec::new(), Vec::new());
-        for ((name, extra), pivot, source) in izip!(self.corpora, pivot_sides, source_sides) {
+        for (extra, pivot, source) in izip!(self.extras, pivot_sides, source_sides) {
             match extra {
                 // It had no usable pair, or earlier corpora had them all.
                 _ if source.words.len() == 0 => {}
-                Extra::Links(links) => {
+                Extra::Text { links, origins } => {
                     let links = links.map(|links| after_joins(links, &source, &pivot, scratch));
                     let (source, pivot) = (source.words, pivot.words);
-                    bitexts.push(Bitext { name, source, pivot, links: links.transpose()? });
+                    bitexts.push(Bitext { source, pivot, links: links.transpose()?, origins });
                 }
                 Extra::Table { rows, has_counts } => {
                     let (source, pivot) = (source.words, pivot.words);

@@ -1,217 +1,179 @@
-//! Reads a corpus into drafts, on all threads.
+//! Reads the corpora of one pivot language into drafts, on all threads.
 
-use xxhash_rust::xxh3::xxh3_64;
-
-use super::draft::{Content, DraftPart, DraftSpool};
-use super::filter::{Fingerprint, Judge, REPEATED, Repeats};
-use super::links::LinkCarrier;
+use super::check::Check;
+use super::draft::{Content, DraftSpool};
+use super::filter::{REPEATED, Repeats};
 use super::numbering::Language;
-use super::{CorpusReport, TableRow, save};
-use crate::corpus::{Corpus, Kind, Limit, Link, Pair, ReadOptions, Reader, Row, Skips, Weight};
+use super::origins::{Origin, Origins};
+use super::pivots::Pivots;
+use super::stand_ins::{STAND_IN, StandIns};
+use super::worker::{Note, Part, Worker};
+use super::{CorpusReport, Doubt, Request, TableRow, save};
+use crate::corpus::{Corpus, Kind, Limit, Link, Reader, Skips};
 use crate::store::{Array, Ragged, RaggedSpool, Scratch, Spool};
-use crate::text::{LexiconCache, Rows, Tokenizer, Tokens};
 use crate::{Progress, Result};
 
-/// What a corpus has besides its two sides.
+/// What a draft's corpora have besides their two sides.
 pub(super) enum Extra {
-    Links(Option<Ragged<Link>>),
+    Text { links: Option<Ragged<Link>>, origins: Origins },
     Table { rows: Array<TableRow>, has_counts: bool },
 }
 
-/// Adds a draft to the source language and one to the pivot.
-pub(super) fn corpus(
-    corpus: &Corpus,
-    options: &ReadOptions,
-    languages: [&mut Language; 2],
-    repeats: &mut Repeats,
-    scratch: &Scratch,
-    progress: &dyn Progress,
-) -> Result<(Extra, CorpusReport)> {
-    let kind = corpus.kind();
-    let content = match kind {
-        _ if languages[0].tokenizer.is_verbatim() => Content::Settled,
-        Kind::LinkedText if save::has_settled_tokens(&corpus.name) => Content::Settled,
-        Kind::Text | Kind::LinkedText => Content::Sentences,
-        Kind::PhraseTable { .. } => Content::Phrases,
-    };
-    let worker = || Worker {
-        sides: languages.each_ref().map(|language| SideReader::new(language, content)),
-        limit: if kind == Kind::Text { Limit::TO_ALIGN } else { Limit::WITH_LINKS },
-        judge: Judge::default(),
-        carrier: LinkCarrier::default(),
-    };
-    let mut output = Output::new(scratch);
-    let sink = |part: Part| {
-        progress.advance(part.sides[0].len() as u64);
-        output.append(&part, repeats)
-    };
-    let reading = match corpus.open(options)? {
-        Reader::Pairs(reader) => reader.scan(worker, Worker::add_pair, sink)?,
-        Reader::Rows(reader) => reader.scan(worker, Worker::add_row, sink)?,
-    };
-    let report = CorpusReport::new(corpus, reading, output.skips, output.used);
-    for (language, side) in languages.into_iter().zip(output.sides) {
-        language.drafts.push(side.finish(content)?);
-    }
-    let extra = match kind {
-        Kind::Text => Extra::Links(None),
-        Kind::LinkedText => Extra::Links(Some(output.links.finish()?)),
-        Kind::PhraseTable { has_counts } => {
-            Extra::Table { rows: output.rows.finish()?, has_counts }
-        }
-    };
-    Ok((extra, report))
+/// The reading of one pivot language.
+pub(super) struct Reading<'a> {
+    request: Request<'a>,
+    scratch: &'a Scratch,
+    progress: &'a dyn Progress,
+    /// The bytes that the words of earlier pivot languages take.
+    earlier_words: usize,
+    earlier_reports: usize,
+    repeats: Repeats,
+    stand_ins: StandIns,
+    check: Check<'a>,
+    reports: Vec<CorpusReport>,
 }
 
-/// One thread's means to read one language.
-pub(super) struct SideReader<'a> {
-    tokenizer: Tokenizer,
-    /// The tokeniser that cuts this text, which is verbatim for one whose tokens are settled.
-    cutter: Tokenizer,
-    pub tokens: Tokens,
-    lexicon: LexiconCache<'a>,
-}
-
-impl<'a> SideReader<'a> {
-    pub fn new(language: &'a Language, content: Content) -> Self {
-        let tokenizer = language.tokenizer;
-        let cutter = if content == Content::Settled { Tokenizer::VERBATIM } else { tokenizer };
+impl<'a> Reading<'a> {
+    pub fn new(
+        request: Request<'a>,
+        pivot: &str,
+        earlier: &Pivots,
+        scratch: &'a Scratch,
+        progress: &'a dyn Progress,
+    ) -> Self {
+        let (repeats, stand_ins, reports) = Default::default();
+        let check = Check::new(request.source, pivot);
+        let earlier_words = earlier.languages.iter().map(|it| it.language.lexicon_bytes()).sum();
+        let earlier_reports = earlier.reports.len();
         Self {
-            tokenizer,
-            cutter,
-            tokens: Tokens::default(),
-            lexicon: LexiconCache::new(&language.lexicon),
+            request,
+            scratch,
+            progress,
+            earlier_words,
+            earlier_reports,
+            repeats,
+            stand_ins,
+            check,
+            reports,
         }
     }
 
-    pub fn tokenize(&mut self, text: &str) {
-        self.cutter.tokenize(text, &mut self.tokens);
-    }
-
-    pub fn keep(&mut self, part: &mut DraftPart) {
-        part.push(&self.tokens, &mut self.lexicon);
-    }
-}
-
-/// The usable pairs of one batch.
-#[derive(Default)]
-struct Part {
-    sides: [DraftPart; 2],
-    /// A row for each pair, if the corpus has links.
-    links: Rows<Link>,
-    /// One for each pair, if the corpus is a phrase table.
-    rows: Vec<TableRow>,
-    /// With its line, one for each pair if repeats are to be skipped.
-    fingerprints: Vec<(u64, Fingerprint)>,
-    skips: Skips,
-}
-
-struct Worker<'a> {
-    sides: [SideReader<'a>; 2],
-    limit: Limit,
-    judge: Judge,
-    carrier: LinkCarrier,
-}
-
-impl Worker<'_> {
-    /// A line that has no pair has been counted by the reader.
-    fn add_pair(&mut self, line: u64, pair: Result<Pair, &'static str>, part: &mut Part) {
-        if let Ok(pair) = pair
-            && let Err(reason) = self.try_pair(line, pair, part)
-        {
-            part.skips.note(line, reason);
+    /// Reads `corpora` of one kind into one draft for the source language and one for the pivot.
+    /// Later stages then cost the same however many files the text came in.
+    pub fn read(&mut self, corpora: &[&'a Corpus], languages: [&mut Language; 2]) -> Result<Extra> {
+        let mut output = Output::new(self.scratch);
+        for corpus in corpora {
+            self.read_corpus(corpus, languages.each_ref().map(|it| &**it), &mut output)?;
         }
-    }
-
-    fn try_pair(&mut self, line: u64, pair: Pair, part: &mut Part) -> Result<(), &'static str> {
-        self.tokenize([pair.source, pair.pivot])?;
-        let [source, pivot] = &self.sides;
-        if !source.tokenizer.is_verbatim() {
-            let sides = [source, pivot].map(|side| (side.tokenizer, &side.tokens));
-            part.fingerprints.push((line, self.judge.examine(sides)?));
+        for (language, side) in languages.into_iter().zip(output.sides) {
+            language.drafts.push(side.finish()?);
         }
-        if let Some(links) = pair.links {
-            part.links
-                .push(self.carrier.carry(links, &source.tokens, &pivot.tokens).iter().copied());
-        }
-        self.keep(part);
-        Ok(())
-    }
-
-    fn add_row(&mut self, line: u64, row: Row, part: &mut Part) {
-        match self.tokenize([row.source, row.pivot]) {
-            Ok(()) => {
-                part.rows.push(table_row(row));
-                self.keep(part);
+        let origins = Origins { corpora: output.origins, lines: output.lines.finish()? };
+        Ok(match corpora[0].kind() {
+            Kind::Text => Extra::Text { links: None, origins },
+            Kind::LinkedText => Extra::Text { links: Some(output.links.finish()?), origins },
+            Kind::PhraseTable { has_counts } => {
+                Extra::Table { rows: output.rows.finish()?, has_counts }
             }
-            Err(reason) => part.skips.note(line, reason),
-        }
+        })
     }
 
-    /// The error is a reason to skip the pair.
-    fn tokenize(&mut self, texts: [&str; 2]) -> Result<(), &'static str> {
-        for (side, text) in self.sides.iter_mut().zip(texts) {
-            side.tokenize(text);
-            self.limit.check(side.tokens.len())?;
-        }
-        Ok(())
+    /// A report for each corpus, and the doubts about them.
+    pub fn finish(self) -> Result<(Vec<CorpusReport>, Vec<Doubt>)> {
+        Ok((self.reports, self.check.finish()?))
     }
 
-    fn keep(&mut self, part: &mut Part) {
-        for (side, part) in self.sides.iter_mut().zip(&mut part.sides) {
-            side.keep(part);
-        }
-    }
-}
+    fn read_corpus(
+        &mut self,
+        corpus: &'a Corpus,
+        languages: [&Language; 2],
+        output: &mut Output,
+    ) -> Result<()> {
+        let kind = corpus.kind();
+        let content = match kind {
+            _ if self.request.verbatim => Content::Settled,
+            Kind::LinkedText if save::has_settled_tokens(&corpus.name) => Content::Settled,
+            Kind::Text | Kind::LinkedText => Content::Sentences,
+            Kind::PhraseTable { .. } => Content::Phrases,
+        };
+        let limit = if kind == Kind::Text { Limit::TO_ALIGN } else { Limit::WITH_LINKS };
+        let worker = || Worker::new(languages, content, limit);
+        let reader = corpus.open(self.request.options)?;
+        let (start, mut skips) = (output.lines.len(), Skips::default());
+        let sink = |mut part: Part| {
+            self.progress.advance(part.notes.len() as u64);
+            let kept = self.select(&mut part);
+            output.append(&part, &kept)?;
+            skips.merge(&part.skips);
+            self.check.add(corpus, part.sample);
+            let words: usize = languages.iter().map(|language| language.lexicon_bytes()).sum();
+            self.scratch.require(self.earlier_words + words + self.repeats.peak_bytes())
+        };
+        let reading = match reader {
+            Reader::Pairs(reader) => reader.scan(worker, Worker::add_pair, sink)?,
+            Reader::Rows(reader) => reader.scan(worker, Worker::add_row, sink)?,
+        };
 
-fn table_row(row: Row) -> TableRow {
-    let evidence = match row.weight {
-        Weight::Counts { joint, source, pivot } => [joint, source, pivot],
-        Weight::Probabilities { pivot_given_source, source_given_pivot } => {
-            [pivot_given_source, source_given_pivot, 0.0]
+        let (rows, report) = (start..output.lines.len(), self.earlier_reports + self.reports.len());
+        self.reports.push(CorpusReport::new(corpus, reading, skips, rows.len() as u64));
+        output.sides.iter_mut().for_each(|side| side.end_corpus(content));
+        if !rows.is_empty() {
+            output.origins.push(Origin {
+                name: corpus.name.clone(),
+                path: corpus.path(),
+                rows,
+                report,
+            });
         }
-    };
-    TableRow {
-        source_origin: xxh3_64(row.written[0].as_bytes()),
-        pivot_origin: xxh3_64(row.written[1].as_bytes()),
-        evidence: evidence.map(|value| value as f32),
-        padding: 0,
+        self.check.end_corpus()
+    }
+
+    /// The numbers of the pairs that are neither repeats nor stand-ins. The others become skips.
+    fn select(&mut self, Part { notes, skips, sample, .. }: &mut Part) -> Vec<usize> {
+        let mut kept: Vec<usize> = (0..notes.len()).collect();
+        kept.retain(|&at| {
+            let Note { line, fingerprint, .. } = notes[at];
+            let is_new = fingerprint.is_none_or(|fingerprint| self.repeats.admit(fingerprint));
+            if !is_new {
+                skips.note(line, REPEATED);
+            }
+            is_new
+        });
+        self.stand_ins.observe(kept.iter().map(|&at| notes[at].suspicion));
+        for at in kept.extract_if(.., |&mut at| self.stand_ins.confirm(notes[at].suspicion)) {
+            skips.note(notes[at].line, STAND_IN);
+            sample.retract(notes[at].line, STAND_IN);
+        }
+        kept
     }
 }
 
 /// The pairs that have been kept so far.
 struct Output {
     sides: [DraftSpool; 2],
+    lines: Spool<u32>,
     links: RaggedSpool<Link>,
     rows: Spool<TableRow>,
-    skips: Skips,
-    used: u64,
+    origins: Vec<Origin>,
 }
 
 impl Output {
     fn new(scratch: &Scratch) -> Self {
         Self {
             sides: [DraftSpool::new(scratch), DraftSpool::new(scratch)],
+            lines: Spool::new(scratch),
             links: RaggedSpool::new(scratch),
             rows: Spool::new(scratch),
-            skips: Skips::default(),
-            used: 0,
+            origins: Vec::new(),
         }
     }
 
-    fn append(&mut self, part: &Part, repeats: &mut Repeats) -> Result<()> {
-        self.skips.merge(&part.skips);
-        let mut kept: Vec<usize> = (0..part.sides[0].len()).collect();
-        kept.retain(|&at| match part.fingerprints.get(at) {
-            Some(&(line, fingerprint)) if !repeats.admit(fingerprint) => {
-                self.skips.note(line, REPEATED);
-                false
-            }
-            _ => true,
-        });
-        self.used += kept.len() as u64;
+    fn append(&mut self, part: &Part, kept: &[usize]) -> Result<()> {
         for (spool, side) in self.sides.iter_mut().zip(&part.sides) {
             spool.append(side, kept.iter().copied())?;
+        }
+        for &at in kept {
+            self.lines.push(part.notes[at].line.try_into().unwrap_or(u32::MAX))?;
         }
         if part.links.len() > 0 {
             kept.iter().try_for_each(|&at| self.links.push(part.links.row(at)))?;

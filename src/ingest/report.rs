@@ -1,6 +1,6 @@
 //! What became of each corpus, for the build's summary and the index's manifest.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
@@ -26,6 +26,9 @@ pub struct CorpusReport {
     pub skipped: Vec<Skipped>,
     /// How its links, or its columns if it is a phrase table, were read.
     pub links: Option<String>,
+    /// Its first file. Only the build that read it knows: an index does not store it.
+    #[serde(skip)]
+    pub path: Option<PathBuf>,
 }
 
 impl CorpusReport {
@@ -35,6 +38,7 @@ impl CorpusReport {
             name: corpus.name.clone(),
             language: corpus.pivot.clone(),
             format: corpus.format().to_owned(),
+            path: Some(corpus.path()),
             ..Self::counted(reading, skips, used)
         }
     }
@@ -51,6 +55,7 @@ impl CorpusReport {
             name: path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
             language: language.to_owned(),
             format: "text for the language model".to_owned(),
+            path: Some(path.to_owned()),
             ..Self::counted(reading, skips, used)
         }
     }
@@ -62,8 +67,7 @@ impl CorpusReport {
         });
         let why =
             if self.skipped.is_empty() { "it is empty".to_owned() } else { reasons.join(", ") };
-        let path = corpus.files().next().unwrap_or(corpus.name.as_ref());
-        Error::input(path, None, format!("the corpus has no usable pair: {why}"))
+        Error::input(&corpus.path(), None, format!("the corpus has no usable pair: {why}"))
     }
 
     fn counted(reading: ReadReport, mut skips: Skips, used: u64) -> Self {

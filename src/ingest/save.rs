@@ -2,14 +2,16 @@
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use hashbrown::{HashMap, HashSet};
 use itertools::Itertools;
 
 use super::Corpora;
+use super::origins::Origin;
 use crate::corpus::{Corpus, Link};
-use crate::parallel::{chunks, map_in_order};
+use crate::parallel::{chunks_of, map_in_order};
 use crate::store::{AtomicFile, Ragged};
 use crate::text::{ROWS_PER_TASK, Vocabulary, WordId};
 use crate::{Error, Result};
@@ -63,16 +65,18 @@ impl SaveFolder {
         for language in &corpora.pivots {
             for bitext in &language.bitexts {
                 let Some(links) = &bitext.links else { continue };
-                let targets = self.targets(&bitext.name, &language.code, &mut taken)?;
-                // No file appears until all three are written.
-                let files = [
-                    targets[0].write_text(&bitext.pivot, &language.vocabulary)?,
-                    targets[1].write_text(&bitext.source, &corpora.source)?,
-                    targets[2].write_lines(links, |link: Link, line| {
-                        write!(line, "{}-{}", link.pivot, link.source).map_err(Error::Output)
-                    })?,
-                ];
-                files.into_iter().try_for_each(AtomicFile::commit)?;
+                for Origin { name, rows, .. } in bitext.origins.corpora() {
+                    let targets = self.targets(name, &language.code, &mut taken)?;
+                    // No file appears until all three are written.
+                    let files = [
+                        targets[0].write_text(&bitext.pivot, rows, &language.vocabulary)?,
+                        targets[1].write_text(&bitext.source, rows, &corpora.source)?,
+                        targets[2].write_lines(links, rows, |link: Link, line| {
+                            write!(line, "{}-{}", link.pivot, link.source).map_err(Error::Output)
+                        })?,
+                    ];
+                    files.into_iter().try_for_each(AtomicFile::commit)?;
+                }
             }
         }
         Ok(())
@@ -127,23 +131,29 @@ fn refusal(path: &Path, what: &str) -> Error {
 }
 
 impl Target {
-    fn write_text(&self, text: &Ragged<WordId>, vocabulary: &Vocabulary) -> Result<AtomicFile> {
-        self.write_lines(text, |id, line| {
+    fn write_text(
+        &self,
+        text: &Ragged<WordId>,
+        rows: &Range<usize>,
+        vocabulary: &Vocabulary,
+    ) -> Result<AtomicFile> {
+        self.write_lines(text, rows, |id, line| {
             line.extend_from_slice(vocabulary.word(id)?.as_bytes());
             Ok(())
         })
     }
 
-    /// Writes a line for each row, with spaces between its items.
+    /// Writes a line for each of the `rows`, with spaces between its items.
     fn write_lines<T: bytemuck::Pod + Sync>(
         &self,
-        rows: &Ragged<T>,
+        all: &Ragged<T>,
+        rows: &Range<usize>,
         write_item: impl Fn(T, &mut Vec<u8>) -> Result<()> + Sync,
     ) -> Result<AtomicFile> {
         let format = |(): &mut (), chunk| {
             let mut lines = Vec::new();
             for row in chunk {
-                for (at, &item) in rows[row].iter().enumerate() {
+                for (at, &item) in all[row].iter().enumerate() {
                     lines.extend((at > 0).then_some(b' '));
                     write_item(item, &mut lines)?;
                 }
@@ -164,7 +174,7 @@ impl Target {
             expect(lines.len(), &lines)?;
             file.write_all(&lines).map_err(&failed)
         };
-        map_in_order(chunks(rows.len(), ROWS_PER_TASK), || (), format, append)?;
+        map_in_order(chunks_of(rows.clone(), ROWS_PER_TASK), || (), format, append)?;
         expect(1, &[])?;
         Ok(file)
     }

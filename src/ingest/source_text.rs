@@ -7,11 +7,12 @@ use hashbrown::HashSet;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::draft::{Content, DraftPart, DraftSpool};
+use super::filter::peak_bytes;
 use super::numbering::Language;
-use super::read::SideReader;
+use super::worker::SideReader;
 use super::{CorpusReport, PivotLanguage, Request};
 use crate::corpus::{BadLines, EMPTY, LineBlock, LineReader, Skips};
-use crate::parallel::{chunks, map_in_order};
+use crate::parallel::{chunks_of, map_in_order};
 use crate::store::{Ragged, RaggedSpool, Scratch};
 use crate::text::{ROWS_PER_TASK, WordId};
 use crate::{Progress, Result};
@@ -50,11 +51,13 @@ pub(super) fn read_monolingual(
             used += part.len() as u64;
             bad_lines.merge(&bad);
             blanks.merge(&blank);
-            spool.append(&part, 0..part.len())
+            spool.append(&part, 0..part.len())?;
+            scratch.require(language.lexicon_bytes())
         },
     )?;
     let reading = bad_lines.report(path)?;
-    language.drafts.push(spool.finish(content)?);
+    spool.end_corpus(content);
+    language.drafts.push(spool.finish()?);
     Ok(CorpusReport::monolingual(path, request.source, reading, blanks, used))
 }
 
@@ -66,11 +69,15 @@ pub(super) fn gather(
     verbatim: bool,
     scratch: &Scratch,
 ) -> Result<Ragged<WordId>> {
-    let texts = pivots.iter().flat_map(|language| &language.bitexts).map(|bitext| &bitext.source);
-    let mut seen = HashSet::with_capacity(texts.clone().map(Ragged::len).max().unwrap_or(0));
+    let bitexts = pivots.iter().flat_map(|language| &language.bitexts);
+    let mut seen =
+        HashSet::with_capacity(bitexts.clone().map(|it| it.source.len()).max().unwrap_or(0));
     let mut gathered = RaggedSpool::new(scratch);
     let hash = |sentence: &[WordId]| xxh3_64(bytemuck::cast_slice(sentence));
-    for text in texts {
+    let corpora = bitexts.flat_map(|bitext| {
+        bitext.origins.corpora().iter().map(|corpus| (&bitext.source, corpus.rows.clone()))
+    });
+    for (text, rows) in corpora {
         let hash_rows = |(): &mut (), rows: Range<usize>| {
             Ok(rows.map(|row| (row, hash(&text[row]))).collect::<Vec<_>>())
         };
@@ -79,11 +86,12 @@ pub(super) fn gather(
             rows.retain(
                 |&(_, hash)| if verbatim { !seen.contains(&hash) } else { seen.insert(hash) },
             );
-            rows.into_iter().try_for_each(|(row, _)| gathered.push(&text[row]))
+            rows.into_iter().try_for_each(|(row, _)| gathered.push(&text[row]))?;
+            scratch.require(peak_bytes(&seen))
         };
-        map_in_order(chunks(text.len(), ROWS_PER_TASK), || (), hash_rows, append_new)?;
+        map_in_order(chunks_of(rows.clone(), ROWS_PER_TASK), || (), hash_rows, append_new)?;
         if verbatim {
-            seen.extend(text.iter().map(hash));
+            seen.extend(rows.map(|row| hash(&text[row])));
         }
     }
     for text in monolingual {

@@ -11,7 +11,7 @@ fn found(inputs: &[Input]) -> Found {
 fn try_read(inputs: &[Input], verbatim: bool, monolingual: &[PathBuf]) -> Result<Corpora> {
     let (corpora, options) = (&found(inputs).corpora, &ReadOptions::default());
     let request = Request { corpora, options, source: "en", verbatim, monolingual };
-    ingest(request, &Scratch::unlimited(), &())
+    ingest(request, &Scratch::unlimited(), &(), |_| Ok(()))
 }
 
 fn read(inputs: &[Input]) -> Corpora {
@@ -35,8 +35,11 @@ fn lines(text: &Ragged<WordId>, vocabulary: &Vocabulary) -> Vec<String> {
 
 /// The source side of one corpus, with spaces between tokens.
 fn source(corpora: &Corpora, name: &str) -> Vec<String> {
-    let mut bitexts = corpora.pivots.iter().flat_map(|language| &language.bitexts);
-    lines(&bitexts.find(|bitext| bitext.name == name).unwrap().source, &corpora.source)
+    let of_corpus = |bitext: &Bitext| {
+        let corpus = bitext.origins.corpora().iter().find(|corpus| corpus.name == name)?;
+        Some(lines(&bitext.source, &corpora.source)[corpus.rows.clone()].to_vec())
+    };
+    corpora.pivots.iter().flat_map(|language| &language.bitexts).find_map(of_corpus).unwrap()
 }
 
 /// Each link of the first corpus, as its two words.
@@ -130,6 +133,43 @@ fn links_stay_on_their_words() {
         "no=jamais way=jamais don't=non",
     ];
     assert_eq!(linked_words(&read(&[Input::linked_memory("c", ["en", "fr"], linked)])), expected);
+}
+
+#[test]
+fn links_follow_pieces_into_their_words() {
+    let linked: [(_, _, &[_]); 2] = [
+        ("a bi@@ cy@@ cle bell", "▁une ▁son nette ▁de ▁ vélo", &[(0, 0), (2, 5), (3, 4), (4, 2)]),
+        ("so&#32;long caf&eacute;", "adieu bis ##tro", &[(1, 2)]),
+    ];
+    let corpora = read(&[Input::linked_memory("c", ["en", "fr"], linked)]);
+    assert_eq!(linked_words(&corpora), ["a=une bicycle=vélo bell=sonnette", "café=bistro"]);
+}
+
+#[test]
+fn corpora_of_one_kind_make_one_bitext_that_knows_their_lines() {
+    let first = pairs("a", "de", &[("yes", "ja"), ("no", "nein")]);
+    let second = pairs("b", "de", &[("yes", "ja"), ("", "leer"), ("maybe", "vielleicht")]);
+    let corpora = read(&[first, second]);
+    let [Bitext { origins, .. }] = &corpora.pivots[0].bitexts[..] else { panic!("not one") };
+    let places = [0, 1, 2].map(|row| origins.locate(row)).map(|(it, line)| (&*it.name, line));
+    assert_eq!(places, [("a", 1), ("a", 2), ("b", 3)]);
+}
+
+#[test]
+fn reading_stops_when_the_words_outgrow_the_budget() {
+    let words = (0..3000).map(|n| (format!("{n:x<300}"), format!("{n:y<300}")));
+    let (found, options) = (found(&[Input::memory("c", ["en", "de"], words)]), &Default::default());
+    let request = Request {
+        corpora: &found.corpora,
+        options,
+        source: "en",
+        verbatim: true,
+        monolingual: &[],
+    };
+    let scratch = Scratch::new(1 << 30, std::env::temp_dir());
+    scratch.reserve(scratch.available() - (1 << 20));
+    let refusal = ingest(request, &scratch, &(), |_| panic!("it read on")).err().unwrap();
+    assert!(refusal.to_string().contains("--memory"), "{refusal}");
 }
 
 #[test]
@@ -256,9 +296,9 @@ fn threads_and_memory_change_nothing() {
         let (corpora, options) = (&found(&inputs).corpora, &ReadOptions::default());
         let request = Request { corpora, options, source: "en", verbatim: false, monolingual: &[] };
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        let scratch = Scratch::new(memory, std::env::temp_dir());
-        let corpora = pool.install(|| ingest(request, &scratch, &())).unwrap();
+        let scratch = Scratch::holding(memory);
+        let corpora = pool.install(|| ingest(request, &scratch, &(), |_| Ok(()))).unwrap();
         (corpora.source_text.items().to_vec(), source(&corpora, "c"), corpora.reports)
     };
-    assert!(run(1, usize::MAX) == run(4, 0));
+    assert!(run(1, 1 << 30) == run(4, 0));
 }

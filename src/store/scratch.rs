@@ -6,6 +6,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+use bytesize::{ByteSize, MB};
+
 use crate::{Error, Result};
 
 /// One part in so many of a budget is for data that waits.
@@ -14,35 +16,76 @@ const HELD_PART: usize = 8;
 /// Past this, the page cache holds data as fast as the heap does, and can give the memory back.
 const MOST_HELD: usize = 512 << 20;
 
+/// What every job needs, whatever its input.
+const FIXED_NEED: usize = 64 << 20;
+
+/// The budgets that a refusal suggests are multiples of this many megabytes.
+const ADVICE_STEP: usize = 50;
+
 /// Splits a budget between the stage at work and the data that waits for later stages.
 #[derive(Clone)]
 pub(crate) struct Scratch(Arc<Budget>);
 
 struct Budget {
     folder: PathBuf,
+    memory: usize,
     working: usize,
+    /// The part of `working` that stays in use until the job ends.
+    reserved: AtomicUsize,
     free_to_hold: AtomicUsize,
 }
 
 impl Scratch {
     pub fn new(memory: usize, folder: PathBuf) -> Self {
-        let held = (memory / HELD_PART).min(MOST_HELD);
-        Self(Arc::new(Budget { folder, working: memory - held, free_to_hold: held.into() }))
+        Self::split(memory, (memory / HELD_PART).min(MOST_HELD), folder)
     }
 
     /// For jobs without a budget of their own.
     pub fn unlimited() -> Self {
-        Self::new(usize::MAX, std::env::temp_dir())
+        Self::holding(MOST_HELD)
+    }
+
+    /// As [`Self::unlimited`], but data past `held` bytes waits on the disk.
+    pub fn holding(held: usize) -> Self {
+        Self::split(usize::MAX, held, std::env::temp_dir())
+    }
+
+    fn split(memory: usize, held: usize, folder: PathBuf) -> Self {
+        let (working, reserved, free_to_hold) = (memory - held, 0.into(), held.into());
+        Self(Arc::new(Budget { folder, memory, working, reserved, free_to_hold }))
     }
 
     /// The bytes that a stage may use on all its threads together, spools and shuffles aside.
     pub fn working_memory(&self) -> usize {
-        self.0.working
+        self.0.working.saturating_sub(self.0.reserved.load(Relaxed))
     }
 
-    /// The least budget that has this much working memory.
-    pub fn memory_for(working: usize) -> usize {
-        working + working.div_ceil(HELD_PART - 1).min(MOST_HELD)
+    /// The most that [`Self::require`] grants.
+    pub fn available(&self) -> usize {
+        self.working_memory().saturating_sub(FIXED_NEED)
+    }
+
+    /// Takes `bytes` of the working memory from all later stages.
+    pub fn reserve(&self, bytes: usize) {
+        self.0.reserved.fetch_add(bytes, Relaxed);
+    }
+
+    /// Refuses to go on if a stage needs more `bytes` than the budget has.
+    pub fn require(&self, bytes: usize) -> Result<()> {
+        if bytes <= self.available() { Ok(()) } else { Err(self.refusal(bytes)) }
+    }
+
+    /// Names a budget that has room for a stage of so many `bytes`.
+    pub fn refusal(&self, bytes: usize) -> Error {
+        let need = FIXED_NEED + self.0.reserved.load(Relaxed) + bytes;
+        // A larger budget feeds more threads, and each adds a little to the need.
+        let working = need + need / 32;
+        let enough = working + working.div_ceil(HELD_PART - 1).min(MOST_HELD);
+        Error::Request(format!(
+            "{} of memory is too little for this build; it needs --memory {}M or more",
+            ByteSize(self.0.memory as u64).display().si(),
+            enough.div_ceil(MB as usize).next_multiple_of(ADVICE_STEP),
+        ))
     }
 
     /// Fails if nothing could be spilled.

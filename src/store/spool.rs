@@ -12,6 +12,9 @@ use crate::Result;
 /// The bytes that a spool buffers without asking the budget.
 const BUFFER: usize = 256 << 10;
 
+/// A finished array of up to so many bytes is not worth a file.
+const PAGE: usize = 4 << 10;
+
 /// An append-only array: on the heap while the budget allows, then in a spill file.
 pub(crate) struct Spool<T> {
     scratch: Scratch,
@@ -51,6 +54,14 @@ impl<T: Pod + Send> Spool<T> {
     }
 
     pub fn finish(mut self) -> Result<Array<T>> {
+        // From here on the budget must cover the buffer too, since many arrays may wait at once.
+        let bytes = size_of_val(&self.buffer[..]).min(BUFFER);
+        if let Place::Heap(lease) = &mut self.place
+            && bytes > PAGE
+            && !lease.grow(bytes)
+        {
+            self.place = Place::Disk(self.scratch.spill_file()?);
+        }
         match self.place {
             Place::Heap(lease) => {
                 self.buffer.shrink_to_fit();

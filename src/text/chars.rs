@@ -18,6 +18,11 @@ const MOSES_ESCAPES: [(&str, char); 8] = [
     ("&#124;", '|'),
 ];
 
+/// Whether the entity of this `name`, such as `amp`, is one that the tokeniser undoes.
+pub(crate) fn is_moses_escape(name: &str) -> bool {
+    MOSES_ESCAPES.iter().any(|(escape, _)| escape[1..escape.len() - 1] == *name)
+}
+
 /// How Moses writes a hyphen that it has split from its words.
 pub(super) const SPLIT_HYPHEN: &str = "@-@";
 

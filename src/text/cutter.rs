@@ -54,6 +54,7 @@ impl<'a> Cutter<'a> {
     /// As [`Self::keep_whole`], but normalised and in pieces.
     pub fn cut(&mut self, field: &str, number: usize, offset: usize, mut after_space: bool) {
         chars::normalise(field, |c, span| {
+            let c = self.language.respell(c);
             let (class, span) = (Class::of(c), offset + span.start..offset + span.end);
             if !self.continues(c, class) {
                 self.close();

@@ -39,6 +39,16 @@ impl Interner {
         self.words.ends.len()
     }
 
+    /// The bytes of all words together.
+    pub fn text_len(&self) -> usize {
+        self.words.text.len()
+    }
+
+    /// The memory that it has written to.
+    pub fn heap_size(&self) -> usize {
+        self.text_len() + size_of_val(&self.words.ends[..]) + self.ids.allocation_size()
+    }
+
     /// The number of `word`, which is [`Self::len`] as it was if the word is new.
     #[inline]
     pub fn intern(&mut self, word: &str) -> WordId {

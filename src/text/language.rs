@@ -1,4 +1,4 @@
-//! What differs between languages: the case of I, and what an apostrophe does.
+//! What differs between languages: the case of I, letters with two codes, and what an apostrophe does.
 
 use icu_casemap::CaseMapper;
 
@@ -13,6 +13,8 @@ pub(super) enum Language {
     Italian = 3,
     Catalan = 4,
     Turkic = 5,
+    Romanian = 6,
+    Persian = 7,
 }
 
 const ENGLISH_ENCLITICS: &[&str] = &["s", "re", "ve", "ll", "d", "m"];
@@ -39,14 +41,33 @@ impl Language {
             "it" => Self::Italian,
             "ca" => Self::Catalan,
             "tr" | "az" | "crh" => Self::Turkic,
+            "ro" | "mo" => Self::Romanian,
+            "fa" => Self::Persian,
             _ => Self::Other,
         }
     }
 
     pub fn from_number(number: u8) -> Option<Self> {
-        [Self::Other, Self::English, Self::French, Self::Italian, Self::Catalan, Self::Turkic]
+        use Language::*;
+        [Other, English, French, Italian, Catalan, Turkic, Romanian, Persian]
             .into_iter()
             .find(|language| *language as u8 == number)
+    }
+
+    /// The language's own letter for one that older keyboards and encodings had in its place.
+    #[inline]
+    pub fn respell(self, c: char) -> char {
+        match (self, c) {
+            // A cedilla for the comma below.
+            (Self::Romanian, 'ş') => 'ș',
+            (Self::Romanian, 'Ş') => 'Ș',
+            (Self::Romanian, 'ţ') => 'ț',
+            (Self::Romanian, 'Ţ') => 'Ț',
+            // The Arabic yeh and kaf.
+            (Self::Persian, '\u{64a}' | '\u{649}') => '\u{6cc}',
+            (Self::Persian, '\u{643}') => '\u{6a9}',
+            _ => c,
+        }
     }
 
     /// Simple folding, a character for a character: it keeps "Maße" and "Masse" apart.

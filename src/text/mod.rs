@@ -23,7 +23,7 @@ mod tokenizer;
 mod tokens;
 mod vocabulary;
 
-pub(crate) use chars::is_mark;
+pub(crate) use chars::{is_mark, is_moses_escape};
 pub(crate) use codes::{
     base_language, code_of_name, is_listed, language_matches, standard_code, subtags,
 };

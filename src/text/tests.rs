@@ -60,6 +60,8 @@ fn every_spelling_has_the_same_tokens_and_key_and_prints_as_the_first() {
         ("it", "un|po'|dell'|Unione", &["un po' dell'Unione", "un po ' dell ' Unione"]),
         ("de", "Ein-|und|Ausfuhr", &["Ein- und Ausfuhr"]),
         ("de", "so|geht's", &["so geht's", "so geht ' s"]),
+        ("ro", "Țara|și|marea", &["Țara și marea", "Ţara şi marea", "T\u{327}ara s\u{326}i marea"]),
+        ("fa", "یک|کتاب", &["یک کتاب", "\u{64a}\u{643} \u{643}تاب"]),
         ("es", "¿|qué|tal|?", &["¿qué tal?", "¿ qué tal ?"]),
         (
             "tr",

@@ -112,7 +112,7 @@ impl Tokenizer {
                     if after_word && after_space && class == Class::Spaced {
                         key.push(' ');
                     }
-                    key.push(c);
+                    key.push(self.language.respell(c));
                     (after_word, after_space) = (class == Class::Spaced, false);
                 }
             });
