@@ -17,8 +17,8 @@ pub const SAMPLE_NOTE: &str = "the built-in sample, a few hundred model-written 
 const MAX_LISTED: usize = 6;
 const MAX_LANGUAGES: usize = 12;
 
-/// How many names stand for a group that is summed up.
-const EXAMPLES: usize = 3;
+/// The bytes of names that stand for a group which is summed up.
+const MAX_EXAMPLE_BYTES: usize = 80;
 
 /// Reasons to skip a pair that every good corpus has some of. Others are shown with their files.
 const ROUTINE_SKIPS: [&str; 11] = [
@@ -104,7 +104,7 @@ impl Facts {
     pub fn describe_unused(&mut self, files: &[PassedOver]) {
         let by_kind = files.iter().into_group_map_by(|file| file.kind);
         for (kind, files) in by_kind.into_iter().sorted_by_key(|(kind, _)| *kind) {
-            let max_listed = if kind == Unused::Duplicate { MAX_LISTED } else { EXAMPLES };
+            let is_brief = self.fits(files.len()) && kind != Unused::NoCorpus || files.len() == 1;
             let what = match kind {
                 Unused::Subfolder => "subfolders, which --recursive or their names would search",
                 Unused::Duplicate => "files whose corpus was read in another form",
@@ -112,10 +112,10 @@ impl Facts {
                 Unused::NoCorpus => "files that are no corpus",
                 _ => "",
             };
-            if what.is_empty() || self.is_verbose || files.len() <= max_listed {
+            if what.is_empty() || self.is_verbose || is_brief {
                 self.shortened(&files).for_each(|line| self.add("Passed over", line));
             } else {
-                let paths = some_of(files.iter().map(|file| file.path.display()), EXAMPLES);
+                let paths = some_of(files.iter().map(|file| file.path.display()));
                 self.add("Passed over", format!("{} {what}: {paths}", grouped(files.len() as u64)));
             }
         }
@@ -157,12 +157,12 @@ impl Facts {
             self.add("Corpora", format!("{code} ({count} {formats}): {}", totals(group, unit)));
         }
         if !rest.is_empty() {
-            let codes = some_of(rest.iter().map(|(code, _)| code), MAX_LISTED);
+            let codes = some_of(rest.iter().map(|(code, _)| code));
             let group = rest.iter().flat_map(|(_, group)| group).copied().collect_vec();
             self.add("Corpora", format!("{codes}: {}", totals(&group, unit)));
         }
         let readings = corpora.iter().filter_map(|it| it.links.as_ref()).counts();
-        for (reading, count) in readings.into_iter().sorted().take(EXAMPLES) {
+        for (reading, count) in readings.into_iter().sorted().take(MAX_LISTED) {
             self.add("", format!("  {count} with {reading}"));
         }
     }
@@ -178,18 +178,20 @@ impl Facts {
         if !routine.is_empty() {
             let mut each =
                 routine.iter().map(|(reason, it)| format!("{} {reason}", grouped(count(it))));
-            self.add("Skipped", each.join(", "));
+            self.add("", format!("  skipped {}", each.join(", ")));
         }
         for (reason, mut group) in faults {
             group.sort_by_key(|(_, skip)| Reverse(skip.count));
-            let places =
-                group.iter().map(|(it, skip)| format!("{}:{}", place(it), skip.first_line));
-            let places = some_of(places, EXAMPLES);
-            self.add("Skipped", format!("{} {reason}: {places}", grouped(count(&group))));
+            let at = |(corpus, skip): &(_, &Skipped)| {
+                format!("{}: line {}", place(corpus), skip.first_line)
+            };
+            self.add("", format!("  skipped {} {reason}, first in", grouped(count(&group))));
+            let places = group.iter().map(at).collect_vec();
+            self.shortened(&places).for_each(|line| self.add("", format!("    {line}")));
         }
         let unused = corpora.iter().filter(|corpus| corpus.pairs_used == 0).collect_vec();
         if !unused.is_empty() {
-            self.add("Nothing used", some_of(unused.iter().map(|it| place(it)), EXAMPLES));
+            self.add("Nothing used", some_of(unused.iter().map(|it| place(it))));
         }
     }
 }
@@ -204,11 +206,18 @@ fn totals(corpora: &[&CorpusReport], unit: &str) -> String {
     format!("{} {unit} read, {} used", sum(|it| it.pairs_read), sum(|it| it.pairs_used))
 }
 
-/// The first few, and how many more there are.
-fn some_of(items: impl ExactSizeIterator<Item: fmt::Display>, shown: usize) -> String {
-    match (items.len().saturating_sub(shown), items.take(shown).join(", ")) {
-        (0, all) => all,
-        (rest, first) => format!("{first} and {} more", grouped(rest as u64)),
+/// As many as fit a line but one at least, and how many more there are.
+fn some_of(items: impl ExactSizeIterator<Item: fmt::Display>) -> String {
+    let (count, mut bytes) = (items.len(), 0);
+    let fits = |name: &String| {
+        let is_first = bytes == 0;
+        bytes += name.len() + ", ".len();
+        is_first || bytes <= MAX_EXAMPLE_BYTES
+    };
+    let shown = items.map(|item| item.to_string()).take_while(fits).collect_vec();
+    match count - shown.len() {
+        0 => shown.join(", "),
+        rest => format!("{} and {} more", shown.join(", "), grouped(rest as u64)),
     }
 }
 

@@ -13,7 +13,7 @@ use super::locales::Locale;
 use super::{Search, Unused};
 use crate::Result;
 use crate::corpus::Text;
-use crate::corpus::language::{are_akin, covers};
+use crate::corpus::language::{are_akin, covers, written_language};
 use crate::corpus::units::{Catalogue, Join, Markup, Selection, SourceTexts};
 use crate::text::standard_code;
 
@@ -26,9 +26,11 @@ struct Member<'f> {
     language: String,
 }
 
+/// The catalogues of one program, which differ only by the language in their paths.
+type Family<'f> = Vec<Member<'f>>;
+
 pub(super) fn forms(files: &[File], search: &mut Search) -> Result<Vec<Form>> {
-    // The catalogues of one program differ only by the language in their paths.
-    let mut families = BTreeMap::<PathBuf, Vec<Member>>::new();
+    let mut families = BTreeMap::<PathBuf, Family>::new();
     for file in files {
         let Role::Units(markup @ (Markup::Xliff | Markup::Po | Markup::Mo)) = file.role else {
             continue;
@@ -37,8 +39,23 @@ pub(super) fn forms(files: &[File], search: &mut Search) -> Result<Vec<Form>> {
             families.entry(family).or_default().push(member);
         }
     }
-    let forms = families.into_values().map(|family| forms_of_family(&family, search));
-    forms.flatten_ok().collect()
+    let families = with_strays_together(families.into_values().collect(), search);
+    families.iter().map(|family| forms_of_family(family, search)).flatten_ok().collect()
+}
+
+/// Where paths show no families, the source language's catalogues that have no sisters are joined
+/// with those that lack one in the source language.
+fn with_strays_together<'f>(mut families: Vec<Family<'f>>, search: &Search) -> Vec<Family<'f>> {
+    let is_source = |member: &Member| search.wanted.is_source(&member.language);
+    let is_alone = |family: &Family| family.iter().all(is_source);
+    let is_lacking = |family: &Family| {
+        !family.iter().any(|it| is_source(it) || it.has_originals_in_source(search))
+    };
+    if families.iter().any(is_alone) && families.iter().any(is_lacking) {
+        let strays = families.extract_if(.., |it| is_alone(it) || is_lacking(it)).concat();
+        families.push(strays);
+    }
+    families
 }
 
 fn members<'f>(
@@ -81,82 +98,94 @@ fn forms_of_family(family: &[Member], search: &mut Search) -> Result<Vec<Form>> 
     let (own, foreign): (Vec<_>, Vec<_>) =
         family.iter().partition(|member| wanted.is_source(&member.language));
     let sources = best_sources(&own, search);
-    let mut forms = Vec::new();
-    for member in own {
-        let is_source = sources.iter().any(|source| std::ptr::eq(*source, member));
-        match member.form() {
-            Some(form) if is_source && !member.has_originals_in_source(search) => forms.push(form),
-            _ if is_source => search.pass_over(
-                member.file.location.path(),
-                Unused::Problem,
-                "no catalogue of the same messages is in a pivot language",
-            ),
-            _ => {
-                let reason =
-                    format!("another variety of the source language ({})", member.language);
-                search.pass_over(member.file.location.path(), Unused::OtherLanguage, reason);
-            }
-        }
-    }
+    let mut forms = own.iter().filter_map(|it| it.as_source(&sources, search)).collect_vec();
 
     // Texts that were translated into the source language say nothing of originals in it.
-    let are_translations =
-        sources.iter().all(|it| it.original.is_some() && !it.has_originals_in_source(search));
+    let are_translations = sources.iter().all(|source| source.is_translated());
     let mut texts = None;
     for member in foreign {
-        let is_joined = !sources.is_empty()
-            && wanted.place([wanted.source, &member.language]).is_some()
-            && !(are_translations && member.has_originals_in_source(search));
-        if is_joined {
+        let is_wanted = wanted.place([wanted.source, &member.language]).is_some();
+        let can_join =
+            !sources.is_empty() && !(are_translations && member.has_originals_in_source(search));
+        if is_wanted && can_join {
             let texts = match &texts {
                 Some(texts) => texts,
                 None => texts.insert(Arc::new(read(&sources, search)?)),
             };
             forms.push(member.joined(texts, search));
-        } else if let Some(form) = member.form() {
-            forms.push(form);
-        } else if wanted.place([wanted.source, &member.language]).is_none() {
-            let reason = format!("not asked for ({})", member.language);
-            search.pass_over(member.file.location.path(), Unused::OtherLanguage, reason);
-        } else {
-            let reason = format!(
-                "its originals are keys, and no catalogue of the same name has their text in {}",
-                wanted.source
-            );
-            search.cannot_place(member.file, &reason);
+            continue;
+        }
+        forms.extend(member.form());
+        // In case its own two languages do not serve either.
+        let lack = format!("no catalogue of the same messages is in {}", wanted.source);
+        match (is_wanted, &member.original) {
+            (true, None) => {
+                search.cannot_place(member.file, &format!("its originals are keys, and {lack}"))
+            }
+            (true, Some(_)) if !member.has_originals_in_source(search) => {
+                member.pass_over(lack, search)
+            }
+            (false, None) => {
+                member.pass_over(format!("not asked for ({})", member.language), search)
+            }
+            _ => {}
         }
     }
     Ok(forms)
 }
 
-/// Of the catalogues in varieties of the source language, those that stand for it. Mixed, `sr` and
-/// `sr@latin` would make each word's other spelling its best paraphrase.
+/// Of the catalogues in varieties of the source language, those whose texts stand for it.
 fn best_sources<'a, 'f>(own: &[&'a Member<'f>], search: &Search) -> Vec<&'a Member<'f>> {
-    let source = search.wanted.source;
-    let is_exact = |member: &&Member| covers(&member.language, source);
-    let mut sources = own.iter().copied().filter(is_exact).collect_vec();
-    if sources.is_empty() {
-        // Originals in the source language are closer to it than `en_GB` is.
-        sources.extend(
-            own.iter()
-                .filter(|it| it.original.as_deref().is_none_or(|it| !search.wanted.is_source(it))),
-        );
-    }
-    sources
+    let wanted = search.wanted;
+    let (exact, others): (Vec<_>, Vec<_>) =
+        own.iter().partition(|member| covers(&member.language, wanted.source));
+    // Originals in the source language are closer to it than `en_GB` is.
+    let is_needed = |it: &&Member| !it.original.as_ref().is_some_and(|from| wanted.is_source(from));
+    if exact.is_empty() { others.into_iter().filter(is_needed).collect() } else { exact }
 }
 
 fn read(sources: &[&Member], search: &Search) -> Result<SourceTexts> {
     // A compiled catalogue may be older than the one that it was made from.
     let has_po = sources.iter().any(|source| source.catalogue.markup == Markup::Po);
     let current = sources.iter().filter(|it| !has_po || it.catalogue.markup != Markup::Mo);
-    let is_translated =
-        |it: &Member| it.original.as_ref().is_some_and(|from| !are_akin(from, &it.language));
-    SourceTexts::read(current.map(|it| (&it.catalogue, is_translated(it))), search.options.encoding)
+    SourceTexts::read(
+        current.map(|it| (&it.catalogue, it.is_translated())),
+        search.options.encoding,
+    )
 }
 
 impl Member<'_> {
     fn has_originals_in_source(&self, search: &Search) -> bool {
         self.original.as_ref().is_some_and(|original| are_akin(original, search.wanted.source))
+    }
+
+    /// Whether its originals are text in another language.
+    fn is_translated(&self) -> bool {
+        self.original.as_ref().is_some_and(|original| !are_akin(original, &self.language))
+    }
+
+    fn pass_over(&self, reason: String, search: &mut Search) {
+        search.pass_over(self.file.location.path(), Unused::OtherLanguage, reason);
+    }
+
+    /// The form of a catalogue in the source language, if it is a corpus by itself.
+    fn as_source(&self, sources: &[&Member], search: &mut Search) -> Option<Form> {
+        // Mixed, `sr` and `sr@latin` would make each word's other spelling its best paraphrase.
+        let script = written_language(&self.language);
+        let is_alike = sources.iter().any(|it| written_language(&it.language) == script);
+        let is_pivot = |from: &String| match search.wanted.best_match(from) {
+            Some(requested) => requested != search.wanted.source,
+            None => self.is_translated(),
+        };
+        if is_alike && self.original.as_ref().is_some_and(is_pivot) {
+            return self.form();
+        }
+        let reason = match sources.iter().any(|source| std::ptr::eq(*source, self)) {
+            true => "no catalogue of the same messages is in a pivot language".into(),
+            false => format!("another variety of the source language ({})", self.language),
+        };
+        self.pass_over(reason, search);
+        None
     }
 
     /// Its originals with its translations.

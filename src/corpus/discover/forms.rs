@@ -124,7 +124,11 @@ pub(super) fn texts(files: &[File], search: &mut Search) -> Result<Vec<Form>> {
                         Some(_) => "no columns split by tabs or |||",
                         None => "no language in its name, and no columns split by tabs or |||",
                     };
-                    search.cannot_place(file, reason);
+                    // A program's own data often has no extension either.
+                    let is_likely = file.location.file_name().contains('.');
+                    let kind = if is_likely { Unused::Problem } else { Unused::NoCorpus };
+                    search.has_unplaced = true;
+                    search.pass_over(file.location.path(), kind, reason);
                     continue;
                 }
                 _ => continue,

@@ -29,7 +29,7 @@ fn a_compiled_catalogue_reads_in_either_byte_order() {
     let messages: [(&str, &[u8]); 4] = [
         ("", b"Content-Type: text/plain; charset=ISO-8859-1\nLanguage: de\n"),
         ("a door\0doors", b"eine T\xfcr\0T\xfcren"),
-        ("menu\u{4}_Quit", b"_Beenden"),
+        ("menu\u{4}_Quit", b"_Beenden|/|$[script]"),
         ("translator-credits", b"A. B."),
     ];
     for order in [u32::to_le_bytes, u32::to_be_bytes] {
@@ -92,6 +92,14 @@ fn escapes_stand_for_bytes_of_the_declared_encoding() {
 }
 
 #[test]
+fn a_windows_code_page_may_have_backslashes_inside_characters() {
+    let text =
+        po("Content-Type: text/plain; charset=CP932\\n", &[("Show", "表示"), ("Table", "表")]);
+    let bytes = encoding_rs::SHIFT_JIS.encode(str::from_utf8(&text).unwrap()).0;
+    assert_eq!(Folder::with(&[("ja.po", bytes)]).read("en").pairs, ["Show = 表示", "Table = 表"]);
+}
+
+#[test]
 fn the_language_comes_from_the_header_and_the_path() {
     for (path, header, pivot) in [
         ("app.po", "Language: de_DE.UTF-8\\nX-Source-Language: C\\n", "de_de"),
@@ -115,7 +123,6 @@ fn a_translated_language_pivots_through_all_others() {
     let catalogue = |texts: [&str; 4]| po("", &ids.into_iter().zip(texts).collect_vec());
     let folder = Folder::with(&[
         ("de/LC_MESSAGES/app.po", catalogue(["Öffnen", "", "La_yer", "Hilfe"])),
-        ("de_CH/LC_MESSAGES/app.po", catalogue(["Auftun"; 4])),
         ("fr/LC_MESSAGES/app.po", catalogue(["Ouvrir", "Ouvert", "Calque", "Help"])),
         ("it/LC_MESSAGES/app.mo", mo(&[("Help", "Aiuto")], u32::to_le_bytes)),
         ("it/LC_MESSAGES/other.po", po("", &[("Help", "Soccorso")])),
@@ -123,8 +130,30 @@ fn a_translated_language_pivots_through_all_others() {
     let contents = folder.read("de");
     assert_eq!(contents.corpora, ["app/en", "app/fr", "app/it"]);
     assert_eq!(contents.pairs[3..], ["Öffnen = Ouvrir", "Hilfe = Aiuto"]);
-    assert_eq!(contents.passed_over, ["app.po", "other.po"]);
+    assert_eq!(contents.passed_over, ["other.po"]);
     assert_eq!(folder.read("de it").pairs, ["Hilfe = Aiuto"]);
+}
+
+#[test]
+fn the_source_language_keeps_to_one_script() {
+    let files = [
+        ("sr.po", "Датотека"),
+        ("sr@latin.po", "Datoteka"),
+        ("sr_BA.po", "Фајл"),
+        ("de.po", "Datei"),
+    ];
+    let folder = Folder::with(&files.map(|(name, text)| (name, po("", &[("File", text)]))));
+    let contents = folder.read("sr");
+    assert_eq!(contents.pairs, ["Датотека = Datei", "Датотека = File", "Фајл = File"]);
+    assert_eq!(contents.passed_over, ["sr@latin.po"]);
+    assert_eq!(folder.read("sr@latin de").pairs, ["Datoteka = Datei"]);
+}
+
+#[test]
+fn catalogues_are_joined_though_their_paths_have_nothing_in_common() {
+    let files = [("old/de.po", "Datei"), ("new/app.fr.po", "Fichier")];
+    let folder = Folder::with(&files.map(|(name, text)| (name, po("", &[("File", text)]))));
+    assert_eq!(folder.read("de fr").pairs, ["Datei = Fichier"]);
 }
 
 #[test]

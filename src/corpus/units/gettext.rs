@@ -10,6 +10,9 @@ const CREDITS: &str = "credits";
 /// The originals and contexts under which GNOME's and KDE's translators sign their work.
 const CREDIT_MARKS: [&str; 3] = ["translator-credits", "translator_credits", " OF TRANSLATORS"];
 
+/// In KDE, what follows this is a script that inflects the translation.
+const SCRIPT_MARK: &str = "|/|";
+
 /// What a template has in the place of a language.
 const NO_LANGUAGE: &str = "ll xx und";
 
@@ -52,7 +55,8 @@ impl Header {
         // Where one form serves both, the singular has taken it.
         let [first, second] =
             forms.map(|form| translations.get_mut(form).map(std::mem::take).unwrap_or_default());
-        let mut emit_form = |context: String, original: String, translation: String| {
+        let mut emit_form = |context: String, original: String, mut translation: String| {
+            translation.truncate(translation.find(SCRIPT_MARK).unwrap_or(translation.len()));
             let skip = skip.or(translation.is_empty().then_some(UNTRANSLATED));
             let mut entry = Entry { line, context, skip, ..Entry::default() };
             entry.add(&self.languages[0], original);

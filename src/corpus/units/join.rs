@@ -164,10 +164,10 @@ fn is_key(text: &str) -> bool {
 pub(super) fn may_be_key(text: &str) -> bool {
     let is_seam = |&[left, right]: &[u8; 2]| {
         right.is_ascii_digit()
-            || b".-/".contains(&left) && right.is_ascii_alphabetic()
+            || b".-".contains(&left) && right.is_ascii_alphabetic()
             || (left.is_ascii_lowercase() || left == b'_') && right.is_ascii_uppercase()
     };
     is_key(text)
-        || text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"._-/+".contains(&byte))
+        || text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"._-+".contains(&byte))
             && text.as_bytes().get(1..).is_some_and(|rest| rest.array_windows().any(is_seam))
 }

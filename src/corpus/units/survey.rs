@@ -63,7 +63,7 @@ impl Markup {
             location: location.clone(),
             markup: self,
             languages,
-            has_keys: keys >= MIN_KEYS && keys > messages / 2,
+            has_keys: keys >= MIN_KEYS && 3 * keys > 2 * messages,
         };
         Ok(counts.into_iter().map(catalogue).collect())
     }

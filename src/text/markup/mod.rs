@@ -118,8 +118,10 @@ fn mnemonic(before: &str, rest: &str) -> Option<(usize, usize, Mark)> {
     let beyond = &after[right.len()..];
     let is_alone = !before[..before.len() - left.len()].ends_with(marker)
         && (!beyond.starts_with(marker) || marker == '&' && tags::entity(beyond).is_some());
-    let joins_words = key.is_uppercase()
-        && (left.ends_with(char::is_lowercase) || marker == '&' && !left.is_empty());
+    // "R&D" and "AT&T", but not "H&TML".
+    let is_and =
+        marker == '&' && !left.is_empty() && right.matches(char::is_uppercase).count() == 1;
+    let joins_words = key.is_uppercase() && (left.ends_with(char::is_lowercase) || is_and);
     if !is_alone || joins_words {
         let is_part = |c| is_letter(c) || c == '_';
         return (marker == '_').then(|| {

@@ -17,15 +17,26 @@ const MAX_CASES: usize = 8;
 /// The sentence pairs of a message and its translation: one, or one for each case of a plural or
 /// select that both have.
 pub(crate) fn plain_pairs([one, other]: [&str; 2]) -> Vec<[String; 2]> {
-    let pair = |one: &str, other: &str| [plain(one, other), plain(other, one)];
+    let pair = |one: &str, other: &str| alternatives([plain(one, other), plain(other, one)]);
     if !one.contains('{') && !other.contains('{') {
-        return vec![pair(one, other)];
+        return pair(one, other);
     }
     let theirs = choices::cases(other);
     let ours = choices::cases(one).into_iter().filter(|&case| case != OTHER).unique();
     let shared = ours.take(MAX_CASES - 1).filter(|case| theirs.contains(case));
     let in_case = |case| pair(&choices::choose(one, case), &choices::choose(other, case));
-    shared.chain([OTHER]).map(in_case).collect()
+    shared.chain([OTHER]).flat_map(in_case).collect()
+}
+
+/// Symfony, Laravel and Vue write plurals as `one page|many pages`.
+fn alternatives(pair: [String; 2]) -> Vec<[String; 2]> {
+    if pair[0].contains('|') {
+        let [ours, theirs] = pair.each_ref().map(|it| it.split('|').map(str::trim).collect_vec());
+        if ours.len() == theirs.len() && !ours.contains(&"") && !theirs.contains(&"") {
+            return ours.into_iter().zip(theirs).map(|(a, b)| [a.into(), b.into()]).collect();
+        }
+    }
+    vec![pair]
 }
 
 /// `message` without its markup, on one line. Its `translation` tells an identifier, which both

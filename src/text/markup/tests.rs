@@ -22,6 +22,7 @@ fn mnemonics_leave_their_words_whole() {
         ("P&rint && close", "Print & close"),
         ("Show gr~id", "Show grid"),
         ("Copy U_RL", "Copy URL"),
+        ("As H&TML", "As HTML"),
         ("E-_Mail", "E-Mail"),
         ("印刷(_P)...", "印刷..."),
         ("打印（&P）", "打印"),
@@ -85,6 +86,11 @@ fn choices_pair_by_case() {
         pairs(english, "{n, plural, other {# Seiten aus {doc}} =1 {Eine Seite}} behalten"),
         ["Kept a page = Eine Seite behalten", "Kept * pages of * = * Seiten aus * behalten"]
     );
+    assert_eq!(
+        pairs("a page|%n% pages", "eine Seite | {{ n|x }} Seiten"),
+        ["a page = eine Seite", "* pages = * Seiten"]
+    );
+    assert_eq!(pairs("a|b", "a oder b"), ["a|b = a oder b"]);
     assert_eq!(pairs(english, "{n}ページ"), ["Kept * pages of * = * ページ"]);
     assert_eq!(
         pairs(
