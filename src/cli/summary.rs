@@ -182,7 +182,7 @@ impl Facts {
         }
         for (reason, mut group) in faults {
             group.sort_by_key(|(_, skip)| Reverse(skip.count));
-            let at = |(corpus, skip): &(_, &Skipped)| {
+            let at = |&(corpus, skip): &(_, &Skipped)| {
                 format!("{}: line {}", place(corpus), skip.first_line)
             };
             self.add("", format!("  skipped {} {reason}, first in", grouped(count(&group))));

@@ -145,9 +145,7 @@ fn legacy_encoding(label: &str) -> Option<Encoding> {
 
 /// The text of `bytes`, with [`INVALID`] for those that have none.
 fn decode_marking_errors(bytes: &[u8], encoding: Option<Encoding>) -> String {
-    let encoding =
-        encoding.and_then(|it| encoding_rs::Encoding::for_label(it.to_string().as_bytes()));
-    let encoding = encoding.unwrap_or(encoding_rs::UTF_8);
+    let encoding = encoding.map_or(encoding_rs::UTF_8, |encoding| encoding.0);
     match encoding.decode_without_bom_handling(bytes) {
         (text, false) => text.into_owned(),
         (text, true) => text.replace(char::REPLACEMENT_CHARACTER, INVALID.encode_utf8(&mut [0; 4])),
