@@ -11,9 +11,9 @@ pub(super) fn percent(before: &str, rest: &str) -> Option<(usize, Mark)> {
     let name = prefix(after, is_of_name);
     // Not the `%dx%` of `%dx%d`.
     if let Some(tail) = after[name.len()..].strip_prefix('%')
-        && name.len() > 1
+        && !name.is_empty()
         && !tail.starts_with(|c: char| {
-            c.is_ascii_alphanumeric() || "%.(-".contains(c) && name.len() < 4
+            c.is_ascii_alphanumeric() || "%.(-@'".contains(c) && name.len() < 4
         })
     {
         return Some((name.len() + 2, Mark::Placeholder));
