@@ -61,7 +61,7 @@ fn many_files_are_summed_up_with_the_paths_of_what_went_wrong() {
         "nl (5 PO): 31 pairs read",
         "80 files that are no corpus",
         "it/LC_MESSAGES/cut.mo: ",
-        "typo",
+        "nl/LC_MESSAGES/typo.po: line 19",
     ] {
         assert!(short.contains(expected), "no {expected:?} in: {short}");
     }

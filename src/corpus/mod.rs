@@ -137,9 +137,9 @@ impl Corpus {
         self.content.format()
     }
 
-    /// The files that reading opens. Text in memory has none.
+    /// Its own files, without the catalogues that it is joined with. Text in memory has none.
     pub fn files(&self) -> impl Iterator<Item = &Path> {
-        self.content.locations().chain(self.content.joined()).filter_map(Location::file)
+        self.content.locations().filter_map(Location::file)
     }
 
     /// What messages call its first file, which may be in an archive.

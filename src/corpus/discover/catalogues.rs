@@ -105,9 +105,9 @@ fn forms_of_family(family: &[Member], search: &mut Search) -> Result<Vec<Form>> 
     let mut texts = None;
     for member in foreign {
         let is_wanted = wanted.place([wanted.source, &member.language]).is_some();
-        let can_join =
-            !sources.is_empty() && !(are_translations && member.has_originals_in_source(search));
-        if is_wanted && can_join {
+        let stands_alone =
+            sources.is_empty() || are_translations && member.has_originals_in_source(search);
+        if is_wanted && !stands_alone {
             let texts = match &texts {
                 Some(texts) => texts,
                 None => texts.insert(Arc::new(read(&sources, search)?)),

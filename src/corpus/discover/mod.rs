@@ -26,7 +26,7 @@ use self::names::Stem;
 pub use self::unused::{PassedOver, Unused};
 use super::input::{Given, GivenPair};
 use super::language::{Wanted, canonical};
-use super::{Corpus, Input, LinkOrder, Location, ReadOptions};
+use super::{Content, Corpus, Input, LinkOrder, Location, ReadOptions};
 use crate::{Error, Result};
 
 /// Where to look if the caller names nothing.
@@ -49,8 +49,15 @@ impl Found {
     pub fn files(&self) -> impl Iterator<Item = &Path> {
         let is_corpus = |it: &&PassedOver| !matches!(it.kind, Unused::NoCorpus | Unused::Subfolder);
         let unused = self.passed_over.iter().filter(is_corpus).map(|file| file.path.as_path());
-        self.corpora.iter().flat_map(Corpus::files).chain(unused)
+        used_locations(&self.corpora).filter_map(Location::file).chain(unused)
     }
+}
+
+/// The corpora's own files, and once only those that many of them are joined with.
+fn used_locations(corpora: &[Corpus]) -> impl Iterator<Item = &Location> {
+    let contents = corpora.iter().map(|corpus| &corpus.content);
+    let joined = contents.clone().map(Content::joined).unique_by(|files| files.as_ptr());
+    contents.flat_map(Content::locations).chain(joined.flatten())
 }
 
 /// Finds the corpora that pair `source` with each of `pivots`, or else with any language.
@@ -99,7 +106,11 @@ fn search(
     let mut search = Search::new(wanted, options, &named);
     let mut corpora = search.run(&pairs, &named, &folders)?;
 
-    let homes = corpora.iter().flat_map(Corpus::files).unique().map(files::real_folder).collect();
+    let homes = used_locations(&corpora)
+        .filter_map(Location::file)
+        .unique()
+        .map(files::real_folder)
+        .collect();
     // Nobody has asked for all that lies below the current folder.
     let may_descend = |folder: &&mut Folder| !is_default || folder.path != Path::new(".");
     let barren = folders.iter_mut().filter(may_descend).filter(|it| it.is_barren(&homes));
@@ -163,9 +174,7 @@ impl<'a> Search<'a> {
     }
 
     fn finish(mut self, corpora: Vec<Corpus>, searched: &[Folder]) -> Result<Found> {
-        let contents = corpora.iter().map(|corpus| &corpus.content);
-        let used = contents.flat_map(|it| it.locations().chain(it.joined())).map(Location::path);
-        let mut listed: HashSet<PathBuf> = used.collect();
+        let mut listed: HashSet<_> = used_locations(&corpora).map(Location::path).collect();
         let searched: HashSet<_> = searched.iter().map(|it| files::identity(it.path)).collect();
         self.passed_over.retain(|it| {
             let is_searched =
