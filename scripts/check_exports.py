@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Load each of `pivot dump`'s exports with the program that it is written for.
 
-    pip install nlpaug && pip install --no-deps pycocoevalcap
+    pip install nlpaug pyarrow && pip install --no-deps pycocoevalcap
     apt-get install default-jdk-headless liblucene8-java
     python scripts/check_exports.py [INDEX...]
 
@@ -13,18 +13,22 @@ import argparse
 import gzip
 import importlib
 import importlib.util
+import json
 import os
 import re
 import shutil
+import struct
 import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from xml.etree import ElementTree
 
 SCRIPTS = Path(__file__).resolve().parent
 JAVA = ("java", "-Dfile.encoding=UTF-8")
+HOW_TO = SCRIPTS.parent / "docs" / "howto" / "search-synonyms.md"
 STOP_WORDS = ("a", "and", "in", "is", "it", "of", "the", "to", "de", "la", "der", "die")
 
 # The languages that `meteor -norm` takes, with its names for them.
@@ -38,7 +42,7 @@ METEOR_LANGUAGES = {
 }
 
 # Meteor's lists of abbreviations are its own, so a few phrases with a full stop are cut otherwise.
-LEAST_AGREEMENT = 0.99
+MIN_AGREEMENT = 0.99
 METEOR_SAMPLE = 2000
 
 SYNTAX = r'||| a|||b |||| | => a=>b a==>b # #tag \ a\ \x a\,b , [X,1] " <s> NULL xc3'
@@ -135,6 +139,48 @@ def check_nlpaug(subject: Subject) -> str:
     return f"all {len(rules)} rules are found under each part of speech"
 
 
+def check_ppdb(subject: Subject) -> str:
+    rules = lines(subject.dump("ppdb", "ppdb.txt").read_bytes().decode())
+    require(rules, "the file is empty")
+    for rule in rules:
+        fields = rule.strip().split(" ||| ")
+        require(
+            len(fields) == 6
+            and fields[3].startswith("PPDB2.0Score=")
+            and fields[5] in ("Equivalence", "OtherRelated"),
+            f"{rule!r} is not in the layout of PPDB 2.0",
+        )
+    return f"all {len(rules)} rules have the six fields of PPDB 2.0"
+
+
+def check_parquet(subject: Subject) -> str:
+    if not importlib.util.find_spec("pyarrow"):
+        raise Missing("pip install pyarrow")
+    path = subject.dump("parquet", "table.parquet")
+    read = importlib.import_module("pyarrow.parquet").read_table(path).to_pylist()
+    entries = lines(subject.dump("json", "table.jsonl").read_bytes().decode())
+    meant = [
+        {"phrase": entry["phrase"], "paraphrase": row.pop("text"), **row}
+        for entry in (json.loads(line, parse_float=as_float32) for line in entries)
+        for row in entry["paraphrases"]
+    ]
+    require(read and read == meant, "pyarrow reads other rows than the JSON has")
+    return f"pyarrow reads all {len(read)} rows as the JSON has them"
+
+
+def as_float32(digits: str) -> float:
+    return float(struct.unpack("f", struct.pack("f", float(digits)))[0])
+
+
+def solr_analyser() -> list[str]:
+    """Return the how-to's tokenizer and filters, each as its class and attributes."""
+    xml = HOW_TO.read_text().split("```xml")[1].split("```")[0]
+    return [
+        " ".join(f"{name}={value}" for name, value in element.items())
+        for element in ElementTree.fromstring(xml)
+    ]
+
+
 def check_solr(subject: Subject) -> str:
     folder = Path(os.environ.get("LUCENE_JARS", "/usr/share/java"))
     jars = [
@@ -154,12 +200,12 @@ def check_solr(subject: Subject) -> str:
     for stop_words in ((), STOP_WORDS):
         stop_list.write_text("\n".join(stop_words))
         path = subject.dump("solr", "synonyms.txt", "--stopwords", stop_list)
-        unescaped = re.sub(rb"\\.", b"", path.read_bytes())
-        written = unescaped.count(b",") + unescaped.count(b"\n")
-        read = int(run(*reader, path, *stop_words))
-        require(read == written > 0, f"Lucene read {read} pairs of {written}")
-        counts.append(read)
-    return f"all {counts[0]} pairs load, and all {counts[1]} with a stop list"
+        written = path.read_bytes().count(b"\n")
+        dead = lines(run(*reader, path, " ".join(stop_words), *solr_analyser()))
+        require(written, "the file is empty")
+        require(not dead, f"{len(dead)} of {written} rules fail, such as {dead[:3]}")
+        counts.append(written)
+    return f"all {counts[0]} rules match, and all {counts[1]} with a stop list"
 
 
 def check_meteor(subject: Subject) -> str:
@@ -203,7 +249,7 @@ def check_meteor(subject: Subject) -> str:
             subject, jar, language, set(rows[1::3] + rows[2::3])
         )
         require(
-            agreement >= LEAST_AGREEMENT,
+            agreement >= MIN_AGREEMENT,
             f"only {agreement:.2%} are cut as -norm cuts them",
         )
         result += f"; {agreement:.2%} of its phrases are cut as -norm cuts them"
@@ -284,6 +330,8 @@ def main() -> int:
         "nlpaug": check_nlpaug,
         "meteor": check_meteor,
         "solr": check_solr,
+        "ppdb": check_ppdb,
+        "parquet": check_parquet,
     }
     failed = missing = False
     with tempfile.TemporaryDirectory() as name:

@@ -7,6 +7,9 @@ use std::io::Read;
 
 use common::Workspace;
 use itertools::Itertools;
+use parquet::file::reader::SerializedFileReader;
+use parquet::record::RowAccessor;
+use pivot::export::DumpOptions;
 
 const FORMATS: [&str; 6] = ["tsv", "json", "ppdb", "meteor", "solr", "nlpaug"];
 
@@ -50,7 +53,7 @@ fn rows(tsv: &str) -> Vec<(&str, &str, f32, f32)> {
 /// The features of each pair in a PPDB file.
 fn rules(ppdb: &str) -> BTreeMap<(&str, &str), BTreeMap<&str, f32>> {
     let fields = ppdb.lines().map(|line| line.split(" ||| ").collect_tuple().expect(line));
-    let rules = fields.map(|(_, phrase, paraphrase, features, _)| {
+    let rules = fields.map(|(_, phrase, paraphrase, features, _, _)| {
         let features = features.split(' ').map(|feature| feature.split_once('=').unwrap());
         ((phrase, paraphrase), features.map(|(name, x)| (name, x.parse().unwrap())).collect())
     });
@@ -84,7 +87,7 @@ fn assert_both_directions(workspace: &Workspace) {
 #[test]
 fn a_dump_agrees_with_query() {
     let workspace = Workspace::with_sample();
-    for flags in ["", "--format json --top 2 --keep overlaps", "--rank probability", "--all"] {
+    for flags in ["--all --format json --top 2 --keep overlaps", "--rank probability", "--all"] {
         let tsv = dump(&workspace, &flags.replace("json", "tsv"));
         let phrases = rows(&tsv).into_iter().map(|row| row.0).dedup().collect_vec();
         assert!(phrases.contains(&"under control") && phrases.iter().all_unique());
@@ -123,6 +126,73 @@ fn floors_drop_rows_and_nothing_else() {
 }
 
 #[test]
+fn by_default_only_likely_rows_are_written_and_the_rest_are_counted() {
+    let workspace = Workspace::with_sample();
+    let all = dump(&workspace, "--all");
+    let phrases = rows(&all).into_iter().map(|row| row.0).dedup().join("\n");
+    let shown = workspace.run_with_input(&["query", "--batch", "-"], phrases).stdout;
+    let (likely, unlikely): (Vec<_>, Vec<_>) =
+        rows(&shown).into_iter().partition(|row| row.2 >= DumpOptions::DEFAULT_MIN_SCORE);
+
+    let default = workspace.succeed(&["dump"]);
+    assert!(rows(&default.stdout) == likely && likely.len() >= 20, "{}", likely.len());
+    assert!(default.stderr.contains(&format!(": {}; --min-score", unlikely.len())), "{default:?}");
+    assert!(!workspace.succeed(&["dump", "--all"]).stderr.contains("held back"));
+    for format in ["ppdb", "nlpaug"] {
+        let text = dump(&workspace, &format!("--format {format}"));
+        let lowest = rules(&text).values().map(|it| it["PPDB2.0Score"]).reduce(f32::min);
+        assert!(lowest.unwrap() >= DumpOptions::DEFAULT_MIN_SCORE);
+    }
+}
+
+#[test]
+fn words_and_counts_are_limited_on_both_sides() {
+    let phrases = ["mail", "mail", "e-mail", "café-mail", "the post", "the post", "the day's post"];
+    let workspace = with_pairs(&phrases.map(|phrase| (phrase, "post")));
+    let sides = |flags| {
+        let tsv = dump(&workspace, &format!("{EVERYTHING} {flags}"));
+        rows(&tsv).into_iter().flat_map(|row| [row.0, row.1]).sorted().dedup().join(", ")
+    };
+    assert_eq!(sides("--max-words 1"), "café-mail, e-mail, mail");
+    assert_eq!(sides("--max-words 2"), "café-mail, e-mail, mail, the post");
+    assert_eq!(sides("--min-count 2"), "mail, the post");
+    assert_eq!(sides("--min-count 2 --max-words 1"), "");
+    refuse(&workspace, "--max-words 0", &["--max-words"]);
+}
+
+#[test]
+fn words_are_counted_in_a_script_without_spaces() {
+    let workspace = Workspace::new();
+    workspace.write("c.de-zh.zh", "汽车\n轿车\n我们 汽车");
+    workspace.write("c.de-zh.de", "wagen\nwagen\nwagen");
+    workspace.write("c.de-zh.align", "0-0\n0-0\n0-0 0-1");
+    workspace.succeed(&["build", "--src", "zh", "--link-order", "pivot-first", "."]);
+    let tsv = |limit| dump(&workspace, &format!("{EVERYTHING} --max-words {limit}"));
+    assert!(tsv(1).contains("轿车") && !tsv(1).contains("我们") && tsv(2).contains("我们汽车"));
+}
+
+#[test]
+fn parquet_has_the_rows_of_the_json() {
+    let workspace = Workspace::with_sample();
+    let read = |flags: &str| {
+        dump(&workspace, &format!("--format parquet -o out.parquet {flags}"));
+        let file = std::fs::File::open(workspace.path("out.parquet")).unwrap();
+        SerializedFileReader::new(file).unwrap().into_iter().map(Result::unwrap).collect_vec()
+    };
+    let objects = workspace.succeed(&["dump", "--all", "--format", "json"]).objects();
+    let expected = objects.iter().flat_map(|object| {
+        object["paraphrases"].as_array().unwrap().iter().map(|row| (&object["phrase"], row))
+    });
+    for (found, (phrase, row)) in read("--all").iter().zip_eq(expected) {
+        let texts = [0, 1].map(|column| found.get_string(column).unwrap().as_str());
+        assert_eq!(texts.map(Some), [phrase, &row["text"]].map(|it| it.as_str()));
+        let figures = ["score", "probability"].map(|name| row[name].as_f64().unwrap() as f32);
+        assert_eq!([2, 3].map(|column| found.get_float(column).unwrap()), figures);
+    }
+    assert!(!objects.is_empty() && read("--min-score 2").is_empty());
+}
+
+#[test]
 fn a_search_engine_gets_a_shorter_list() {
     let workspace = Workspace::with_sample();
     let solr = dump(&workspace, "--format solr");
@@ -139,7 +209,9 @@ fn each_format_is_as_its_reader_wants() {
         |format| dump(&workspace, &format!("{EVERYTHING} --phrases car.txt --format {format}"));
     // p(wagen|car) = 2/3 and p(Auto|wagen) = 1/4; the other way, 1 and 1/2.
     let ppdb = car("ppdb");
-    assert!(ppdb.starts_with("[X] ||| car ||| Auto ||| Score="), "{ppdb}");
+    assert!(ppdb.starts_with("[X] ||| car ||| Auto ||| PPDB2.0Score=0.16666667 "), "{ppdb}");
+    let ends = ppdb.lines().map(|rule| rule.trim().split(" ||| ").skip(4).collect_vec());
+    assert_eq!(ends.collect_vec(), [["0-0", "Equivalence"], ["", "Equivalence"]]);
     let features = &rules(&ppdb)[&("car", "Auto")];
     assert!((features["-logp(e2|e1)"] - 6_f32.ln()).abs() < 1e-5);
     assert!((features["-logp(e1|e2)"] - 2_f32.ln()).abs() < 1e-5);
@@ -177,6 +249,7 @@ fn ppdb_has_both_directions_for_the_mean_of_tables_without_counts() {
     workspace.write("phrase-table.fr-en", table(&fr));
     workspace.succeed(&["build", "--src", "en", "--pivot", "de,fr", "."]);
     assert_both_directions(&workspace);
+    refuse(&workspace, "--min-count 2", &["--min-count needs counts"]);
 }
 
 #[test]
@@ -207,7 +280,7 @@ fn no_phrase_breaks_a_format() {
     }
     assert!(rows(&tsv).iter().any(|row| row.0 == "|||"));
     assert!(json.lines().all(|line| serde_json::from_str::<serde_json::Value>(line).is_ok()));
-    assert!(ppdb.lines().chain(nlpaug.lines()).all(|line| line.split("|||").count() == 5));
+    assert!(ppdb.lines().chain(nlpaug.lines()).all(|line| line.split("|||").count() == 6));
     assert!(rules(&ppdb).contains_key(&("x &#124;&#124;&#124; y", "&#91;X,1&#93;")));
     assert!(meteor.lines().step_by(3).all(|line| line.parse::<f32>().is_ok()));
     assert_eq!(meteor.lines().count() % 3, 0);
@@ -261,6 +334,8 @@ fn a_dump_replaces_no_index_and_no_input() {
     refuse(&workspace, "-o c.de-en.align", &["corpus"]);
     refuse(&workspace, "--phrases missing.txt -o list.txt", &["missing.txt"]);
     refuse(&workspace, "-o missing/out.tsv", &["missing/out.tsv"]);
+    refuse(&workspace, "-o out.parquet", &["--format parquet"]);
+    refuse(&workspace, "--format parquet -o out.gz", &["compressed"]);
     refuse(&workspace, "-o out.xz", &["gzip"]);
     refuse(&workspace, "--format nlpaug -o out.gz", &["uncompressed"]);
     assert!(contents() == before);
@@ -272,7 +347,8 @@ fn a_dump_replaces_an_earlier_dump_of_any_index_in_any_format() {
     workspace.write("other.index", other.read("pivot.index"));
     workspace.write("out", "");
     let expected = dump(&workspace, EVERYTHING);
-    for (format, index) in FORMATS.iter().cartesian_product(["pivot.index", "other.index"]) {
+    let formats = FORMATS.iter().chain(&["parquet"]);
+    for (format, index) in formats.cartesian_product(["pivot.index", "other.index"]) {
         dump(&workspace, &format!("--all --format {format} -i {index} -o out"));
         dump(&workspace, &format!("{EVERYTHING} -o out"));
         assert_eq!(workspace.read("out"), expected.as_bytes());

@@ -56,7 +56,7 @@ pub struct RankingFlags {
     #[arg(long, value_name = "N")]
     pub top: Option<usize>,
 
-    /// Don't stop a list where it turns to noise; --top still holds
+    /// Give the unlikely paraphrases too; --top still holds
     #[arg(long)]
     all: bool,
 

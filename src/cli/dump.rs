@@ -14,12 +14,16 @@ use super::progress::Reporter;
 const EXAMPLES: &str = "\
 Examples:
   pivot dump -o paraphrases.tsv.gz
+  pivot dump --format parquet --max-words 2 --min-count 10 -o paraphrases.parquet
   pivot dump --format json --phrases vocabulary.txt
   pivot dump --format solr --stopwords stopwords.txt -o synonyms.txt
   pivot dump --format meteor -o paraphrase-en.gz
 
-Solr, Meteor and nlpaug ignore scores, so their formats get only the likelier rows, and solr \
-has --top 3. --all, --min-score, --min-prob and --top change that.";
+A dump has only the rows that are very likely right; --min-score and --all reach the rest. \
+The format solr has --top 3. An existing FILE is replaced only if it is an earlier dump.";
+
+/// Elasticsearch's limit for a set that is loaded through its synonyms API.
+const MAX_RULES_IN_SET: u64 = 10_000;
 
 /// Write the whole table of paraphrases, in other tools' formats
 #[derive(clap::Args)]
@@ -53,13 +57,24 @@ pub struct Args {
     #[command(flatten)]
     ranking: RankingFlags,
 
-    /// Leave out rows with a lower probability [default: 0.01 for solr, meteor and nlpaug]
+    #[arg(long, value_name = "SCORE", allow_negative_numbers = true, help = min_score_help())]
+    min_score: Option<f32>,
+
+    /// Leave out rows with a lower probability
     #[arg(long, value_name = "P", allow_negative_numbers = true)]
     min_prob: Option<f32>,
 
-    /// Leave out rows with a lower score [default: 0.6 for solr, 0.5 for meteor and nlpaug]
-    #[arg(long, value_name = "SCORE", allow_negative_numbers = true)]
-    min_score: Option<f32>,
+    /// Leave out rows with more words on either side
+    #[arg(long, value_name = "N")]
+    max_words: Option<usize>,
+
+    /// Leave out rows with a side that was counted less often, over all pivot languages
+    #[arg(long, value_name = "N")]
+    min_count: Option<u32>,
+}
+
+fn min_score_help() -> String {
+    format!("Leave out rows with a lower score [default: {}]", DumpOptions::DEFAULT_MIN_SCORE)
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -68,7 +83,9 @@ enum Format {
     Tsv,
     /// One object per phrase, on one line
     Json,
-    /// The Paraphrase Database's rules
+    /// The columns of tsv and the relation, as a Parquet file
+    Parquet,
+    /// Rules in the six fields of PPDB 2.0
     Ppdb,
     /// A paraphrase table for the Meteor metric; a file is always gzipped
     Meteor,
@@ -84,11 +101,15 @@ impl Args {
         let (index, options) = (self.index.open()?, self.options());
         let file = self.output.as_ref().filter(|&path| path != "-" && path != "/dev/stdout");
         let Some(path) = file else {
+            anyhow::ensure!(
+                self.format != Format::Parquet || !io::stdout().is_terminal(),
+                "Parquet is not text; name a file with -o"
+            );
             let report = index.dump(&options, io::stdout())?;
             if self.format == Format::Meteor && !io::stdout().is_terminal() {
                 note!("note: this is plain text, and Meteor reads only gzip; -o FILE compresses");
             }
-            explain_gaps(&report);
+            explain_gaps(&report, &options);
             return Ok(());
         };
         clean_up_on_interrupt()?;
@@ -96,7 +117,7 @@ impl Args {
         let DumpReport { phrases, paraphrases, .. } = report;
         let how = if self.format == Format::Meteor { ", gzipped" } else { "" };
         note!("Wrote {}{how}: phrases {phrases}, paraphrases {paraphrases}", path.display());
-        explain_gaps(&report);
+        explain_gaps(&report, &options);
         Ok(())
     }
 
@@ -106,6 +127,7 @@ impl Args {
             format: match self.format {
                 Format::Tsv => DumpFormat::Tsv,
                 Format::Json => DumpFormat::Json,
+                Format::Parquet => DumpFormat::Parquet,
                 Format::Ppdb => DumpFormat::Ppdb,
                 Format::Meteor => DumpFormat::Meteor,
                 Format::Solr => DumpFormat::Solr,
@@ -117,6 +139,8 @@ impl Args {
             keep,
             min_probability: self.min_prob,
             min_score: self.min_score,
+            max_words: self.max_words,
+            min_count: self.min_count,
             phrases: self.phrases.clone(),
             stop_words: self.stopwords.clone(),
             encoding: self.encoding.encoding,
@@ -124,7 +148,7 @@ impl Args {
     }
 }
 
-fn explain_gaps(report: &DumpReport) {
+fn explain_gaps(report: &DumpReport, options: &DumpOptions) {
     for skipped in &report.skipped_lines {
         let (reason, count, first) = (&skipped.reason, skipped.count, skipped.first_line);
         note!("note: lines of --phrases skipped for {reason}: {count}, first at line {first}");
@@ -132,7 +156,19 @@ fn explain_gaps(report: &DumpReport) {
     if report.unknown_lines > 0 {
         note!("note: lines of --phrases that are not in the index: {}", report.unknown_lines);
     }
-    if report.phrases == 0 {
-        note!("note: the dump is empty; --all, or a lower --min-score or --min-prob, keeps more");
+    if report.held_back > 0 {
+        let (rows, floor) = (report.held_back, DumpOptions::DEFAULT_MIN_SCORE);
+        note!(
+            "note: rows held back for a score below {floor}: {rows}; --min-score or --all writes more"
+        );
+    } else if report.phrases == 0 {
+        note!("note: the dump is empty; --all, or looser limits, may keep more");
+    }
+    if options.format == DumpFormat::Solr && report.phrases > MAX_RULES_IN_SET {
+        note!(
+            "note: an Elasticsearch synonyms set holds at most {MAX_RULES_IN_SET} rules, and these are \
+             {}; load them as a file, or keep fewer with --phrases or --min-count",
+            report.phrases
+        );
     }
 }

@@ -7,7 +7,7 @@ use std::path::Path;
 use itertools::Itertools;
 use serde::Deserialize;
 
-use super::{ppdb, solr};
+use super::{parquet, ppdb, solr};
 use crate::Result;
 use crate::corpus::LineReader;
 use crate::index::Index;
@@ -19,6 +19,9 @@ const SAMPLE_BYTES: usize = 2 << 20;
 
 /// Whether the file is empty, or just as a dump of any index in any format would have written it.
 pub(super) fn is_dump(path: &Path, index: &Index) -> Result<bool> {
+    if parquet::is_dump(path) {
+        return Ok(true);
+    }
     let Some(sample) = first_lines(path) else { return Ok(false) };
     let lines = || sample.lines();
     if let Some(pairs) = lines().map(tsv_pair).collect::<Option<Vec<_>>>() {

@@ -1,32 +1,35 @@
 //! The whole table, in order of key and in other tools' formats.
 
 mod earlier;
+mod filter;
 mod gzip;
 mod layout;
 mod meteor;
 mod options;
 mod output;
+mod parquet;
 mod ppdb;
 mod selection;
+mod sink;
 mod solr;
 
 use std::io::Write;
 use std::ops::Range;
 
-use self::gzip::{Deflated, GzipStream};
+use self::filter::Filter;
 use self::layout::{Entry, Layout};
 use self::meteor::Meteor;
-use self::options::Floor;
 pub use self::options::{DumpFormat, DumpOptions};
 use self::ppdb::Ppdb;
 use self::selection::Selection;
+use self::sink::{Packing, Sink};
 use self::solr::{Solr, StopWords};
 use super::{AnswerFormat, phrases_per_task};
 use crate::corpus::Skipped;
 use crate::graph::PhraseId;
 use crate::index::Index;
 use crate::parallel::{chunks, try_map_in_order};
-use crate::query::{Lookup, Paraphrase, QueryOptions, Searcher};
+use crate::query::{Lookup, QueryOptions, Searcher};
 use crate::store::Checked;
 use crate::{Error, Progress, Result};
 
@@ -38,6 +41,8 @@ pub struct DumpReport {
     pub phrases: u64,
     /// Their paraphrases.
     pub paraphrases: u64,
+    /// The rows that a query would show, and that only [`DumpOptions::DEFAULT_MIN_SCORE`] kept out.
+    pub held_back: u64,
     /// The lines of [`DumpOptions::phrases`] that name no phrase of the index.
     pub unknown_lines: u64,
     /// Its stray bad lines.
@@ -46,14 +51,14 @@ pub struct DumpReport {
 
 impl Index {
     /// Writes each phrase with the answer that a query for it gets, less the rows that the options
-    /// or the format leave out. The text is not compressed, and is the same on any number of threads.
+    /// or the format leave out. Text is not compressed. The bytes are the same on any number of threads.
     ///
     /// # Errors
     ///
     /// If an option is out of range or has no meaning here, or a list can't be read. Nothing has
     /// been written then.
     pub fn dump(&self, options: &DumpOptions, out: impl Write + Send) -> Result<DumpReport> {
-        Dump::new(self, options)?.write(out, false, &())
+        Dump::new(self, options)?.write(out, options.format.packing(), &())
     }
 }
 
@@ -62,7 +67,7 @@ struct Dump<'a> {
     index: &'a Index,
     format: DumpFormat,
     query: QueryOptions,
-    floor: Floor,
+    filter: Filter<'a>,
     selection: Selection,
     stop_words: StopWords,
 }
@@ -70,9 +75,10 @@ struct Dump<'a> {
 /// One task's part of the output.
 #[derive(Default)]
 struct Piece {
-    text: Vec<u8>,
+    bytes: Vec<u8>,
     phrases: u64,
     paraphrases: u64,
+    held_back: u64,
 }
 
 impl<'a> Dump<'a> {
@@ -86,7 +92,7 @@ impl<'a> Dump<'a> {
             index,
             format: options.format,
             query,
-            floor: options.floor(index.manifest().method),
+            filter: Filter::new(index, options)?,
             selection: Selection::new(index, options)?,
             stop_words: StopWords::new(options)?,
         })
@@ -95,62 +101,64 @@ impl<'a> Dump<'a> {
     fn write(
         &self,
         mut out: impl Write + Send,
-        compress: bool,
+        packing: Packing,
         progress: &dyn Progress,
     ) -> Result<DumpReport> {
         progress.stage("Writing paraphrases", Some(self.selection.len() as u64));
         let mut report = self.selection.report();
-        let mut gzip =
-            compress.then(|| GzipStream::begin(&mut out)).transpose().map_err(Error::Output)?;
+        let mut sink = Sink::begin(packing, &mut out).map_err(Error::Output)?;
         try_map_in_order(
             chunks(self.selection.len(), phrases_per_task(self.query.top)),
             || self.index.searcher(&self.query),
             |searcher, places| {
-                let piece = self.index.while_unchanged(|| self.piece(searcher, places.clone()))?;
-                let deflated = compress.then(|| Deflated::new(&piece.text));
+                let mut piece =
+                    self.index.while_unchanged(|| self.piece(searcher, places.clone()))?;
+                let packed = packing.pack(std::mem::take(&mut piece.bytes));
                 progress.advance(places.len() as u64);
-                Ok((piece, deflated))
+                Ok((piece, packed))
             },
-            |(piece, deflated)| {
+            |(piece, packed)| {
                 report.phrases += piece.phrases;
                 report.paraphrases += piece.paraphrases;
-                match gzip.as_mut().zip(deflated) {
-                    Some((gzip, deflated)) => gzip.append(&deflated, &mut out),
-                    None => out.write_all(&piece.text),
-                }
-                .map_err(Error::Output)
+                report.held_back += piece.held_back;
+                sink.append(packed, &mut out).map_err(Error::Output)
             },
         )?;
-        let finished = gzip.map_or(Ok(()), |gzip| gzip.finish(&mut out));
-        finished.and_then(|()| out.flush()).map_err(Error::Output)?;
+        sink.finish(&mut out).map_err(Error::Output)?;
         Ok(report)
     }
 
     fn piece(&self, searcher: &mut Searcher, places: Range<usize>) -> Result<Piece> {
         let index = self.index;
-        let (mut layout, mut lookup) = (self.layout()?, Lookup::new(index));
-        let (mut piece, mut text, mut spare) = (Piece::default(), String::new(), Vec::new());
+        let (mut layout, mut filter) = (self.layout()?, self.filter.clone());
+        let (mut piece, mut text, mut lookup) =
+            (Piece::default(), String::new(), Lookup::new(index));
         for id in places.map(|place| self.selection.phrase(place)) {
             text.clear();
             index.checked(index.spell(id, &mut text))?;
-            if !layout.takes(&text) {
+            if !index.checked(filter.admits_phrase(id, &text))? || !layout.takes(&text) {
                 continue;
             }
-            let paraphrases = above(self.floor, searcher.answer_for(id)?, &mut spare);
-            if !paraphrases.is_empty() && index.checked(self.finds(&mut lookup, &text, id))? {
+            let rows = searcher.answer_for(id)?;
+            if rows.is_empty() || !index.checked(self.finds(&mut lookup, &text, id))? {
+                continue;
+            }
+            let paraphrases = &*index.checked(filter.apply(rows))?;
+            if !paraphrases.is_empty() {
                 let entry = Entry { id, text: &text, paraphrases };
-                let written = index.checked(layout.write(&mut piece.text, entry))?;
+                let written = index.checked(layout.write(&mut piece.bytes, entry))?;
                 piece.phrases += u64::from(written > 0);
                 piece.paraphrases += written as u64;
             }
         }
-        Ok(piece)
+        Ok(Piece { held_back: filter.held_back, ..piece })
     }
 
     fn layout(&self) -> Result<Box<dyn Layout + '_>> {
         Ok(match self.format {
             DumpFormat::Tsv => Box::new(AnswerFormat::Tsv),
             DumpFormat::Json => Box::new(AnswerFormat::Json),
+            DumpFormat::Parquet => Box::new(parquet::Packer),
             DumpFormat::Ppdb => Box::new(Ppdb::new(self.index)?),
             DumpFormat::Nlpaug => Box::new(Ppdb::for_nlpaug(self.index)?),
             DumpFormat::Meteor => Box::new(Meteor::new(self)?),
@@ -163,24 +171,4 @@ impl<'a> Dump<'a> {
         let is_usual = id == 0 || !self.index.graph.phrase(id - 1)?.has_variant;
         Ok(is_usual || lookup.find(text)? == Some(id))
     }
-}
-
-/// The rows that reach `floor`. If they must be copied, that reuses the strings in `spare`.
-fn above<'a>(
-    floor: Floor,
-    rows: &'a [Paraphrase],
-    spare: &'a mut Vec<Paraphrase>,
-) -> &'a [Paraphrase] {
-    let admits = |row: &Paraphrase| floor.admits(row.score, row.probability);
-    if rows.iter().all(admits) {
-        return rows;
-    }
-    spare.resize_with(spare.len().max(rows.len()), Paraphrase::default);
-    let mut count = 0;
-    for (row, copy) in rows.iter().filter(|row| admits(row)).zip(spare.iter_mut()) {
-        *copy = Paraphrase { text: std::mem::take(&mut copy.text), explanation: None, ..*row };
-        copy.text.clone_from(&row.text);
-        count += 1;
-    }
-    &spare[..count]
 }

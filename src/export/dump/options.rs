@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use super::sink::Packing;
 use crate::corpus::Encoding;
-use crate::index::Method;
 use crate::paraphrase::Keep;
 use crate::query::{QueryOptions, Rank};
 use crate::{Error, Result};
@@ -17,7 +17,7 @@ pub enum DumpFormat {
     Tsv,
     /// One object on one line for each phrase.
     Json,
-    /// The Paraphrase Database's rules, with the probabilities of both directions.
+    /// PPDB 2.0's rules, with the probabilities of both directions.
     Ppdb,
     /// The rules that nlpaug's `SynonymAug` can use: a word for a word.
     Nlpaug,
@@ -25,16 +25,14 @@ pub enum DumpFormat {
     Meteor,
     /// Synonyms for Solr, Elasticsearch and OpenSearch.
     Solr,
+    /// A Parquet file with the columns of [`Self::Tsv`], and the relation.
+    Parquet,
 }
 
 impl DumpFormat {
-    /// A reader that ignores scores takes every row for true, so it gets only the likely ones.
-    fn floor(self) -> Floor {
-        match self {
-            Self::Tsv | Self::Json | Self::Ppdb => Floor::default(),
-            Self::Nlpaug | Self::Meteor => Floor { score: 0.5, probability: 0.01 },
-            Self::Solr => Floor { score: 0.6, probability: 0.01 },
-        }
+    /// For an output that has no name to go by.
+    pub(super) fn packing(self) -> Packing {
+        if self == Self::Parquet { Packing::Parquet } else { Packing::Plain }
     }
 
     fn top(self) -> usize {
@@ -49,16 +47,21 @@ pub struct DumpOptions {
     pub format: DumpFormat,
     /// The most paraphrases for one phrase. The default is 3 for Solr, and otherwise 10.
     pub top: Option<usize>,
-    /// Lift the ranking's cut-off, and the format's defaults for the least score and probability.
+    /// Lift the ranking's cut-off, and [`Self::DEFAULT_MIN_SCORE`]. [`Self::top`] still holds.
     pub all: bool,
     /// The order of a list.
     pub rank: Rank,
     /// What [`Rank::Best`] should not hide.
     pub keep: Keep,
-    /// Leave out rows with a lower probability. The default depends on the format.
+    /// Leave out rows with a lower probability.
     pub min_probability: Option<f32>,
-    /// Leave out rows with a lower score. The default depends on the format.
+    /// Leave out rows with a lower score, in place of [`Self::DEFAULT_MIN_SCORE`] and of the
+    /// ranking's cut-off.
     pub min_score: Option<f32>,
+    /// Leave out rows with more words on either side.
+    pub max_words: Option<usize>,
+    /// Leave out rows with a side that is rarer, by its count c(e) over all pivot languages.
+    pub min_count: Option<u32>,
     /// A file with a phrase on each line, or `-` for standard input. Only these are dumped.
     pub phrases: Option<PathBuf>,
     /// For [`DumpFormat::Solr`], the search engine's stop list. Terms with such a word are left out.
@@ -68,6 +71,11 @@ pub struct DumpOptions {
 }
 
 impl DumpOptions {
+    /// A dump is used unread, so by default it has only rows that are very likely right.
+    ///
+    /// The floor applies where a score is such a chance: to [`Rank::Best`] on an index made by pivoting.
+    pub const DEFAULT_MIN_SCORE: f32 = 0.7;
+
     pub(super) fn check(&self) -> Result<()> {
         let problem = match (self.min_probability, self.min_score) {
             (Some(least), _) if !(0.0..=1.0).contains(&least) => {
@@ -76,6 +84,7 @@ impl DumpOptions {
             (_, Some(least)) if !(0.0..f32::INFINITY).contains(&least) => {
                 format!("--min-score is {least}, and must be a number from 0 up")
             }
+            _ if self.max_words == Some(0) => "--max-words is 0, and must be 1 or more".into(),
             _ if self.stop_words.is_some() && self.format != DumpFormat::Solr => {
                 "--stopwords is for --format solr only; leave it out".into()
             }
@@ -96,30 +105,5 @@ impl DumpOptions {
     pub(super) fn query(&self) -> QueryOptions {
         let &Self { format, top, all, rank, keep, .. } = self;
         QueryOptions { top: top.unwrap_or(format.top()), all, rank, keep, ..Default::default() }
-    }
-
-    pub(super) fn floor(&self, method: Method) -> Floor {
-        // A format's floor is on pivoting's scales, and its score on that of the best ranking.
-        let applies = method == Method::Pivot && !self.all;
-        let usual = if applies { self.format.floor() } else { Floor::default() };
-        let usual_score = if self.rank == Rank::Best { usual.score } else { 0.0 };
-        Floor {
-            score: self.min_score.unwrap_or(usual_score),
-            probability: self.min_probability.unwrap_or(usual.probability),
-        }
-    }
-}
-
-/// The least that a row needs to be written.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Floor {
-    score: f32,
-    probability: f32,
-}
-
-impl Floor {
-    #[inline]
-    pub fn admits(self, score: f32, probability: f32) -> bool {
-        score >= self.score && probability >= self.probability
     }
 }

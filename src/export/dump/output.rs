@@ -5,6 +5,7 @@ use std::io::ErrorKind;
 use std::path::Path;
 
 use super::earlier::is_dump;
+use super::sink::Packing;
 use super::{Dump, DumpFormat, DumpOptions, DumpReport};
 use crate::index::Index;
 use crate::store::{AtomicFile, Container, would_replace};
@@ -32,12 +33,11 @@ impl Index {
         progress: &dyn Progress,
     ) -> Result<DumpReport> {
         let path = path.as_ref();
-        let refuse =
-            |why: String| Error::Request(format!("cannot write {}: {why}", path.display()));
-        let compress = is_compressed(path, options.format).map_err(refuse)?;
+        let refuse = |why: &str| Error::Request(format!("cannot write {}: {why}", path.display()));
+        let packing = packing_for(path, options.format).map_err(refuse)?;
         let dump = Dump::new(self, options)?;
         if let Some(objection) = objection(path, options, self)? {
-            return Err(refuse(objection));
+            return Err(refuse(&objection));
         }
         let failed = Error::io("write", path);
         let name_the_file = |error| match error {
@@ -46,10 +46,10 @@ impl Index {
         };
         if is_stream(path) {
             let stream = File::options().append(true).open(path).map_err(&failed)?;
-            return dump.write(stream, compress, progress).map_err(name_the_file);
+            return dump.write(stream, packing, progress).map_err(name_the_file);
         }
         let mut file = AtomicFile::create(path)?;
-        let report = dump.write(&mut file, compress, progress).map_err(name_the_file)?;
+        let report = dump.write(&mut file, packing, progress).map_err(name_the_file)?;
         file.commit()?;
         Ok(report)
     }
@@ -81,15 +81,19 @@ fn objection(path: &Path, options: &DumpOptions, index: &Index) -> Result<Option
 }
 
 /// Fails if the name promises what the file would not be.
-fn is_compressed(path: &Path, format: DumpFormat) -> Result<bool, String> {
+fn packing_for(path: &Path, format: DumpFormat) -> Result<Packing, &'static str> {
     let extension = path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
     match (&*extension, format) {
-        ("gz", DumpFormat::Nlpaug) => {
-            Err("nlpaug reads only uncompressed files; leave out `.gz`".into())
+        ("gz", DumpFormat::Nlpaug) => Err("nlpaug reads only uncompressed files; leave out `.gz`"),
+        ("gz" | "xz" | "zst" | "bz2" | "zip", DumpFormat::Parquet) => {
+            Err("a Parquet file is compressed within; end its name in `.parquet`")
         }
+        (_, DumpFormat::Parquet) => Ok(Packing::Parquet),
+        ("parquet", _) => Err("the name promises Parquet; pass --format parquet, or change it"),
         ("xz" | "zst" | "bz2" | "zip", _) => {
-            Err("a dump compresses with gzip only; use `.gz`, or pipe it to a compressor".into())
+            Err("a dump compresses with gzip only; use `.gz`, or pipe it to a compressor")
         }
-        _ => Ok(extension == "gz" || format == DumpFormat::Meteor),
+        ("gz", _) | (_, DumpFormat::Meteor) => Ok(Packing::Gzip),
+        _ => Ok(Packing::Plain),
     }
 }

@@ -9,7 +9,7 @@ use crate::store::{Checked, Damaged};
 
 const FEATURES: [&str; 4] = ["PPDB2.0Score=", "Score=", "-logp(e2|e1)=", "-logp(e1|e2)="];
 
-/// Writes `[X] ||| phrase ||| paraphrase ||| features ||| `. The last field, of links, is empty.
+/// Writes `[X] ||| phrase ||| paraphrase ||| features ||| links ||| relation`, as PPDB 2.0 does.
 pub(super) struct Ppdb<'a> {
     index: &'a Index,
     for_nlpaug: bool,
@@ -75,6 +75,10 @@ impl Layout for Ppdb<'_> {
             out.extend_from_slice(&self.head);
             write_field(out, &row.text);
             write_features(out, row, self.backward(entry.id, row)?);
+            // An index has no links between paraphrases, but two single words can have only one.
+            let is_word_for_word = !entry.text.contains(' ') && !row.text.contains(' ');
+            out.extend_from_slice(if is_word_for_word { b" ||| 0-0 ||| " } else { b" |||  ||| " });
+            out.extend_from_slice(b"Equivalence\n");
             written += 1;
         }
         Ok(written)
@@ -127,10 +131,10 @@ fn write_features(out: &mut Vec<u8>, row: &Paraphrase, backward: Option<f32>) {
         out.extend_from_slice(name);
         out.extend_from_slice(number.format(value).as_bytes());
     };
-    feature(b" ||| Score=", row.score);
+    feature(b" ||| PPDB2.0Score=", row.score);
+    feature(b" Score=", row.score);
     feature(b" -logp(e2|e1)=", cost(row.probability));
     if let Some(backward) = backward.filter(|&backward| backward > 0.0) {
         feature(b" -logp(e1|e2)=", cost(backward));
     }
-    out.extend_from_slice(b" ||| \n");
 }

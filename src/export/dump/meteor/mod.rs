@@ -77,7 +77,7 @@ impl Mirrors<'_> {
         }
         Ok(ranking.list(row.id)?.iter().any(|back| {
             back.phrase == phrase
-                && dump.floor.admits(back.score, back.probability)
+                && dump.filter.admits_figures(back.score, back.probability)
                 && (back.probability, phrase) > (row.probability, row.id)
         }))
     }

@@ -1,0 +1,99 @@
+//! Which rows of a query's answer a dump keeps.
+
+use std::borrow::Cow;
+
+use super::DumpOptions;
+use crate::graph::PhraseId;
+use crate::index::{Index, Method};
+use crate::query::{Paraphrase, Rank};
+use crate::store::Checked;
+use crate::text::Tokens;
+use crate::{Error, Result};
+
+/// The limits on rows. Each task has a clone.
+#[derive(Clone)]
+pub(super) struct Filter<'a> {
+    index: &'a Index,
+    /// The floor that the user did not ask for, and so is told about.
+    default_min_score: f32,
+    min_score: f32,
+    min_probability: f32,
+    max_words: Option<usize>,
+    min_count: Option<u32>,
+    /// The rows so far that only the default floor has kept out.
+    pub held_back: u64,
+    tokens: Tokens,
+}
+
+impl<'a> Filter<'a> {
+    pub fn new(index: &'a Index, options: &DumpOptions) -> Result<Self> {
+        let &DumpOptions { all, rank, min_score, min_probability, max_words, min_count, .. } =
+            options;
+        let manifest = index.manifest();
+        if min_count.is_some() && manifest.pivoting.as_ref().is_some_and(|it| !it.has_counts) {
+            let problem = "--min-count needs counts, and a phrase table of this index had none";
+            return Err(Error::Request(problem.into()));
+        }
+        let scores_are_chances = manifest.method == Method::Pivot && rank == Rank::Best;
+        let has_default = scores_are_chances && !all && min_score.is_none();
+        Ok(Self {
+            index,
+            default_min_score: if has_default { DumpOptions::DEFAULT_MIN_SCORE } else { 0.0 },
+            min_score: min_score.unwrap_or(0.0),
+            min_probability: min_probability.unwrap_or(0.0),
+            max_words,
+            min_count,
+            held_back: 0,
+            tokens: Tokens::default(),
+        })
+    }
+
+    /// Whether a phrase may stand on either side of a row.
+    #[inline]
+    pub fn admits_phrase(&mut self, id: PhraseId, text: &str) -> Checked<bool> {
+        if self.max_words.is_some_and(|max| self.count_words(text) > max) {
+            return Ok(false);
+        }
+        let Some(min) = self.min_count else { return Ok(true) };
+        Ok(self.index.graph.phrase(id)?.count()? >= min as f32)
+    }
+
+    #[inline]
+    pub fn admits_figures(&self, score: f32, probability: f32) -> bool {
+        score >= self.min_score.max(self.default_min_score) && probability >= self.min_probability
+    }
+
+    /// The rows that pass. Most often they are the first ones, and need no copy.
+    pub fn apply<'r>(&mut self, rows: &'r [Paraphrase]) -> Checked<Cow<'r, [Paraphrase]>> {
+        let mut kept = Cow::Borrowed(&rows[..0]);
+        for (at, row) in rows.iter().enumerate() {
+            match self.admits_row(row)? {
+                true if kept.len() == at => kept = Cow::Borrowed(&rows[..=at]),
+                true => kept.to_mut().push(row.clone()),
+                false => {}
+            }
+        }
+        Ok(kept)
+    }
+
+    fn admits_row(&mut self, row: &Paraphrase) -> Checked<bool> {
+        if row.probability < self.min_probability || !self.admits_phrase(row.id, &row.text)? {
+            return Ok(false);
+        }
+        self.held_back += u64::from(row.score < self.default_min_score);
+        Ok(self.admits_figures(row.score, row.probability))
+    }
+
+    /// Words as people count them: "e-mail" is one. In Chinese or Thai, each token is one.
+    fn count_words(&mut self, text: &str) -> usize {
+        if text.is_ascii() {
+            return text.split_ascii_whitespace().count();
+        }
+        let is_caseless = |c: char| c.is_alphabetic() && !c.is_lowercase() && !c.is_uppercase();
+        self.index.tokenizer.tokenize(text, &mut self.tokens);
+        let begins_word = |&start: &usize| {
+            start == 0 || text[..start].ends_with(' ') || text[start..].starts_with(is_caseless)
+        };
+        (0..self.tokens.len()).map(|at| self.tokens.get(at).span.start).filter(begins_word).count()
+    }
+}
