@@ -87,7 +87,9 @@ fn assert_both_directions(workspace: &Workspace) {
 #[test]
 fn a_dump_agrees_with_query() {
     let workspace = Workspace::with_sample();
-    for flags in ["--all --format json --top 2 --keep overlaps", "--rank probability", "--all"] {
+    for flags in
+        ["--all --format json --top 2 --keep overlaps", "--rank probability", "--min-score 0.01"]
+    {
         let tsv = dump(&workspace, &flags.replace("json", "tsv"));
         let phrases = rows(&tsv).into_iter().map(|row| row.0).dedup().collect_vec();
         assert!(phrases.contains(&"under control") && phrases.iter().all_unique());
@@ -184,12 +186,38 @@ fn parquet_has_the_rows_of_the_json() {
         object["paraphrases"].as_array().unwrap().iter().map(|row| (&object["phrase"], row))
     });
     for (found, (phrase, row)) in read("--all").iter().zip_eq(expected) {
-        let texts = [0, 1].map(|column| found.get_string(column).unwrap().as_str());
-        assert_eq!(texts.map(Some), [phrase, &row["text"]].map(|it| it.as_str()));
+        let texts = [0, 1, 4].map(|column| found.get_string(column).unwrap().as_str());
+        assert_eq!(texts.map(Some), [phrase, &row["text"], &row["relation"]].map(|it| it.as_str()));
         let figures = ["score", "probability"].map(|name| row[name].as_f64().unwrap() as f32);
         assert_eq!([2, 3].map(|column| found.get_float(column).unwrap()), figures);
     }
     assert!(!objects.is_empty() && read("--min-score 2").is_empty());
+}
+
+#[test]
+fn a_low_floor_reaches_below_the_cut_off_of_a_query() {
+    let workspace = Workspace::with_sample();
+    assert!(dump(&workspace, "--min-score 0") == dump(&workspace, "--all"));
+    let default = format!("--min-score {}", DumpOptions::DEFAULT_MIN_SCORE);
+    assert!(dump(&workspace, &default) == dump(&workspace, ""));
+}
+
+#[test]
+fn ppdb_calls_only_the_same_meaning_an_equivalence() {
+    let workspace = Workspace::with_sample();
+    let flags = "--all --keep inflections --format";
+    let (json, ppdb) =
+        (dump(&workspace, &format!("{flags} json")), dump(&workspace, &format!("{flags} ppdb")));
+    let ours = json.split("\"relation\":\"").skip(1).map(|rest| rest.split('"').next().unwrap());
+    let theirs = ppdb.lines().map(|rule| rule.rsplit(" ||| ").next().unwrap());
+    let pairs: BTreeSet<_> =
+        ours.zip_eq(theirs).filter(|pair| *pair != ("spelling", "Equivalence")).collect();
+    let expected = [
+        ("equivalent", "Equivalence"),
+        ("inflection", "OtherRelated"),
+        ("related", "OtherRelated"),
+    ];
+    assert_eq!(pairs, expected.into());
 }
 
 #[test]
@@ -211,7 +239,7 @@ fn each_format_is_as_its_reader_wants() {
     let ppdb = car("ppdb");
     assert!(ppdb.starts_with("[X] ||| car ||| Auto ||| PPDB2.0Score=0.16666667 "), "{ppdb}");
     let ends = ppdb.lines().map(|rule| rule.trim().split(" ||| ").skip(4).collect_vec());
-    assert_eq!(ends.collect_vec(), [["0-0", "Equivalence"], ["", "Equivalence"]]);
+    assert_eq!(ends.collect_vec(), [["0-0", "OtherRelated"], ["", "OtherRelated"]]);
     let features = &rules(&ppdb)[&("car", "Auto")];
     assert!((features["-logp(e2|e1)"] - 6_f32.ln()).abs() < 1e-5);
     assert!((features["-logp(e1|e2)"] - 2_f32.ln()).abs() < 1e-5);
@@ -260,7 +288,8 @@ fn an_index_without_pivots_is_served_in_every_format() {
     workspace.write("second.txt", text.replace(" must ", " should ").replace(" very ", " most "));
     workspace.succeed(&["cotrain", "first.txt", "second.txt"]);
     for format in FORMATS {
-        assert!(dump(&workspace, &format!("--format {format}")).contains("should"), "{format}");
+        let text = dump(&workspace, &format!("--all --format {format}"));
+        assert!(text.contains("should"), "{format}");
     }
     assert_both_directions(&workspace);
 }

@@ -157,9 +157,9 @@ fn explain_gaps(report: &DumpReport, options: &DumpOptions) {
         note!("note: lines of --phrases that are not in the index: {}", report.unknown_lines);
     }
     if report.held_back > 0 {
-        let (rows, floor) = (report.held_back, DumpOptions::DEFAULT_MIN_SCORE);
+        let rows = report.held_back;
         note!(
-            "note: rows held back for a score below {floor}: {rows}; --min-score or --all writes more"
+            "note: rows held back as not likely enough: {rows}; --min-score or --all writes more"
         );
     } else if report.phrases == 0 {
         note!("note: the dump is empty; --all, or looser limits, may keep more");

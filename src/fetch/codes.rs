@@ -3,7 +3,7 @@
 use icu_locale::{LanguageIdentifier, LocaleExpander};
 use itertools::Itertools;
 
-use crate::text::{base_language, language_matches, subtags};
+use crate::text::{base_language, language_matches, standard_code, subtags};
 
 /// The code as OPUS would most likely write it: `pt_BR` for `PT-BR`.
 pub(super) fn opus_code(code: &str) -> String {
@@ -16,16 +16,15 @@ pub(super) fn opus_code(code: &str) -> String {
 /// They are its own spellings, and then those of its usual variety (`zh_cn` for `zh`) or of its only
 /// one. A bare code never stands for a variety: `pt` is not taken for `pt-BR`.
 pub(super) fn matches<'a>(wanted: &str, listed: &'a [String]) -> Vec<&'a str> {
-    let usual = usual_form(wanted);
     let is_bare = |code: &str| subtags(code).count() == 1;
-    let is_variety = |code: &str| language_matches(&usual, &usual_form(code));
+    let is_variety = |code: &str| language_matches(wanted, code);
     let varieties = listed.iter().filter(|code| is_variety(code));
-    let has_one_variety = varieties.map(|code| usual_form(code)).all_equal();
+    let has_one_variety = varieties.map(|code| standard_code(code)).all_equal();
     let rank = |code: &str| {
         let means_the_same = in_full(code).is_some_and(|full| Some(full) == in_full(wanted));
         if opus_code(code).eq_ignore_ascii_case(&opus_code(wanted)) {
             Some(0)
-        } else if usual_form(code) == usual {
+        } else if standard_code(code) == standard_code(wanted) {
             Some(1)
         } else {
             (means_the_same && !is_bare(code) || has_one_variety && is_variety(code)).then_some(2)
@@ -42,15 +41,9 @@ pub(super) fn alternatives(wanted: &str, listed: &[String]) -> String {
     listed.iter().filter(|code| !has_akin || is_akin(code)).sorted().dedup().join(", ")
 }
 
-/// `zh-hans` for `cmn_Hans`.
-fn usual_form(code: &str) -> String {
-    let variety = subtags(code.trim()).skip(1).map(str::to_lowercase);
-    [base_language(code.trim())].into_iter().chain(variety).join("-")
-}
-
 /// With the likeliest script and region: `zh-Hant-TW` for `zh_tw`.
 fn in_full(code: &str) -> Option<LanguageIdentifier> {
-    let mut identifier = usual_form(code).parse().ok()?;
+    let mut identifier = standard_code(code).replace('_', "-").parse().ok()?;
     LocaleExpander::new_common().maximize(&mut identifier);
     Some(identifier)
 }

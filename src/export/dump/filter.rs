@@ -4,23 +4,30 @@ use std::borrow::Cow;
 
 use super::DumpOptions;
 use crate::graph::PhraseId;
-use crate::index::{Index, Method};
+use crate::index::Index;
 use crate::query::{Paraphrase, Rank};
 use crate::store::Checked;
 use crate::text::Tokens;
-use crate::{Error, Result};
+use crate::{Error, Relation, Result};
 
-/// The limits on rows. Each task has a clone.
+/// What a row needs when the user has asked for no floor.
+#[derive(Clone, Copy)]
+enum Standard {
+    Anything,
+    LikelyScore,
+    /// For the methods whose scores are not chances.
+    SameMeaning,
+}
+
+/// The limits on rows, but for [`DumpOptions::min_score`], which is the query's. Each task has a clone.
 #[derive(Clone)]
 pub(super) struct Filter<'a> {
     index: &'a Index,
-    /// The floor that the user did not ask for, and so is told about.
-    default_min_score: f32,
-    min_score: f32,
+    standard: Standard,
     min_probability: f32,
     max_words: Option<usize>,
     min_count: Option<u32>,
-    /// The rows so far that only the default floor has kept out.
+    /// The rows so far that only the standard has kept out.
     pub held_back: u64,
     tokens: Tokens,
 }
@@ -29,17 +36,19 @@ impl<'a> Filter<'a> {
     pub fn new(index: &'a Index, options: &DumpOptions) -> Result<Self> {
         let &DumpOptions { all, rank, min_score, min_probability, max_words, min_count, .. } =
             options;
-        let manifest = index.manifest();
-        if min_count.is_some() && manifest.pivoting.as_ref().is_some_and(|it| !it.has_counts) {
+        let pivoting = index.manifest().pivoting.as_ref();
+        if min_count.is_some() && pivoting.is_some_and(|it| !it.has_counts) {
             let problem = "--min-count needs counts, and a phrase table of this index had none";
             return Err(Error::Request(problem.into()));
         }
-        let scores_are_chances = manifest.method == Method::Pivot && rank == Rank::Best;
-        let has_default = scores_are_chances && !all && min_score.is_none();
+        let standard = match pivoting {
+            _ if all || min_score.is_some() || rank == Rank::Probability => Standard::Anything,
+            Some(_) => Standard::LikelyScore,
+            None => Standard::SameMeaning,
+        };
         Ok(Self {
             index,
-            default_min_score: if has_default { DumpOptions::DEFAULT_MIN_SCORE } else { 0.0 },
-            min_score: min_score.unwrap_or(0.0),
+            standard,
             min_probability: min_probability.unwrap_or(0.0),
             max_words,
             min_count,
@@ -58,9 +67,15 @@ impl<'a> Filter<'a> {
         Ok(self.index.graph.phrase(id)?.count()? >= min as f32)
     }
 
+    /// Whether a row between two admitted phrases is kept.
     #[inline]
-    pub fn admits_figures(&self, score: f32, probability: f32) -> bool {
-        score >= self.min_score.max(self.default_min_score) && probability >= self.min_probability
+    pub fn admits_pair(&self, row: &Paraphrase) -> bool {
+        row.probability >= self.min_probability
+            && match self.standard {
+                Standard::Anything => true,
+                Standard::LikelyScore => row.score >= DumpOptions::DEFAULT_MIN_SCORE,
+                Standard::SameMeaning => row.relation == Relation::Equivalent,
+            }
     }
 
     /// The rows that pass. Most often they are the first ones, and need no copy.
@@ -80,8 +95,9 @@ impl<'a> Filter<'a> {
         if row.probability < self.min_probability || !self.admits_phrase(row.id, &row.text)? {
             return Ok(false);
         }
-        self.held_back += u64::from(row.score < self.default_min_score);
-        Ok(self.admits_figures(row.score, row.probability))
+        let is_admitted = self.admits_pair(row);
+        self.held_back += u64::from(!is_admitted);
+        Ok(is_admitted)
     }
 
     /// Words as people count them: "e-mail" is one. In Chinese or Thai, each token is one.

@@ -41,7 +41,8 @@ pub struct DumpReport {
     pub phrases: u64,
     /// Their paraphrases.
     pub paraphrases: u64,
-    /// The rows that a query would show, and that only [`DumpOptions::DEFAULT_MIN_SCORE`] kept out.
+    /// The rows that a query would show, and that are too unlikely for a dump by default.
+    /// See [`DumpOptions::DEFAULT_MIN_SCORE`].
     pub held_back: u64,
     /// The lines of [`DumpOptions::phrases`] that name no phrase of the index.
     pub unknown_lines: u64,

@@ -73,16 +73,14 @@ pub struct DumpOptions {
 impl DumpOptions {
     /// A dump is used unread, so by default it has only rows that are very likely right.
     ///
-    /// The floor applies where a score is such a chance: to [`Rank::Best`] on an index made by pivoting.
-    pub const DEFAULT_MIN_SCORE: f32 = 0.7;
+    /// The floor applies where a score is such a chance: to [`Rank::Best`] on an index made by
+    /// pivoting. From `dirt` and `cotrain`, a dump takes the rows that they hold to be equivalent.
+    pub const DEFAULT_MIN_SCORE: f32 = 0.8;
 
     pub(super) fn check(&self) -> Result<()> {
-        let problem = match (self.min_probability, self.min_score) {
-            (Some(least), _) if !(0.0..=1.0).contains(&least) => {
-                format!("--min-prob is {least}, and must be from 0 to 1")
-            }
-            (_, Some(least)) if !(0.0..f32::INFINITY).contains(&least) => {
-                format!("--min-score is {least}, and must be a number from 0 up")
+        let problem = match self.min_probability {
+            Some(floor) if !(0.0..=1.0).contains(&floor) => {
+                format!("--min-prob is {floor}, and must be from 0 to 1")
             }
             _ if self.max_words == Some(0) => "--max-words is 0, and must be 1 or more".into(),
             _ if self.stop_words.is_some() && self.format != DumpFormat::Solr => {
@@ -103,7 +101,8 @@ impl DumpOptions {
     }
 
     pub(super) fn query(&self) -> QueryOptions {
-        let &Self { format, top, all, rank, keep, .. } = self;
-        QueryOptions { top: top.unwrap_or(format.top()), all, rank, keep, ..Default::default() }
+        let &Self { format, top, all, rank, keep, min_score, .. } = self;
+        let top = top.unwrap_or(format.top());
+        QueryOptions { top, all, rank, keep, min_score, ..Default::default() }
     }
 }

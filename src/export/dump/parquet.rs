@@ -50,7 +50,7 @@ pub(super) struct Packer;
 impl Layout for Packer {
     fn write(&mut self, out: &mut Vec<u8>, entry: Entry) -> Checked<usize> {
         for row in entry.paraphrases {
-            for text in [entry.text, &row.text, "equivalent"] {
+            for text in [entry.text, &row.text, row.relation.as_str()] {
                 varint::put_bytes(out, text.as_bytes());
             }
             out.extend_from_slice(bytemuck::bytes_of(&[row.score, row.probability]));

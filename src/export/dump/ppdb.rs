@@ -1,11 +1,11 @@
 //! The Paraphrase Database's rules, as they are and as nlpaug needs them.
 
 use super::layout::{Entry, Layout, words};
-use crate::Result;
 use crate::graph::PhraseId;
 use crate::index::{Index, Method};
 use crate::query::{MAX_TOP, Paraphrase, QueryOptions, Ranking};
 use crate::store::{Checked, Damaged};
+use crate::{Relation, Result};
 
 const FEATURES: [&str; 4] = ["PPDB2.0Score=", "Score=", "-logp(e2|e1)=", "-logp(e1|e2)="];
 
@@ -78,7 +78,10 @@ impl Layout for Ppdb<'_> {
             // An index has no links between paraphrases, but two single words can have only one.
             let is_word_for_word = !entry.text.contains(' ') && !row.text.contains(' ');
             out.extend_from_slice(if is_word_for_word { b" ||| 0-0 ||| " } else { b" |||  ||| " });
-            out.extend_from_slice(b"Equivalence\n");
+            out.extend_from_slice(match row.relation {
+                Relation::Equivalent | Relation::Spelling => b"Equivalence\n",
+                Relation::Inflection | Relation::Related => b"OtherRelated\n",
+            });
             written += 1;
         }
         Ok(written)

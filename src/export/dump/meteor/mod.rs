@@ -7,8 +7,8 @@ use super::Dump;
 use super::layout::{Entry, Layout, Repeats};
 use crate::Result;
 use crate::graph::PhraseId;
-use crate::query::{Lookup, Paraphrase, Ranking};
-use crate::store::Checked;
+use crate::query::{Lookup, Paraphrase, Searcher};
+use crate::store::{Checked, Damaged};
 
 pub(super) struct Meteor<'a> {
     normaliser: Normaliser,
@@ -20,11 +20,11 @@ pub(super) struct Meteor<'a> {
 impl<'a> Meteor<'a> {
     pub fn new(dump: &'a Dump) -> Result<Self> {
         let index = dump.index;
-        let (lookup, ranking) = (Lookup::new(index), Ranking::new(index, &dump.query)?);
+        let (lookup, searcher) = (Lookup::new(index), index.searcher(&dump.query)?);
         Ok(Self {
             normaliser: Normaliser::new(&index.manifest().language, index.tokenizer),
             repeats: Repeats::default(),
-            mirrors: Mirrors { dump, lookup, ranking },
+            mirrors: Mirrors { dump, lookup, searcher },
             phrase: String::new(),
         })
     }
@@ -65,19 +65,19 @@ impl Layout for Meteor<'_> {
 struct Mirrors<'a> {
     dump: &'a Dump<'a>,
     lookup: Lookup<'a>,
-    ranking: Ranking<'a>,
+    searcher: Searcher<'a>,
 }
 
 impl Mirrors<'_> {
     /// Whether the dump has the pair the other way round too, and more probably so.
     fn is_written_reversed(&mut self, phrase: PhraseId, row: &Paraphrase) -> Checked<bool> {
-        let Self { dump, lookup, ranking } = self;
+        let Self { dump, lookup, searcher } = self;
         if !dump.selection.contains(row.id) || !dump.finds(lookup, &row.text, row.id)? {
             return Ok(false);
         }
-        Ok(ranking.list(row.id)?.iter().any(|back| {
-            back.phrase == phrase
-                && dump.filter.admits_figures(back.score, back.probability)
+        Ok(searcher.answer_for(row.id).map_err(|_| Damaged)?.iter().any(|back| {
+            back.id == phrase
+                && dump.filter.admits_pair(back)
                 && (back.probability, phrase) > (row.probability, row.id)
         }))
     }
