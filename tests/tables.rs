@@ -29,6 +29,7 @@ fn only_the_column_changes() {
         ("a.csv", "Big list\nText;big\n@;%\n%;a;b\n", "text"),
         ("a.csv", "text\n@\n", "text"),
         ("a.tsv", "big\t@\nbuy\t\"@\n", "2"),
+        ("a.txt", "big dogs,@\n", "2"),
         ("a.txt", "buy,big\n%,@\n", "2"),
         (
             "a.jsonl",
@@ -142,6 +143,8 @@ fn gold_columns_go_by_their_names() {
             assert_eq!([&hits["items"], &hits["first"]], [1.0, 1.0], "{text}");
         }
     }
+    town.write("a.csv", "big,huge;large\n");
+    town.fail(&["eval", "a.csv"], &["line 1", "header"]);
     town.write("a.csv", "rating,note,paraphrase,phrase\n4.5,fine,large,big\n1,,zebra,big\n");
     let figures = &town.succeed(&["eval", "a.csv", "--format", "json"]).objects()[0];
     assert_eq!([&figures["found"], &figures["pairs"]], [1, 2]);

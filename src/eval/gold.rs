@@ -145,6 +145,13 @@ impl Layout {
     /// By the header's names, and for the rest by position.
     fn of(table: &Table) -> Option<Self> {
         let (chooser, phrase) = (table.chooser(), table.phrase_column());
+        // Only a header tells whether the comma or the semicolon of `big,huge;large` separates.
+        if chooser.names().is_empty()
+            && chooser.has_delimiter(b';')
+            && chooser.cells(phrase).any(|it| it.contains(','))
+        {
+            return None;
+        }
         let named = |role: Role| role.column(&chooser);
         let others = chooser.columns().skip(phrase + 1).collect_vec();
         let is_rating = |&at: &usize| {

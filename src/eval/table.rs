@@ -44,7 +44,7 @@ pub(super) struct Table {
 
 impl Table {
     pub fn read(lines: LineReader) -> Result<Self> {
-        let mut reader = TableReader::new(lines, &is_header)?;
+        let mut reader = TableReader::new(lines, None, &is_header)?;
         let (path, sample) = (reader.path().to_owned(), reader.sample()?);
         let mut rows: Vec<Row> = reader.rows().try_collect()?;
         if rows.iter().all(Row::is_blank) {

@@ -126,6 +126,10 @@ impl Chooser<'_> {
         self.body.first().copied().filter(|_| self.names.is_empty()).unwrap_or(&self.names)
     }
 
+    pub fn has_delimiter(&self, delimiter: u8) -> bool {
+        matches!(self.format, Format::Delimited(dialect) if dialect.delimiter == delimiter)
+    }
+
     /// Whether most rows of the body are a single cell.
     pub fn has_one_column(&self) -> bool {
         most_common(self.body.iter().map(|row| row.len())) <= 1

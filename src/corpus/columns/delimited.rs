@@ -32,7 +32,7 @@ enum Quoting {
 }
 
 impl Dialect {
-    pub fn quoted(delimiter: u8) -> Self {
+    pub const fn quoted(delimiter: u8) -> Self {
         Self { delimiter, quoting: Quoting::Always }
     }
 

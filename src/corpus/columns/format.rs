@@ -6,11 +6,16 @@ use itertools::Itertools;
 
 use super::chooser::most_common;
 use super::delimited::Dialect;
+use super::row::first_line;
 use super::{Chooser, Row, Sample, json, parquet};
 use crate::text::is_listed;
 
 /// The later ones win a tie, since sentences hold fewer of them.
 const DELIMITERS: [u8; 4] = *b",|;\t";
+
+/// The problem with a file that [`is_whole_json`].
+pub(in crate::corpus) const WHOLE_JSON: &str =
+    "it is JSON, but not JSON Lines; save it with one object on each line";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Format {
@@ -20,6 +25,9 @@ pub(crate) enum Format {
 }
 
 impl Format {
+    /// With commas, until a file's lines show another delimiter.
+    pub const CSV: Self = Self::Delimited(Dialect::quoted(b','));
+
     /// The format that a name claims, if any. A suffix for compression may follow the extension.
     pub fn of_name(path: &Path) -> Option<Self> {
         let name = path.file_name()?.to_string_lossy().to_ascii_lowercase();
@@ -27,7 +35,7 @@ impl Format {
         suffixes.pop_if(|suffix| is_listed("gz gzip xz zst zstd bz2 snappy", suffix));
         match *suffixes.last()? {
             "tsv" | "tab" => Some(Self::tsv(b"")),
-            "csv" => Some(Self::Delimited(Dialect::quoted(b','))),
+            "csv" => Some(Self::CSV),
             "jsonl" | "ndjson" => Some(Self::JsonLines),
             "parquet" | "pq" => Some(Self::Parquet),
             _ => None,
@@ -48,8 +56,7 @@ impl Format {
         if is_mostly(&json::Splitter::default().split(head), |row| row.flaw.is_none()) {
             return Some(Self::JsonLines);
         }
-        let is_csv =
-            named.is_some_and(|named| matches!(named, Self::Delimited(_)) && !named.is_tsv());
+        let is_csv = named == Some(Self::CSV);
         let tsv = Dialect::of_tsv(head);
         if !is_csv && is_mostly(&tsv.rows(head), |row| row.width() > 1) {
             return Some(Self::Delimited(tsv));
@@ -108,6 +115,13 @@ impl Format {
             Self::Parquet => Sample::new(self, Some(&[]), []),
         }
     }
+}
+
+/// Whether a file begins like a list of objects, or like an object that spans lines.
+pub(in crate::corpus) fn is_whole_json(head: &[u8]) -> bool {
+    let start = head.iter().filter(|byte| !byte.is_ascii_whitespace()).take(3).collect_vec();
+    start == [&b'[', &b'{', &b'"']
+        || start.starts_with(&[&b'{', &b'"']) && first_line(head).trim_ascii() == b"{"
 }
 
 /// Whether `test` holds for more than half of the rows that are not blank.

@@ -17,6 +17,9 @@ const COLUMN_WORDS: &str = "source target src tgt trg text texts sentence senten
     segment string translation translations translated original input output ref reference id key \
     index idx lang language score";
 
+/// Enough for `eng_Latn-deu_Latn`.
+const MAX_CODE_BYTES: usize = 24;
+
 /// Whether a row names languages or columns.
 pub(in crate::corpus) fn is_header(chooser: &Chooser, wanted: &Wanted) -> bool {
     let languages = languages(chooser, wanted);
@@ -63,7 +66,8 @@ pub(in crate::corpus) fn code_columns(
 ) -> Vec<usize> {
     let holds_codes = |&at: &usize| {
         let cells = chooser.cells(at);
-        cells.clone().count() > (chooser.rows() / 2).max(1) && mostly(cells, &is_code)
+        cells.clone().count() > (chooser.rows() / 2).max(1)
+            && mostly(cells, |cell| cell.len() <= MAX_CODE_BYTES && is_code(cell))
     };
     let (mut codes, others): (Vec<_>, Vec<_>) = chooser.columns().partition(holds_codes);
     if codes.is_empty() || chooser.by_likeness(others.into_iter()).len() < 2 {

@@ -23,6 +23,7 @@ use itertools::Itertools;
 pub(super) use self::bars::{Bars, split_bars};
 pub(crate) use self::chooser::{Chooser, Kind, Sample, Width};
 pub(crate) use self::format::Format;
+pub(super) use self::format::{WHOLE_JSON, is_whole_json};
 pub(super) use self::json::NO_OBJECT;
 pub(crate) use self::reader::TableReader;
 pub(crate) use self::row::Row;

@@ -1,7 +1,10 @@
 //! Parquet, of which only the columns of strings are read.
 
+use std::cell::Cell as Flag;
 use std::fs::File;
 use std::io::{self, Read};
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::Once;
 
 use itertools::Itertools;
 use parquet::basic::{ConvertedType, LogicalType, Type};
@@ -43,7 +46,7 @@ impl Reader {
     pub fn open(location: &Location, needed: Option<&[usize]>) -> Result<Self> {
         let path = location.path();
         let file = seekable(location).map_err(Error::io("read", &path))?;
-        let file = SerializedFileReader::new(file).map_err(|cause| {
+        let file = contained(|| SerializedFileReader::new(file)).map_err(|cause| {
             let problem = format!(
                 "it is truncated or no Parquet file ({cause}); get it again, or run `git lfs pull`"
             );
@@ -68,6 +71,10 @@ impl Reader {
 
     /// Some more rows, or `None` at the end.
     pub fn next_rows(&mut self) -> Result<Option<Vec<Row>>, ParquetError> {
+        contained(|| self.read_rows())
+    }
+
+    fn read_rows(&mut self) -> Result<Option<Vec<Row>>, ParquetError> {
         while self.rows_left == 0 {
             if self.next_group == self.file.num_row_groups() || self.names.is_empty() {
                 return Ok(None);
@@ -129,6 +136,24 @@ impl Column {
     }
 }
 
+/// The `parquet` crate panics on some damaged files. That becomes an error, and prints nothing.
+fn contained<T>(read: impl FnOnce() -> Result<T, ParquetError>) -> Result<T, ParquetError> {
+    thread_local!(static IS_READING: Flag<bool> = const { Flag::new(false) });
+    static HOOK: Once = Once::new();
+    HOOK.call_once(|| {
+        let usual = panic::take_hook();
+        panic::set_hook(Box::new(move |info| {
+            if !IS_READING.get() {
+                usual(info);
+            }
+        }));
+    });
+    IS_READING.set(true);
+    let outcome = panic::catch_unwind(AssertUnwindSafe(read));
+    IS_READING.set(false);
+    outcome.unwrap_or_else(|_| Err(ParquetError::General("its data is damaged".into())))
+}
+
 /// Whether a column has one string in each row.
 fn is_text(column: &ColumnDescriptor) -> bool {
     let is_string = column.converted_type() == ConvertedType::UTF8
@@ -148,4 +173,15 @@ fn seekable(location: &Location) -> io::Result<File> {
     let mut copy = tempfile::tempfile()?;
     io::copy(&mut decompress(location.open()?)?, &mut copy)?;
     Ok(copy)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_while_reading_is_an_error() {
+        let error = contained::<()>(|| panic!("out of range")).unwrap_err();
+        assert!(error.to_string().contains("damaged"));
+    }
 }

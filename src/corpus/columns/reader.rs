@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 
-use super::{Chooser, Format, Row, Sample, delimited, json, parquet};
+use super::{Chooser, Format, Row, Sample, WHOLE_JSON, delimited, is_whole_json, json, parquet};
 use crate::corpus::decode::Storage;
 use crate::corpus::location::HEAD_BYTES;
 use crate::corpus::tracks::BATCH_RECORDS;
@@ -31,12 +31,21 @@ enum Source {
 }
 
 impl TableReader {
-    /// Tells the format by the first lines and the name, as [`Format::of`] does. Else it is TSV.
-    pub fn new(mut lines: LineReader, is_header: &dyn Fn(&Chooser) -> bool) -> Result<Self> {
+    /// Tells the format by the first lines and the name, as [`Format::of`] does. A file that shows
+    /// none is read as if it were named as `assumed`, or else as TSV.
+    pub fn new(
+        mut lines: LineReader,
+        assumed: Option<Format>,
+        is_header: &dyn Fn(&Chooser) -> bool,
+    ) -> Result<Self> {
         let (path, named) = (lines.path().to_owned(), Format::of_name(lines.path()));
         let head = lines.peek(HEAD_BYTES)?;
         let head = &head[..head.len().min(HEAD_BYTES)];
-        let format = Format::of(head, named, is_header).unwrap_or_else(|| Format::tsv(head));
+        if is_whole_json(head) {
+            return Err(Error::input(&path, None, WHOLE_JSON));
+        }
+        let format = [named, assumed].into_iter().find_map(|it| Format::of(head, it, is_header));
+        let format = format.unwrap_or_else(|| Format::tsv(head));
         let source = match format {
             Format::Delimited(dialect) => {
                 Source::Delimited(lines, delimited::Splitter::new(dialect))

@@ -1,7 +1,7 @@
 //! Tells a table from sentences, for commands that would damage one.
 
 use super::delimited::Dialect;
-use super::{Chooser, Format, Kind, Row};
+use super::{Chooser, Format, Kind, Row, is_whole_json};
 use crate::Result;
 use crate::corpus::LineReader;
 use crate::corpus::location::HEAD_BYTES;
@@ -19,6 +19,9 @@ impl LineReader {
         let named = Format::of_name(self.path());
         let head = self.peek(0)?;
         let head = &head[..head.len().min(HEAD_BYTES)];
+        if is_whole_json(head) {
+            return Ok(Some("JSON"));
+        }
         let delimited = b",;|".map(|delimiter| Format::Delimited(Dialect::quoted(delimiter)));
         let format = match Format::of(head, named, &has_usual_names) {
             Some(Format::JsonLines) if named.is_none() => {

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::names::{self, LinkName, Stem};
 use crate::Result;
 use crate::corpus::archive::Archive;
-use crate::corpus::columns::Format;
+use crate::corpus::columns::{Format, WHOLE_JSON, is_whole_json};
 use crate::corpus::language::Wanted;
 use crate::corpus::links::GIZA_HEADER;
 use crate::corpus::location::Head;
@@ -27,8 +27,6 @@ const TEXT_EXTENSIONS: &str =
 
 const TABLE_EXTENSIONS: &str =
     "tsv tab csv jsonl ndjson json parquet pq xlsx xls ods arrow feather";
-
-const WHOLE_JSON: &str = "JSON, but not JSON Lines; save it with one object on each line";
 
 #[derive(Debug)]
 pub(super) enum Role {
@@ -148,7 +146,11 @@ fn role_by_content(head: Head, hints: Hints, wanted: &Wanted) -> Role {
         matches!(shape, Some(Shape::Table(Format::JsonLines))) && head.lines().nth(1).is_some();
     match shape {
         _ if has_bars && (hints.is_table || Table::is_table(&head)) => Role::Table(head),
-        _ if hints.is_json && !is_json_lines => Role::Rows(Shape::Unreadable(WHOLE_JSON)),
+        _ if hints.is_json && !is_json_lines
+            || hints.format.is_some() && is_whole_json(head.text.as_bytes()) =>
+        {
+            Role::Rows(Shape::Unreadable(WHOLE_JSON))
+        }
         _ if head.mostly(is_dumped) && !has_languages() => Role::Other,
         // OPUS's `Europarl.de-en.ids` has tabs too.
         Some(shape) if hints.is_likely || has_bars => Role::Rows(shape),

@@ -70,7 +70,9 @@ fn table_choices(file: &File, format: Format, search: &mut Search) -> Result<Vec
 
     let codes = headings::code_columns(&chooser, |cell| !languages_in(cell, &wanted).is_empty());
     // Without a header it is for the reader to say what the rows lack.
-    let first_two = Some([0, 1]).filter(|_| format.is_tsv() && chooser.names().is_empty());
+    let is_meant = file.stem.pair.is_some() || chooser.columns().len() > 1;
+    let first_two =
+        Some([0, 1]).filter(|_| is_meant && format.is_tsv() && chooser.names().is_empty());
     let Some(sentences) = headings::sentences(&chooser, &codes).or(first_two) else {
         pass_over(file, search, NO_SENTENCES);
         return Ok(Vec::new());
@@ -166,11 +168,7 @@ fn stated_pair(key: &str, known: Option<(usize, &str)>, wanted: &Wanted) -> Opti
 
 /// The one or two languages of a cell such as `deu` or `en-de`.
 fn languages_in(cell: &str, wanted: &Wanted) -> Vec<String> {
-    const MAX_BYTES: usize = 24;
     let cell = cell.trim();
-    if cell.len() > MAX_BYTES {
-        return Vec::new();
-    }
     match Stem::new(cell, wanted) {
         Stem { pair: Some(pair), key, .. } if key.is_empty() => pair.into(),
         _ => Vec::from_iter(wanted.named_by(cell)),

@@ -64,7 +64,7 @@ fn every_layout_gives_the_same_pairs_with_every_delimiter() {
         ("a", "de,en", "#,DE,EN"),
         ("a", "Exported today,by someone\nen_id,de_id,en_text,de_text", "s#,t#,EN,DE"),
         ("a", "no,source,en,de,", "#,news,EN,DE,"),
-        ("a", "src_lang,tgt_lang,src,tgt", "en,de,EN,DE"),
+        ("a", "src_lang,tgt_lang,src,tgt", "eng_Latn,deu_Latn,EN,DE"),
         ("a", "target,source,pair", "DE,EN,en-de"),
         ("a", "lang,translation,English", "de,DE,EN"),
         ("a", "", "de,DE,en,EN"),
@@ -185,6 +185,7 @@ fn a_table_that_cannot_be_used_says_why() {
         ("a.csv", "source,target\nGood day,Guten Tag\n", "its two languages"),
         ("a.de-en.csv", "id,translation\n1,\"{'de': 'Tag', 'en': 'day'}\"\n", "no two columns"),
         ("a.json", "[{\"en\": \"day\", \"de\": \"Tag\"}]", "not JSON Lines"),
+        ("a.jsonl", "[\n  {\n    \"en\": \"day\"\n  }\n]", "not JSON Lines"),
         ("a.xlsx", "PK", "as CSV"),
     ] {
         Folder::with(&[(name, text)]).assert_fails("en de", &[name, words]);

@@ -44,7 +44,7 @@ impl Index {
         mut out: impl Write + Send,
     ) -> Result<RewriteReport> {
         let is_header = |chooser: &Chooser| is_header(chooser, columns);
-        let mut reader = TableReader::new(table, &is_header)?;
+        let mut reader = TableReader::new(table, Some(Format::CSV), &is_header)?;
         let sample = reader.sample()?;
         let chooser = sample.chooser(&is_header);
         let found: Vec<_> = columns
