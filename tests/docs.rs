@@ -153,6 +153,26 @@ fn your_own_corpus() {
 }
 
 #[test]
+fn software_catalogues() {
+    let workspace = Workspace::new();
+    for (language, texts) in [
+        ("de", ["Löschen", "Löschen", "Entfernen..."]),
+        ("fr", ["Supprimer", "Supprimer", "Supprimer..."]),
+    ] {
+        let entries = ["Delete", "Remove", "Remove..."].iter().zip(texts);
+        let mut entries = entries.map(|(id, text)| format!("msgid \"{id}\"\nmsgstr \"{text}\"\n"));
+        workspace.write(&format!("locale/{language}/LC_MESSAGES/app.po"), entries.join("\n"));
+    }
+    assert!(follow(&workspace, "localisation").to_lowercase().contains("entfernen"));
+}
+
+#[test]
+fn downloading_from_opus() {
+    let printed = run(&Workspace::new(), &commands(&page("docs/fetch.md").unwrap(), usize::MAX));
+    assert_eq!(printed, "corpus/Europarl-v8.de-en.zip\ncorpus/Europarl-v8.en-fr.zip\n");
+}
+
+#[test]
 fn coming_from_moses() {
     let workspace = Workspace::new();
     let [fr, en] = ["corpus/clean.fr", "corpus/clean.en"];
