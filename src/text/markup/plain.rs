@@ -81,10 +81,15 @@ pub(crate) fn stand_in(code: &str) -> &'static str {
 
 /// Appends `more`, with one space for each run of spaces and control characters.
 fn push_spaced(text: &mut String, more: &str) {
-    for (at, piece) in more.split(|c| c <= ' ' || c == '\x7f').enumerate() {
-        if at > 0 && !text.is_empty() && !text.ends_with(' ') {
-            text.push(' ');
-        }
-        text.push_str(piece);
+    let mut push = |piece: &str| {
+        let is_after_space = text.is_empty() || text.ends_with(' ');
+        text.push_str(if is_after_space { piece.trim_ascii_start() } else { piece });
+    };
+    // Without an early exit, the search is vectorised.
+    let has_controls = more.bytes().fold(false, |found, byte| found | byte.is_ascii_control());
+    if !has_controls && !more.contains("  ") {
+        return push(more);
     }
+    let words = more.split(|c: char| c == ' ' || c.is_ascii_control());
+    Itertools::intersperse(words, " ").for_each(push);
 }
