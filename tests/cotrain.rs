@@ -84,6 +84,47 @@ fn conllu_beside_plain_text_is_read_as_text() {
     assert!(summary.contains("tags go unused"), "{summary}");
 }
 
+/// CoNLL-U with forms alone. A token `du=de+le` is a range and its words.
+fn with_ranges(text: &str) -> String {
+    let line = |id: String, form: &str| format!("{id}\t{form}\t_\t_\t_\t_\t_\t_\t_\t_\n");
+    let mut lines = String::new();
+    for sentence in text.split(". ") {
+        let mut ids = 1..;
+        for token in sentence.split(' ') {
+            let (written, words) = token.split_once('=').unwrap_or((token, token));
+            if written != words {
+                lines += &line(format!("{}-{}", ids.start, ids.start + 1), written);
+            }
+            lines.extend(words.split('+').zip(&mut ids).map(|(it, id)| line(id.to_string(), it)));
+        }
+        lines.push('\n');
+    }
+    lines
+}
+
+#[test]
+fn a_range_of_conllu_is_found_and_shown_as_it_was_written() {
+    let [first, second] = ["près du=de+le", "devant ce"].map(|words| {
+        with_ranges(&format!(
+            "Au=À+le matin la barque attendait {words} vieux moulin sans rames. \
+             Personne ne parlait aux=à+les enfants. Il pleuvait depuis trois jours"
+        ))
+    });
+    let workspace = holding(&[&first, &second]);
+    workspace.succeed(&["cotrain", "1", "2", "--lang", "fr"]);
+    assert_eq!(best(&workspace, "près du"), "devant ce");
+    let shown = workspace.succeed(&["query", "devant ce", "--explain"]).stdout;
+    assert!(shown.contains("Au matin la barque attendait [[près du]] vieux"), "{shown}");
+}
+
+#[test]
+fn a_possessive_in_a_range_is_still_a_word_of_its_own() {
+    let [first, second] = ["keeper's=keeper+'s", "warden's=warden+'s"].map(|owner| {
+        with_ranges(&format!("All night the {owner} dog lay by the door. Nobody came up the road"))
+    });
+    assert_eq!(best(&trained(&first, &second).0, "keeper"), "warden");
+}
+
 #[test]
 fn explain_shows_contexts_and_a_sentence_pair() {
     let (workspace, _) = trained(&story("first.txt"), &story("second.txt"));

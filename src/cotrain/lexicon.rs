@@ -12,7 +12,7 @@ const CONTENT: WordId = 1;
 const NAME: WordId = 2;
 const NUMBER: WordId = 3;
 
-const CONTENT_TAGS: [&str; 7] = ["NOUN", "PROPN", "VERB", "ADJ", "ADV", "NUM", "INTJ"];
+pub(super) const CONTENT_TAGS: [&str; 7] = ["NOUN", "PROPN", "VERB", "ADJ", "ADV", "NUM", "INTJ"];
 
 /// A text, with three numbers for each of its words.
 pub(super) struct Translation {

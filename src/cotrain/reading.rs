@@ -5,10 +5,11 @@ use std::path::Path;
 use itertools::Itertools;
 
 use super::cutter::Cutter;
+use super::lexicon::CONTENT_TAGS;
 use super::text::{Annotation, Text};
-use crate::corpus::conllu::{self, Heads};
+use crate::corpus::conllu::{self, Heads, Token, Written};
 use crate::corpus::{BadLines, LineBlock, LineReader, Skips};
-use crate::text::{Tokenizer, Tokens};
+use crate::text::{Kind, Tokenizer, Tokens};
 use crate::{Error, Result};
 
 /// The most text that one file may hold, in bytes. Offsets into it are 32 bits wide.
@@ -81,17 +82,45 @@ struct Row {
     space_after: bool,
 }
 
+impl Row {
+    /// Several words in one token have all their lemmas, and the tags of the first content word.
+    fn new(tokenizer: Tokenizer, Written { form: written, words, space_after }: Written) -> Self {
+        let mut form = String::new();
+        tokenizer.cased_key(written, &mut form);
+        let lemma = words.iter().map(|word| word.lemma).join(" ");
+        let main = words.iter().find(|word| CONTENT_TAGS.contains(&word.upos)).unwrap_or(&words[0]);
+        Self { form, annotation: [lemma, main.upos.into(), main.xpos.into()], space_after }
+    }
+}
+
+/// A sentence's tokens as plain text would have them: "du" is one word, and "keeper's" is two.
+fn rows(tokenizer: Tokenizer, sentence: &[Token]) -> Vec<Row> {
+    let is_enclitic = |word: &Token| {
+        let mut form = String::new();
+        tokenizer.key(word.form, &mut form);
+        tokenizer.kind(&form) == Kind::Enclitic
+    };
+    let mut rows = Vec::with_capacity(sentence.len());
+    for token in conllu::as_written(sentence) {
+        match token.words {
+            [host, clitic]
+                if is_enclitic(clitic)
+                    && token.form.strip_prefix(host.form) == Some(clitic.form) =>
+            {
+                let (first, second) = token.words.split_at(1);
+                let host = Written { form: host.form, words: first, space_after: false };
+                let clitic = Written { form: clitic.form, words: second, ..token };
+                rows.extend([host, clitic].map(|part| Row::new(tokenizer, part)));
+            }
+            _ => rows.push(Row::new(tokenizer, token)),
+        }
+    }
+    rows
+}
+
 fn add_conllu(path: &Path, blocks: Vec<LineBlock>, cutter: &mut Cutter) -> Result<Skips> {
     let tokenizer = cutter.tokenizer;
-    let row = |token: &conllu::Token| {
-        let mut form = String::new();
-        tokenizer.cased_key(token.form, &mut form);
-        let annotation = [token.lemma, token.upos, token.xpos].map(String::from);
-        Row { form, annotation, space_after: token.space_after() }
-    };
-    let gather = |sentences: &mut Vec<Vec<Row>>, tokens: &[conllu::Token]| {
-        sentences.push(tokens.iter().map(row).collect());
-    };
+    let gather = |batch: &mut Vec<Vec<Row>>, tokens: &[Token]| batch.push(rows(tokenizer, tokens));
     let tally = conllu::read(path, blocks.into_iter().map(Ok), Heads::Ignored, gather, |batch| {
         batch.into_iter().for_each(|sentence| add_sentence(sentence, cutter));
         Ok(())

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::REMEDY;
-use super::parser::ends_sentence;
+use super::parser::{FIRST_RANGE, ends_sentence};
 use crate::corpus::LineBlock;
 use crate::{Error, Result};
 
@@ -51,7 +51,10 @@ impl<'a, Blocks: Iterator<Item = Result<LineBlock>>> Batches<'a, Blocks> {
             if waiting < BATCH_LINES {
                 continue;
             }
-            let end = block.lines().find(|(_, line)| line.is_ok_and(ends_sentence));
+            // The block before may have ended in a range.
+            let mut previous = FIRST_RANGE;
+            let mut ends = |line| ends_sentence(std::mem::replace(&mut previous, line), line);
+            let end = block.lines().find(|(_, line)| line.is_ok_and(&mut ends));
             if let Some((line, _)) = end {
                 return Ok(Some(self.cut_before(line, vec![block])));
             }

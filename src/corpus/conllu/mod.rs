@@ -27,6 +27,17 @@ pub(crate) struct Token<'a> {
     pub head: Option<usize>,
     pub relation: &'a str,
     misc: &'a str,
+    /// The range line that starts at this word.
+    range: Option<WordRange<'a>>,
+}
+
+/// A line such as `1-2 du`, which gives the written form of the words "de" and "le".
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct WordRange<'a> {
+    /// The IDs of its first word and of its last.
+    ids: [usize; 2],
+    form: &'a str,
+    misc: &'a str,
 }
 
 impl Token<'_> {
@@ -34,11 +45,30 @@ impl Token<'_> {
     pub fn has(&self, feature: &str) -> bool {
         self.features.split('|').any(|own| own == feature)
     }
+}
 
-    /// Whether a space followed the word in the original text.
-    pub fn space_after(&self) -> bool {
-        !self.misc.split('|').any(|note| note == "SpaceAfter=No")
-    }
+/// A token as the original text had it, and the one or more words that it holds.
+pub(crate) struct Written<'a> {
+    pub form: &'a str,
+    pub words: &'a [Token<'a>],
+    pub space_after: bool,
+}
+
+/// The tokens of a sentence as they were written. A range that does not fit its words is ignored.
+pub(crate) fn as_written<'a>(mut rest: &'a [Token<'a>]) -> impl Iterator<Item = Written<'a>> {
+    std::iter::from_fn(move || {
+        let word = rest.first()?;
+        let (form, misc, len) = match word.range {
+            Some(WordRange { ids: [first, last], form, misc })
+                if first < last && last - first < rest.len() && !matches!(form, "" | "_") =>
+            {
+                (form, misc, last - first + 1)
+            }
+            _ => (word.form, word.misc, 1),
+        };
+        let space_after = !misc.split('|').any(|note| note == "SpaceAfter=No");
+        Some(Written { form, words: rest.split_off(..len)?, space_after })
+    })
 }
 
 /// What a reader wants of the HEAD column.
@@ -81,8 +111,8 @@ pub(crate) fn is_conllu<'a>(lines: impl IntoIterator<Item = &'a str>) -> bool {
 /// Parses the `blocks` of the file at `path` on all threads. `visit` gathers consecutive sentences,
 /// never empty ones, into a `B`, and `sink` gets those in order. Where one `B` ends is arbitrary.
 ///
-/// Comments, ranges and empty nodes are passed over. A sentence with a bad line is skipped and
-/// counted; too many bad lines, or no good sentence, is an error.
+/// Comments and empty nodes are passed over, and ranges show only in [`as_written`]. A sentence
+/// with a bad line is skipped and counted; too many bad lines, or no good sentence, is an error.
 pub(crate) fn read<B: Default + Send>(
     path: &Path,
     blocks: impl Iterator<Item = Result<LineBlock>> + Send,

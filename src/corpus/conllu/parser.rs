@@ -2,10 +2,13 @@
 
 use itertools::Itertools;
 
-use super::{Heads, Tally, Token};
+use super::{Heads, Tally, Token, WordRange};
 
 /// Longer sentences are skipped.
 const MAX_SENTENCE_WORDS: usize = 2000;
+
+/// How the line of a range starts, if that holds a sentence's first word.
+pub(super) const FIRST_RANGE: &str = "1-";
 
 pub(super) const NOT_A_WORD_LINE: &str = "a line without CoNLL-U's tab-separated columns";
 pub(super) const OUT_OF_ORDER: &str = "a word ID out of order";
@@ -20,12 +23,13 @@ pub(super) fn parse<'a>(
     mut visit: impl FnMut(&[Token]),
 ) -> Tally {
     let mut parser = Parser::default();
+    let mut previous = "";
     for (number, line) in lines {
         let Some(line) = parser.tally.bad_lines.admit(number, line) else {
             parser.spoilt = true;
             continue;
         };
-        if ends_sentence(line) {
+        if ends_sentence(std::mem::replace(&mut previous, line), line) {
             parser.end_sentence(&mut visit);
         }
         if has_content(line)
@@ -38,9 +42,10 @@ pub(super) fn parse<'a>(
     parser.tally
 }
 
-/// A first word ends the sentence before it too, in case the blank line was lost.
-pub(super) fn ends_sentence(line: &str) -> bool {
-    line.starts_with("1\t") || is_blank(line)
+/// A first word or its range ends the sentence before it too, in case the blank line was lost.
+pub(super) fn ends_sentence(previous: &str, line: &str) -> bool {
+    let is_first_range = |line: &str| line.starts_with(FIRST_RANGE);
+    is_blank(line) || is_first_range(line) || (line.starts_with("1\t") && !is_first_range(previous))
 }
 
 pub(super) fn has_content(line: &str) -> bool {
@@ -57,6 +62,8 @@ struct Parser<'a> {
     tally: Tally,
     tokens: Vec<Token<'a>>,
     first_line: u64,
+    /// A range that waits for its first word.
+    range: Option<WordRange<'a>>,
     /// The sentence has a bad line, and will be skipped.
     spoilt: bool,
     /// Working space of `is_forest`.
@@ -67,11 +74,15 @@ impl<'a> Parser<'a> {
     fn word_line(&mut self, number: u64, line: &'a str, heads: Heads) -> Result<(), &'static str> {
         let [id, form, lemma, upos, xpos, features, head, relation, _, misc] =
             columns(line).ok_or(NOT_A_WORD_LINE)?;
-        let id = match id.parse::<usize>() {
-            Ok(id) => id,
-            Err(_) if is_range_or_empty_node(id) => return Ok(()),
-            Err(_) => return Err(NOT_A_WORD_LINE),
+        let Ok(id) = id.parse::<usize>() else {
+            if let Some(ids) = two_numbers(id, '-') {
+                self.range = Some(WordRange { ids, form, misc });
+                return Ok(());
+            }
+            let empty_node = two_numbers(id, '.');
+            return empty_node.map(drop).ok_or(NOT_A_WORD_LINE);
         };
+        let range = self.range.take().filter(|range| range.ids[0] == id);
         let head = match heads {
             Heads::Required => head.parse::<usize>().map_err(|_| NO_HEAD)?.checked_sub(1),
             Heads::Ignored => None,
@@ -87,7 +98,7 @@ impl<'a> Parser<'a> {
             [lemma, upos, xpos, features, relation].map(|text| if text == "_" { "" } else { text });
         self.tally.has_lemmas |= !lemma.is_empty();
         let lemma = if lemma.is_empty() { form } else { lemma };
-        self.tokens.push(Token { form, lemma, upos, xpos, features, head, relation, misc });
+        self.tokens.push(Token { form, lemma, upos, xpos, features, head, relation, misc, range });
         Ok(())
     }
 
@@ -106,7 +117,7 @@ impl<'a> Parser<'a> {
             visit(&self.tokens);
         }
         self.tokens.clear();
-        self.spoilt = false;
+        (self.range, self.spoilt) = (None, false);
     }
 
     /// Walks up from each word until a root, or a word that an earlier walk has cleared.
@@ -143,6 +154,7 @@ pub(super) fn columns(line: &str) -> Option<[&str; 10]> {
     (found >= 8).then_some(columns)
 }
 
-fn is_range_or_empty_node(id: &str) -> bool {
-    id.split_once(['-', '.']).is_some_and(|(a, b)| a.parse::<u32>().and(b.parse::<u32>()).is_ok())
+fn two_numbers(id: &str, separator: char) -> Option<[usize; 2]> {
+    let (first, second) = id.split_once(separator)?;
+    Some([first.parse().ok()?, second.parse().ok()?])
 }

@@ -32,6 +32,41 @@ fn only_words_count_however_the_file_was_saved() {
     }
 }
 
+/// Each sentence as it was written.
+fn written(text: String) -> Vec<String> {
+    let mut reader = LineReader::from_reader("a.conllu", std::io::Cursor::new(text), None).unwrap();
+    let mut all = Vec::new();
+    let visit = |batch: &mut Vec<String>, tokens: &[Token]| {
+        let spaced =
+            |token: Written| [token.form, if token.space_after { " " } else { "" }].concat();
+        batch.push(as_written(tokens).map(spaced).collect());
+    };
+    let gather = |batch| {
+        all.extend(batch);
+        Ok(())
+    };
+    read(Path::new("a.conllu"), reader.blocks(), Heads::Ignored, visit, gather).unwrap();
+    all
+}
+
+fn with_range(ids: &str, form: &str) -> String {
+    format!("{ids}\t{form}\t_\t_\t_\t_\t_\t_\t_\t_\n{DOGS_BARK}")
+}
+
+#[test]
+fn a_range_stays_with_its_words_wherever_a_batch_ends() {
+    let forms = (0..30_000).map(|n| format!("woof{n}"));
+    let text = forms.clone().map(|form| with_range("1-2", &form)).collect();
+    assert!(written(text).into_iter().eq(forms.map(|form| form + " ")));
+}
+
+#[test]
+fn a_range_that_does_not_fit_is_ignored() {
+    for (ids, form) in [("1-3", "woof"), ("1-0", "woof"), ("4-5", "woof"), ("1-2", "_")] {
+        assert_eq!(written(with_range(ids, form)), ["Dogs bark"], "{ids} {form}");
+    }
+}
+
 #[test]
 fn batches_lose_and_reorder_nothing() {
     let names = (0..30_000).map(|n| format!("dog{n}"));
