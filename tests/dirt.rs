@@ -5,6 +5,7 @@ mod common;
 use std::fmt::Write;
 
 use common::{Workspace, fixture};
+use itertools::Itertools;
 
 /// CoNLL-U for a sentence whose words are written `form/lemma/tag/head/relation`.
 fn conllu(sentence: &str) -> String {
@@ -191,6 +192,79 @@ fn an_agent_may_follow_through_or_in_but_a_place_is_no_agent() {
     workspace.succeed(&["dirt", "a.conllu"]);
     assert_eq!(paraphrases(&workspace, "X lists Y"), ["Y is listed in X"]);
     assert_eq!(paraphrases(&workspace, "X funds Y"), ["Y is funded through X"]);
+}
+
+/// Sentences in which each of some verbs links the same nouns.
+fn alike(verbs: &[&str]) -> String {
+    let sentence = |x: &str, verb: &str, y: &str| {
+        conllu(&format!("{x}/{x}/NN/2/nsubj {verb}s/{verb}/VBZ/0/root {y}/{y}/NN/2/obj"))
+    };
+    let mut text = sentence("cat", "eat", "fish").repeat(200);
+    for verb in verbs {
+        for (x, y) in [("clerk", "ship"), ("guard", "van"), ("mayor", "dam"), ("vet", "farm")] {
+            text += &sentence(x, verb, y);
+        }
+    }
+    text
+}
+
+fn answers(text: String, query: &str) -> Vec<String> {
+    let workspace = Workspace::new();
+    workspace.write("a.conllu", text);
+    workspace.succeed(&["dirt", "a.conllu"]);
+    paraphrases(&workspace, query)
+}
+
+#[test]
+fn verbs_that_the_corpus_tells_apart_are_not_listed() {
+    let text = alike(&["buy", "purchase", "sell"]);
+    assert_eq!(answers(text.clone(), "X buys Y"), ["X purchases Y", "X sells Y"]);
+    for contrast in [
+        "either/either/CC/2/preconj buy/buy/VB/0/root or/or/CC/4/cc sell/sell/VB/2/conj",
+        "buy/buy/VB/0/root rather/rather/RB/4/cc than/than/IN/2/fixed sell/sell/VB/1/conj",
+        "not/not/RB/2/neg buy/buy/VB/0/root but/but/CC/2/cc sell/sell/VB/2/conj",
+        "buy/buy/VB/0/root tin/tin/NN/1/obj and/and/CC/4/cc sell/sell/VB/1/conj it/it/PRP/4/obj",
+    ] {
+        let found = answers(text.clone() + &conllu(contrast).repeat(2), "X buys Y");
+        assert_eq!(found, ["X purchases Y"], "{contrast}");
+    }
+    let joined = conllu("buy/buy/VB/0/root and/and/CC/3/cc purchase/purchase/VB/1/conj");
+    assert!(answers(text + &joined.repeat(2), "X buys Y").contains(&"X purchases Y".into()));
+}
+
+#[test]
+fn a_verb_with_an_opposing_prefix_is_not_listed() {
+    let text = alike(&["load", "unload", "reload"]);
+    assert_eq!(answers(text, "X loads Y"), ["X reloads Y"]);
+}
+
+#[test]
+fn a_pivot_index_vouches_for_verbs_and_rules_out_others() {
+    let workspace = Workspace::new();
+    let mut table = String::new();
+    for (pivot, verbs) in [("acheter", ["buy", "purchase"]), ("vendre", ["sell", "vend"])] {
+        let others = ('a'..='l').map(|letter| format!("{letter}{letter}{pivot}"));
+        for verb in verbs.map(String::from).into_iter().chain(others) {
+            writeln!(table, "{pivot} ||| {verb} ||| 1 1 0.07 0.07 ||| 0-0 ||| 50 700 50").unwrap();
+        }
+    }
+    workspace.write("phrase-table", table);
+    workspace.succeed(&["build", "--phrase-table", "phrase-table", "--src", "en", "--pivot", "fr"]);
+    let contrast = conllu("buy/buy/VB/0/root or/or/CC/3/cc purchase/purchase/VB/1/conj");
+    workspace
+        .write("a.conllu", alike(&["buy", "purchase", "sell", "acquire"]) + &contrast.repeat(2));
+    let found = |options: &[&str]| {
+        workspace.succeed(&[&["dirt", "a.conllu", "-i", "out"], options].concat());
+        let answer = workspace.succeed(&["query", "X buys Y", "-i", "out"]);
+        answer.column(1).into_iter().sorted().join(", ")
+    };
+    assert_eq!(found(&[]), "X acquires Y, X sells Y");
+    assert_eq!(found(&["--vouch", "pivot.index"]), "X acquires Y, X purchases Y");
+
+    let vouched = |index, to| ["dirt", "a.conllu", "--vouch", index, "-i", to];
+    workspace.fail(&vouched("pivot.index", "./pivot.index"), &["not replaced"]);
+    workspace.fail(&vouched("out", "new"), &["only one made by `pivot build`"]);
+    workspace.fail(&vouched("absent", "new"), &["absent"]);
 }
 
 #[test]

@@ -4,6 +4,7 @@ use std::io::stdout;
 use std::path::PathBuf;
 use std::time::Instant;
 
+use pivot::Index;
 use pivot::dirt::{self, Options};
 
 use super::common::{EncodingFlag, IndexFlag, ThreadsFlag, clean_up_on_interrupt};
@@ -16,6 +17,7 @@ Examples:
   python scripts/to_conllu.py news.txt > news.conllu
   pivot dirt news.conllu
   pivot query \"X solves Y\" --explain
+  pivot dirt news.conllu --vouch europarl.index -i news.index
   pivot dirt --paths news.conllu | head";
 
 /// Learn templates such as "X solves Y" from dependency parses (DIRT)
@@ -39,8 +41,12 @@ pub struct Args {
     #[arg(long)]
     unfiltered: bool,
 
+    /// Let an English index from `pivot build` confirm or rule out the verbs that it knows
+    #[arg(long, value_name = "INDEX", conflicts_with = "unfiltered")]
+    vouch: Option<PathBuf>,
+
     /// Build nothing; print each sentence's paths, with the fillers of X and Y
-    #[arg(long, conflicts_with_all = ["index", "min_count", "unfiltered"])]
+    #[arg(long, conflicts_with_all = ["index", "min_count", "unfiltered", "vouch"])]
     paths: bool,
 
     #[command(flatten)]
@@ -59,7 +65,9 @@ impl Args {
         }
         clean_up_on_interrupt()?;
         let started = Instant::now();
-        let options = Options { encoding, min_count: self.min_count, unfiltered: self.unfiltered };
+        let Self { min_count, unfiltered, .. } = self;
+        let vouch = self.vouch.map(Index::open).transpose()?;
+        let options = Options { encoding, min_count, unfiltered, vouch: vouch.as_ref() };
         let report =
             dirt::build(&self.files, self.index.destination(), &options, &Reporter::default())?;
 

@@ -8,6 +8,7 @@ use super::extract::Extract;
 use super::inflect::FormCounts;
 use super::lexicon::{Lexicon, Word};
 use super::path::{Path, Place, Wording};
+use super::verbs::VerbCounts;
 use crate::corpus::conllu::{self, Heads};
 use crate::corpus::{Encoding, LineReader};
 use crate::numbering::Numbering;
@@ -37,6 +38,7 @@ pub(super) struct Counts {
     pub place_fillers: Vec<(u32, Word)>,
     /// The number of a place, and a cue that its verb had.
     pub place_cues: Vec<(u32, Word)>,
+    pub verbs: VerbCounts,
 }
 
 impl Counts {
@@ -74,11 +76,12 @@ impl Counts {
         Ok(counts)
     }
 
-    /// Groups sightings by path and wording, and fillers and cues by place.
+    /// Groups sightings by path and wording, fillers and cues by place, and the rest by verb.
     pub fn sort(&mut self) {
         self.sightings.par_sort_unstable_by_key(|sighting| (sighting.path, sighting.wording));
         self.place_fillers.par_sort_unstable_by_key(|sighting| sighting.0);
         self.place_cues.par_sort_unstable_by_key(|sighting| sighting.0);
+        self.verbs.sort();
     }
 
     fn add(&mut self, extract: Extract) {
@@ -100,6 +103,7 @@ impl Counts {
             self.place_fillers.push((place, convert(filler)));
             self.place_cues.extend(extract.cues[cues].iter().map(|&cue| (place, convert(cue))));
         }
+        self.verbs.absorb(extract.verbs, convert);
         for ((lemma, inflection, form), count) in extract.forms {
             *self.forms.entry((convert(lemma), inflection, convert(form))).or_default() += count;
         }

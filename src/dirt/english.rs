@@ -53,6 +53,18 @@ pub(super) fn aliases(path: &Path, usual: Wording, forms: &Inflector) -> Vec<Str
     aliases.into_iter().filter(|alias| *alias != template).sorted_unstable().dedup().collect()
 }
 
+/// The words between the slots, if the template is no more than "X deals with Y": in the base form
+/// and in the present, and without the first verb's negation.
+pub(super) fn predicates(path: Path, wording: Wording, forms: &Inflector) -> Option<[String; 2]> {
+    let path = &Path { chain: path.chain.affirmed(), ..path };
+    let predicate = |tense| {
+        let text = Writer { path, wording, tense, forms, text: String::new() }.write();
+        let words = text.strip_prefix(X)?.strip_suffix(Y)?.strip_prefix(' ')?.trim_end();
+        (!leaves_a_noun_open(words)).then(|| words.to_owned())
+    };
+    Some([predicate(Tense::Base)?, predicate(Tense::Singular)?])
+}
+
 /// Whether the template says [`SOMETHING`].
 pub(super) fn leaves_a_noun_open(template: &str) -> bool {
     template.contains(SOMETHING)

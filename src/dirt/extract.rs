@@ -5,7 +5,8 @@ use std::ops::Range;
 use super::inflect::{FormCounts, Inflection};
 use super::lexicon::{Lexicon, Word};
 use super::path::{Article, Chain, Kind, MAX_STEPS, Path, Place, Relation, Step, Wording};
-use super::syntax::{Class, Edge, Graph};
+use super::syntax::{Class, Edge, Graph, MAX_TIE_LENGTH, Tie};
+use super::verbs::VerbCounts;
 use crate::corpus::conllu::Token;
 
 /// A path in a sentence.
@@ -24,6 +25,7 @@ pub(super) struct Extract {
     pub places: Vec<(Place, Word, Range<usize>)>,
     pub cues: Vec<Word>,
     pub forms: FormCounts,
+    pub verbs: VerbCounts,
     graph: Graph,
     /// The current sentence's words as steps.
     steps: Vec<Step>,
@@ -58,9 +60,12 @@ impl Extract {
             let walk =
                 Walk { chain: Chain::default(), words: [0; MAX_STEPS], cues: self.cues.len() };
             match self.graph.nodes()[word].class {
-                Class::Verb => self.graph.cues(tokens, word, |words| {
-                    self.cues.push(self.lexicon.phrase(words.iter().copied()));
-                }),
+                Class::Verb => {
+                    self.graph.cues(tokens, word, |words| {
+                        self.cues.push(self.lexicon.phrase(words.iter().copied()));
+                    });
+                    self.note_verb(tokens, word, self.cues[walk.cues]);
+                }
                 Class::Noun => {}
                 _ => continue,
             }
@@ -104,6 +109,25 @@ impl Extract {
                 }
             }
             self.argument_bounds.push(self.arguments.len());
+        }
+    }
+
+    fn note_verb(&mut self, tokens: &[Token], word: usize, form: Word) {
+        let Self { graph, steps, verbs, .. } = self;
+        let verb = steps[word].meaning();
+        verbs.forms.push((verb, form));
+        let objects =
+            if steps[word].negated { &mut verbs.denied_objects } else { &mut verbs.objects };
+        objects.extend(graph.object(word).map(|object| (verb, steps[graph.filler(object)].lemma)));
+        let earlier = word.saturating_sub(MAX_TIE_LENGTH)..word;
+        for first in earlier.filter(|&first| steps[first].kind == Kind::Verb) {
+            let tied = match graph.tie(tokens, first, word) {
+                Some(Tie::Partners) => &mut verbs.partners,
+                Some(Tie::Contrast) => &mut verbs.contrasts,
+                None => continue,
+            };
+            let other = steps[first].meaning();
+            tied.extend([(verb, other), (other, verb)]);
         }
     }
 

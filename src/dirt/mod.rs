@@ -20,6 +20,7 @@ mod frames;
 mod inflect;
 mod lexicon;
 mod listings;
+mod opposites;
 mod path;
 mod profile;
 mod reading;
@@ -30,6 +31,8 @@ mod similarity;
 mod syntax;
 mod templates;
 mod usage;
+mod verbs;
+mod vouch;
 
 use std::io::{BufWriter, Write};
 use std::path::Path;
@@ -38,19 +41,23 @@ use indicatif::HumanCount;
 
 use self::counts::Counts;
 use self::inflect::Inflector;
+use self::vouch::Voucher;
 use crate::corpus::Encoding;
 use crate::index::write_listings;
-use crate::{Destination, Error, Manifest, Method, Progress, Result};
+use crate::{Destination, Error, Index, Manifest, Method, Progress, Result};
 
-/// How to read the parses, and which paths to list.
+/// How to read the parses, and which paths to list. Take what you don't set from
+/// `..Default::default()`.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Options {
+pub struct Options<'a> {
     /// The encoding of files without a byte order mark. UTF-8 if `None`.
     pub encoding: Option<Encoding>,
     /// Rarer paths are not compared. If `None`, it grows with the corpus from 1 to 5.
     pub min_count: Option<u64>,
     /// Lists each path's 100 most similar paths, without a second opinion on them.
     pub unfiltered: bool,
+    /// An English index made by pivoting. Its translations decide between the verbs that it knows.
+    pub vouch: Option<&'a Index>,
 }
 
 /// What a build made.
@@ -67,7 +74,8 @@ pub struct Report {
 ///
 /// # Errors
 ///
-/// If a file is not CoNLL-U or lacks lemmas or heads, or if the index cannot be written.
+/// If a file is not CoNLL-U or lacks lemmas or heads, if [`Options::vouch`] cannot serve, or if the
+/// index cannot be written.
 pub fn build(
     files: &[impl AsRef<Path>],
     destination: impl Into<Destination>,
@@ -76,6 +84,12 @@ pub fn build(
 ) -> Result<Report> {
     let destination = destination.into();
     destination.check(Method::Dirt, false)?;
+    if let Some(index) = options.vouch {
+        if options.unfiltered {
+            return Err(Error::Request("--vouch is part of the filter; drop --unfiltered".into()));
+        }
+        Voucher::check(index, &destination)?;
+    }
     let mut counts = Counts::read(files, options.encoding, progress)?;
 
     progress.stage("Weighing fillers", None);
@@ -84,11 +98,19 @@ pub fn build(
     let min_count = options.min_count.unwrap_or_else(|| default_min_count(counts.words));
     let templates = templates::frequent(&counts, &forms, min_count);
 
+    let voucher = options.vouch.map(|index| {
+        progress.stage("Looking up translations", None);
+        Voucher::new(index, &templates, &forms)
+    });
+    let voucher = voucher.transpose()?.unwrap_or_default();
+
     progress.stage("Comparing paths", Some(templates.len() as u64));
     let (lists, filter) = if options.unfiltered {
         (select::unfiltered(&templates, progress), "unfiltered")
     } else {
-        (select::filtered(&templates, &counts, min_count, progress), "filtered")
+        let filter =
+            if options.vouch.is_some() { "filtered with a pivot index" } else { "filtered" };
+        (select::filtered(&templates, &counts, &voucher, min_count, progress), filter)
     };
 
     progress.stage("Writing the index", None);

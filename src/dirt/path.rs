@@ -53,6 +53,13 @@ pub(super) struct Step {
     pub adjective: Word,
 }
 
+impl Step {
+    /// The word that says most: the adjective of "is responsible", and otherwise the lemma.
+    pub fn meaning(&self) -> Word {
+        if self.adjective == Word::default() { self.lemma } else { self.adjective }
+    }
+}
+
 /// Words that each govern the next.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(super) struct Chain {
@@ -72,8 +79,19 @@ impl Chain {
         Some(self)
     }
 
+    /// The chain without its first word's negation.
+    pub fn affirmed(mut self) -> Self {
+        self.steps[0].negated = false;
+        self
+    }
+
     pub fn noun(&self) -> Option<&Step> {
         self.steps().last().filter(|step| step.kind == Kind::Noun)
+    }
+
+    /// That of its last word.
+    pub fn meaning(&self) -> Word {
+        self.steps().last().map(Step::meaning).unwrap_or_default()
     }
 
     pub fn verbs(&self) -> usize {

@@ -24,6 +24,15 @@ impl FromIterator<Word> for Totals {
 }
 
 impl Totals {
+    pub fn of(&self, word: Word) -> u64 {
+        self.by_word.get(word.index()).copied().unwrap_or(0)
+    }
+
+    /// How often two words would meet, if the words were paired off at random.
+    pub fn expected_together(&self, one: Word, other: Word) -> f32 {
+        self.of(one) as f32 * self.of(other) as f32 / self.all.max(1) as f32
+    }
+
     /// Each distinct word of `seen`, with its count and its mutual information with `seen`.
     fn weigh(&self, seen: impl Iterator<Item = Word>) -> impl Iterator<Item = (Word, usize, f32)> {
         let seen = seen.sorted_unstable();

@@ -1,7 +1,7 @@
 //! Chooses which of a path's similar paths are worth listing.
 //!
 //! The published similarity alone needs far more text than most people can parse: rare paths
-//! reach the top by chance, and so do negations and paths that cannot stand in for the query.
+//! reach the top by chance, and so do negations, opposites and paths of another grammar.
 //! The filter only leaves paths out, and changes no score and no order.
 
 use itertools::{Itertools, chain};
@@ -11,12 +11,15 @@ use super::agents::other_passives;
 use super::closeness::{Candidate, Closeness, Workspace, best};
 use super::counts::Counts;
 use super::frames::{Frame, Frames, Voice};
+use super::opposites::{Opposites, Pair};
 use super::reading::{List, Reading};
 use super::restate::restatements;
 use super::shape::Shape;
 use super::similarity::{Search, SlotIndex};
 use super::templates::Template;
 use super::usage::Usages;
+use super::verbs::Verbs;
+use super::vouch::{Verdict, Voucher};
 use crate::Progress;
 
 /// The length of a list that nothing but the published similarity has chosen.
@@ -56,10 +59,12 @@ pub(super) fn unfiltered(templates: &[Template], progress: &dyn Progress) -> Vec
 pub(super) fn filtered(
     templates: &[Template],
     counts: &Counts,
+    voucher: &Voucher,
     min_count: u64,
     progress: &dyn Progress,
 ) -> Vec<List> {
     let usages = Usages::new(counts);
+    let opposites = Opposites { verbs: Verbs::new(&counts.verbs), lexicon: &counts.lexicon };
     let other_passives = other_passives(templates, &counts.lexicon);
     let mut lists = vec![List::new(); templates.len()];
     let groups = (0..templates.len()).into_group_map_by(|&at| Shape::of(&templates[at]));
@@ -73,6 +78,8 @@ pub(super) fn filtered(
             closeness: Closeness::new(frames, &usages),
             restatements: restatements(&frames.actives, &counts.lexicon),
             other_passives: &other_passives,
+            opposites: &opposites,
+            voucher,
             min_count,
         };
         for (&at, list) in members.iter().zip(group.lists(progress)) {
@@ -93,6 +100,8 @@ struct Group<'a> {
     restatements: Vec<Vec<usize>>,
     /// Of all templates, since these have another shape than their verb.
     other_passives: &'a [List],
+    opposites: &'a Opposites<'a>,
+    voucher: &'a Voucher,
     min_count: u64,
 }
 
@@ -107,7 +116,9 @@ impl Group<'_> {
         let shortlists: Vec<_> =
             (0..self.members.len()).into_par_iter().map_init(Default::default, shortlist).collect();
         let usual = self.usual_closeness(&shortlists);
-        let choose = |(template, shortlist)| self.choose(template, shortlist, &usual);
+        let choose = |(template, shortlist)| {
+            self.choose(template, &self.rank(self.frames.own(template), shortlist, &usual))
+        };
         shortlists.into_par_iter().enumerate().map(choose).collect()
     }
 
@@ -123,17 +134,46 @@ impl Group<'_> {
         usual
     }
 
-    /// Takes other ways to use the template's own verb, and then the frames that stand out. Some
+    /// The plausible frames of a shortlist: those vouched for, and then those that stand out. Some
     /// paths are close to everything, so a frame's closeness counts against what is `usual` for it.
-    fn choose(&self, template: usize, mut shortlist: Vec<Candidate>, usual: &[f32]) -> List {
-        let own = self.frames.own(template);
+    fn rank(&self, own: Frame, mut shortlist: Vec<Candidate>, usual: &[f32]) -> Vec<Candidate> {
         for Candidate { frame, closeness, .. } in &mut shortlist {
             *closeness *= self.trust(own) * self.trust(*frame);
         }
-        shortlist.retain(|other| other.closeness >= PLAUSIBLE);
+        shortlist.retain(|other| match self.verdict(own, other.frame) {
+            Verdict::Vouched => true,
+            Verdict::Unknown => other.closeness >= PLAUSIBLE && !self.may_oppose(own, other),
+            Verdict::Denied => false,
+        });
         let margin = |other: &Candidate| other.closeness / usual[other.frame.path()].sqrt();
         shortlist.sort_by(|a, b| margin(b).total_cmp(&margin(a)));
+        shortlist.sort_by_cached_key(|other| self.verdict(own, other.frame));
+        shortlist
+    }
 
+    /// Translations say nothing of who does what, or of a verb's own other uses.
+    fn verdict(&self, own: Frame, other: Frame) -> Verdict {
+        let paths = [own, other].map(|frame| &self.frames.active(frame).path);
+        let is_own_verb = paths[0].chain.meaning() == paths[1].chain.meaning();
+        match self.voucher.verdict(paths) {
+            _ if own.is_reversed() != other.is_reversed() || is_own_verb => Verdict::Unknown,
+            verdict => verdict,
+        }
+    }
+
+    fn may_oppose(&self, own: Frame, other: &Candidate) -> bool {
+        let [ours, theirs] = [own, other.frame].map(|frame| self.frames.active(frame));
+        self.opposites.suspects(&Pair {
+            words: [ours, theirs].map(|active| active.path.chain.meaning()),
+            similarity: other.similarities[0].max(other.similarities[1]),
+            nouns: self.closeness.of_nouns(own, other.frame),
+            count: ours.count.min(theirs.count),
+        })
+    }
+
+    /// Takes other ways to use the template's own verb, and then the best of a ranked shortlist.
+    fn choose(&self, template: usize, shortlist: &[Candidate]) -> List {
+        let own = self.frames.own(template);
         let others = || shortlist.iter().filter(|other| other.frame != own);
         let rows = |candidate| self.rows(candidate);
         let with_own_verb = chain!(

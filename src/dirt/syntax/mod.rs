@@ -1,10 +1,12 @@
 //! Who does what to whom in a sentence, whichever scheme it was parsed in.
 
+mod contrast;
 mod labels;
 mod tree;
 
 use std::ops::Range;
 
+pub(super) use contrast::{MAX_TIE_LENGTH, Tie};
 pub(super) use labels::Class;
 use labels::Role;
 pub(super) use tree::Node;
@@ -69,11 +71,16 @@ impl Graph {
         self.nodes[word].filler
     }
 
-    pub fn is_transitive(&self, verb: usize) -> bool {
-        self.nodes[verb].passive || self.argument(verb, Relation::Object).is_some()
+    pub fn object(&self, verb: usize) -> Option<usize> {
+        self.argument(verb, Relation::Object)
     }
 
-    /// Passes each thing that surrounds a verb, as a few words: its form, governor and adverbs.
+    pub fn is_transitive(&self, verb: usize) -> bool {
+        self.nodes[verb].passive || self.object(verb).is_some()
+    }
+
+    /// Passes each thing that surrounds a verb, as a few words: its form first, and then its
+    /// governor and adverbs.
     pub fn cues(&self, tokens: &[Token], verb: usize, mut visit: impl FnMut(&[&str])) {
         let Node { inflection, negated, passive, has_to, helper, head, role, .. } =
             self.nodes[verb];
@@ -214,7 +221,7 @@ impl Graph {
             self.nodes[later].negated |= self.nodes[first].negated;
         }
         if later == first + 2 {
-            let objects = [first, later].map(|verb| self.argument(verb, Relation::Object));
+            let objects = [first, later].map(|verb| self.object(verb));
             match objects {
                 [Some(object), None] if object > later => {
                     self.add(later, Edge::Argument(Relation::Object), object);
