@@ -6,6 +6,7 @@ use std::fmt::Write;
 
 use common::{Workspace, fixture};
 use itertools::Itertools;
+use pivot::Relation;
 
 /// CoNLL-U for a sentence whose words are written `form/lemma/tag/head/relation`.
 fn conllu(sentence: &str) -> String {
@@ -249,7 +250,7 @@ fn a_pivot_index_vouches_for_verbs_and_rules_out_others() {
         }
     }
     workspace.write("phrase-table", table);
-    workspace.succeed(&["build", "--phrase-table", "phrase-table", "--src", "en", "--pivot", "fr"]);
+    workspace.succeed(&["build", "phrase-table", "--src", "en", "--pivot", "fr"]);
     let contrast = conllu("buy/buy/VB/0/root or/or/CC/3/cc purchase/purchase/VB/1/conj");
     workspace
         .write("a.conllu", alike(&["buy", "purchase", "sell", "acquire"]) + &contrast.repeat(2));
@@ -265,6 +266,17 @@ fn a_pivot_index_vouches_for_verbs_and_rules_out_others() {
     workspace.fail(&vouched("pivot.index", "./pivot.index"), &["not replaced"]);
     workspace.fail(&vouched("out", "new"), &["only one made by `pivot build`"]);
     workspace.fail(&vouched("absent", "new"), &["absent"]);
+}
+
+#[test]
+fn only_the_other_voice_and_mutual_favourites_are_equivalent() {
+    let workspace = built(&[]);
+    let index = pivot::Index::open(workspace.path("pivot.index")).unwrap();
+    let rows = index.query("X solves Y").unwrap();
+    let relation = |text| rows.iter().find(|row| row.text == text).unwrap().relation;
+    assert_eq!(relation("Y is solved by X"), Relation::Equivalent);
+    assert_eq!(relation("X resolves Y"), Relation::Equivalent);
+    assert_eq!(relation("X tries to solve Y"), Relation::Related);
 }
 
 #[test]

@@ -15,6 +15,8 @@ use crate::text::WordId;
 
 /// The most contexts that `--explain` shows for a pair.
 const SHOWN_CONTEXTS: usize = 3;
+/// A pair with a lower score often holds only in the sentences where it was seen.
+const MIN_SURE_SCORE: f32 = 0.3;
 
 pub(super) fn listings(
     corpus: &Corpus,
@@ -44,6 +46,7 @@ pub(super) fn listings(
             listing.paraphrases.push(Listed {
                 target: numbers[other],
                 score: pair.score(),
+                is_sure: pair.score() >= MIN_SURE_SCORE,
                 evidence,
             });
         }

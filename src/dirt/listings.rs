@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use super::english;
 use super::inflect::Inflector;
 use super::profile::Profile;
-use super::reading::{List, Reading};
+use super::reading::{Choice, Reading};
 use super::similarity::slot_similarity;
 use super::templates::Template;
 use crate::index::{Listed, Listing};
@@ -15,9 +15,16 @@ use crate::index::{Listed, Listing};
 const FILLERS_SHOWN: usize = 8;
 
 /// A listing for both readings of each template that has a list or is in one.
-pub(super) fn listings(templates: &[Template], lists: &[List], forms: &Inflector) -> Vec<Listing> {
-    let mut is_needed = lists.iter().map(|list| !list.is_empty()).collect_vec();
-    lists.iter().flatten().for_each(|&(reading, _)| is_needed[reading.path()] = true);
+pub(super) fn listings(
+    templates: &[Template],
+    lists: &[Choice],
+    forms: &Inflector,
+) -> Vec<Listing> {
+    let mut is_needed = lists.iter().map(|list| !list.rows.is_empty()).collect_vec();
+    lists
+        .iter()
+        .flat_map(|list| &list.rows)
+        .for_each(|&(reading, _)| is_needed[reading.path()] = true);
     let needed = is_needed.into_iter().positions(|is_needed| is_needed).collect_vec();
     let position = |reading: Reading| {
         reading.renumbered(needed.partition_point(|&path| path < reading.path())).index() as u32
@@ -33,13 +40,15 @@ pub(super) fn listings(templates: &[Template], lists: &[List], forms: &Inflector
             aliases,
             paraphrases: Vec::new(),
         });
-        for &(reading, score) in &lists[path] {
+        for &(reading, score) in &lists[path].rows {
             let [x, y] = &template.slots;
             let theirs = templates[reading.path()].slots_reversed_if(reading.is_reversed());
             let (x, y) = (shared_fillers(x, theirs[0], forms), shared_fillers(y, theirs[1], forms));
+            let is_sure = lists[path].sure.contains(&reading);
             let row = |reading, x: &str, y: &str| Listed {
                 target: position(reading),
                 score,
+                is_sure,
                 evidence: format!("X {x}\nY {y}"),
             };
             listings[0].paraphrases.push(row(reading, &x, &y));

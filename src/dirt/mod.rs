@@ -28,6 +28,7 @@ mod restate;
 mod select;
 mod shape;
 mod similarity;
+mod sure;
 mod syntax;
 mod templates;
 mod usage;
@@ -120,7 +121,7 @@ pub fn build(
         counts.words,
         counts.paths.values().len() as u64,
         templates.len() as u64,
-        lists.iter().map(|list| 2 * list.len() as u64).sum(),
+        lists.iter().map(|list| 2 * list.rows.len() as u64).sum(),
     ]
     .map(HumanCount);
     let mut manifest = Manifest::new(Method::Dirt, lexicon::LANGUAGE);

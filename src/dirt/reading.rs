@@ -7,6 +7,14 @@ pub(super) struct Reading(usize);
 /// Similar readings, with their published similarity.
 pub(super) type List = Vec<(Reading, f32)>;
 
+/// What is listed for a template.
+#[derive(Clone, Default)]
+pub(super) struct Choice {
+    pub rows: List,
+    /// The readings that are very likely right.
+    pub sure: Vec<Reading>,
+}
+
 impl Reading {
     /// A path as it is.
     pub fn of(path: usize) -> Self {

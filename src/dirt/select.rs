@@ -12,10 +12,11 @@ use super::closeness::{Candidate, Closeness, Workspace, best};
 use super::counts::Counts;
 use super::frames::{Frame, Frames, Voice};
 use super::opposites::{Opposites, Pair};
-use super::reading::{List, Reading};
+use super::reading::{Choice, List, Reading};
 use super::restate::restatements;
 use super::shape::Shape;
 use super::similarity::{Search, SlotIndex};
+use super::sure::Favourites;
 use super::templates::Template;
 use super::usage::Usages;
 use super::verbs::Verbs;
@@ -45,12 +46,13 @@ const PLAUSIBLE: f32 = 0.1;
 /// The closeness that earns a place at any rank.
 const COMPELLING: f32 = 0.45;
 
-/// For each template, the most similar by the published measure alone.
-pub(super) fn unfiltered(templates: &[Template], progress: &dyn Progress) -> Vec<List> {
+/// For each template, the most similar by the published measure alone. None is held back.
+pub(super) fn unfiltered(templates: &[Template], progress: &dyn Progress) -> Vec<Choice> {
     let index = SlotIndex::new(templates.iter().map(|template| &template.slots));
     let list = |search: &mut Search, path| {
         progress.advance(1);
-        best(index.similar(path, search), UNFILTERED_LENGTH, |found| found.1)
+        let rows = best(index.similar(path, search), UNFILTERED_LENGTH, |found| found.1);
+        Choice { sure: rows.iter().map(|row| row.0).collect(), rows }
     };
     (0..templates.len()).into_par_iter().map_init(Search::default, list).collect()
 }
@@ -62,16 +64,17 @@ pub(super) fn filtered(
     voucher: &Voucher,
     min_count: u64,
     progress: &dyn Progress,
-) -> Vec<List> {
+) -> Vec<Choice> {
     let usages = Usages::new(counts);
     let opposites = Opposites { verbs: Verbs::new(&counts.verbs), lexicon: &counts.lexicon };
     let other_passives = other_passives(templates, &counts.lexicon);
-    let mut lists = vec![List::new(); templates.len()];
+    let mut lists = vec![Choice::default(); templates.len()];
     let groups = (0..templates.len()).into_group_map_by(|&at| Shape::of(&templates[at]));
-    for members in groups.into_values() {
+    for (shape, members) in groups {
         let own = members.iter().map(|&at| &templates[at]).collect_vec();
         let frames = &Frames::new(&own);
         let group = Group {
+            shape,
             members: &members,
             frames,
             slots: SlotIndex::new(own.iter().map(|template| &template.slots)),
@@ -91,6 +94,7 @@ pub(super) fn filtered(
 
 /// The templates of one shape, numbered from 0.
 struct Group<'a> {
+    shape: Shape,
     /// The number that each has among all templates, which is the one that lists have.
     members: &'a [usize],
     frames: &'a Frames,
@@ -106,7 +110,7 @@ struct Group<'a> {
 }
 
 impl Group<'_> {
-    fn lists(&self, progress: &dyn Progress) -> Vec<List> {
+    fn lists(&self, progress: &dyn Progress) -> Vec<Choice> {
         let shortlist = |(search, workspace): &mut (Search, Workspace), template| {
             progress.advance(1);
             let own = self.frames.own(template);
@@ -116,10 +120,17 @@ impl Group<'_> {
         let shortlists: Vec<_> =
             (0..self.members.len()).into_par_iter().map_init(Default::default, shortlist).collect();
         let usual = self.usual_closeness(&shortlists);
-        let choose = |(template, shortlist)| {
-            self.choose(template, &self.rank(self.frames.own(template), shortlist, &usual))
+        let rank = |(template, shortlist)| self.rank(self.frames.own(template), shortlist, &usual);
+        let rankings: Vec<_> = shortlists.into_par_iter().enumerate().map(rank).collect();
+        let favourites = Favourites::new(self.frames, &rankings);
+        let choose = |(template, ranking): (usize, Vec<Candidate>)| {
+            let own = self.frames.own(template);
+            let is_sure =
+                |other: &&Candidate| self.shape.is_whole() && favourites.is_sure(own, other);
+            let sure = ranking.iter().filter(is_sure).flat_map(|other| self.rows(other));
+            Choice { rows: self.choose(template, &ranking), sure: sure.map(|row| row.0).collect() }
         };
-        shortlists.into_par_iter().enumerate().map(choose).collect()
+        rankings.into_par_iter().enumerate().map(choose).collect()
     }
 
     /// For each active path, how close its nearest neighbours are.

@@ -38,6 +38,11 @@ impl Shape {
             leaves_noun_open: english::leaves_a_noun_open(&template.phrases[0]),
         }
     }
+
+    /// Whether the paths say all that happens between their slots.
+    pub fn is_whole(&self) -> bool {
+        !self.ends_inside_noun && !self.leaves_noun_open
+    }
 }
 
 /// Whether one path has a verb more than the other ("tries to solve"), or is the other's verb with

@@ -15,6 +15,8 @@ use crate::text::{Interner, Tokenizer, Vocabulary, fields};
 
 /// For each phrase, the evidence of each row of its list.
 pub(super) const EVIDENCE: &str = "evidence";
+/// For each phrase, a byte for each row of its list: 1 if the row is sure, and otherwise 0.
+pub(super) const SURE: &str = "sure";
 
 /// A phrase and its paraphrases.
 #[derive(Clone, Debug, Default)]
@@ -35,6 +37,8 @@ pub(crate) struct Listed {
     pub target: u32,
     /// Above 0, and higher is better.
     pub score: f32,
+    /// Whether it is very likely right. Other rows are only related, and a dump holds them back.
+    pub is_sure: bool,
     /// The lines that `--explain` prints.
     pub evidence: String,
 }
@@ -71,19 +75,22 @@ pub(crate) fn write_listings(
     let mut phrases = RecordsSpool::new(&scratch)?;
     let mut finished = RecordsSpool::new(&scratch)?;
     let mut evidence = RecordsSpool::new(&scratch)?;
+    let mut sure = RecordsSpool::new(&scratch)?;
     for (at, Keyed { key, listing, .. }) in sorted.iter().enumerate() {
         let mut record = phrase_record(&vocabulary, listing)?;
         if sorted.get(at + 1).is_some_and(|next| next.key == *key) {
             Phrase::mark_variant(&mut record);
         }
         phrases.push(&record)?;
-        let (list, reasons) = list_records(listing, &ids);
+        let [list, reasons, marks] = list_records(listing, &ids);
         finished.push(&list)?;
         evidence.push(&reasons)?;
+        sure.push(&marks)?;
     }
     phrases.finish(&mut sections, table::PHRASES)?;
     finished.finish(&mut sections, lists::TABLE)?;
     evidence.finish(&mut sections, EVIDENCE)?;
+    sure.finish(&mut sections, SURE)?;
     for unused in [table::PHRASE_EDGES, table::PIVOTS] {
         RecordsSpool::new(&scratch)?.finish(&mut sections, unused)?;
     }
@@ -142,8 +149,8 @@ fn phrase_record(vocabulary: &Vocabulary, listing: &Listing) -> Result<Vec<u8>> 
     Ok(record)
 }
 
-/// The finished list, and the evidence of its rows.
-fn list_records(listing: &Listing, ids: &[PhraseId]) -> (Vec<u8>, Vec<u8>) {
+/// The finished list, the evidence of its rows, and which of them are sure.
+fn list_records(listing: &Listing, ids: &[PhraseId]) -> [Vec<u8>; 3] {
     let total: f32 = listing.paraphrases.iter().map(|listed| listed.score).sum();
     let row = |listed: &Listed| Ranked {
         phrase: ids[listed.target as usize],
@@ -151,13 +158,14 @@ fn list_records(listing: &Listing, ids: &[PhraseId]) -> (Vec<u8>, Vec<u8>) {
         probability: listed.score / total,
     };
     let mut rows: Vec<_> = listing.paraphrases.iter().map(row).collect();
-    let reasons: BTreeMap<_, _> =
+    let by_id: BTreeMap<_, _> =
         rows.iter().map(|row| row.phrase).zip(&listing.paraphrases).collect();
     sort(&mut rows);
-    let (mut list, mut evidence) = (Vec::new(), Vec::new());
+    let [mut list, mut evidence, mut marks] = <[Vec<u8>; 3]>::default();
     List { extent: Extent::All, rows: &rows }.write(&mut list);
-    rows.iter().for_each(|row| {
-        varint::put_bytes(&mut evidence, reasons[&{ row.phrase }].evidence.as_bytes())
-    });
-    (list, evidence)
+    for listed in rows.iter().map(|row| by_id[&{ row.phrase }]) {
+        varint::put_bytes(&mut evidence, listed.evidence.as_bytes());
+        marks.push(listed.is_sure.into());
+    }
+    [list, evidence, marks]
 }

@@ -56,6 +56,7 @@ pub struct Index {
     pub(crate) language_model: Option<LanguageModel>,
     pub(crate) topics: Option<Topics>,
     evidence: Option<Records>,
+    sure: Option<Records>,
     default_scope: Scope,
 }
 
@@ -134,6 +135,13 @@ impl Index {
         Ok(std::iter::repeat_with(move || str::from_utf8(rows.bytes()?).map_err(|_| Damaged)))
     }
 
+    /// Whether `dirt` or `cotrain` was sure of a row of a phrase's list. An index that does not say
+    /// is sure of all.
+    pub(crate) fn is_sure(&self, phrase: PhraseId, row: usize) -> Checked<bool> {
+        let Some(sure) = &self.sure else { return Ok(true) };
+        Ok(*sure.get(phrase as usize)?.get(row).ok_or(Damaged)? != 0)
+    }
+
     fn read(path: &Path, sections: Sections) -> Checked<Self> {
         let manifest = Manifest::open(&sections)?;
         let pivoting = manifest.pivoting.as_ref();
@@ -159,6 +167,10 @@ impl Index {
             evidence: pivoting
                 .is_none()
                 .then(|| Records::open(&sections, listings::EVIDENCE))
+                .transpose()?,
+            sure: sections
+                .contains(listings::SURE)
+                .then(|| Records::open(&sections, listings::SURE))
                 .transpose()?,
             language_model: LanguageModel::open(&sections)?,
             topics: Topics::open(&sections)?,

@@ -110,7 +110,7 @@ impl Searcher<'_> {
 /// The paraphrases of the latest query, and spare ones whose strings are kept for the next.
 struct Answer<'a> {
     index: &'a Index,
-    /// `None` for an index without pivots, whose rows are all offered as equivalent.
+    /// `None` for an index without pivots, which stores whether each row is sure.
     relations: Option<Relations<'a>>,
     paraphrases: Vec<Paraphrase>,
 }
@@ -129,18 +129,20 @@ impl<'a> Answer<'a> {
             self.paraphrases.resize_with(rows.len(), Paraphrase::default);
         }
         let own_words = graph.phrase(phrase)?.words;
-        for (paraphrase, &Ranked { phrase, score, probability }) in
-            self.paraphrases.iter_mut().zip(rows)
+        for (row, (paraphrase, &Ranked { phrase: id, score, probability })) in
+            self.paraphrases.iter_mut().zip(rows).enumerate()
         {
-            let words = graph.phrase(phrase)?.words;
-            (paraphrase.id, paraphrase.score, paraphrase.probability) =
-                (phrase, score, probability);
+            let words = graph.phrase(id)?.words;
+            (paraphrase.id, paraphrase.score, paraphrase.probability) = (id, score, probability);
             paraphrase.text.clear();
             vocabulary.spell(words, &mut paraphrase.text)?;
-            if let Some(relations) = &mut self.relations {
-                paraphrase.relation =
-                    relations.between(own_words, words)?.unwrap_or(Relation::by_score(score));
-            }
+            paraphrase.relation = match &mut self.relations {
+                Some(relations) => {
+                    relations.between(own_words, words)?.unwrap_or(Relation::by_score(score))
+                }
+                None if self.index.is_sure(phrase, row)? => Relation::Equivalent,
+                None => Relation::Related,
+            };
         }
         Ok(&mut self.paraphrases[..rows.len()])
     }
