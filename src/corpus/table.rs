@@ -126,9 +126,9 @@ impl Table {
     pub fn new(location: Location, head: &Head) -> Self {
         let rows = head.lines().filter_map(|line| Written::split(line).ok()).collect_vec();
         // Interpolating tables leaves counts that no longer fit the probabilities.
-        let (all, uncounted) =
-            (rows.len(), rows.iter().filter(|row| row.counts().is_none()).count());
-        let has_counts = uncounted * 2 < all && !too_many(uncounted as u64, all as u64);
+        let uncounted = rows.iter().filter(|row| row.counts().is_none()).count();
+        let fitting = rows.iter().filter(|row| row.has_fitting_counts()).count();
+        let has_counts = fitting * 2 > rows.len() && !too_many(uncounted as u64, rows.len() as u64);
         let has_factors = [0, 1].map(|column| {
             let words = rows.iter().flat_map(|row| fields(row.phrases[column]));
             mostly(words, |word| surface(word) != word)
@@ -191,14 +191,21 @@ impl<'a> Written<'a> {
         })
     }
 
+    /// Whether the pair's count is stated, or comes out the same from either total.
+    fn has_fitting_counts(&self) -> bool {
+        self.counts().is_some_and(|(joint, [_, second])| {
+            let other = self.probabilities[0] * second;
+            fields(self.counts).count() > 2
+                || joint.max(other) <= joint.min(other) * MAX_DISAGREEMENT
+        })
+    }
+
     /// The pair's count and its phrases' totals, which Moses writes second phrase first.
     fn counts(&self) -> Option<(f64, [f64; 2])> {
         let mut counts = fields(self.counts).map(|count| count.parse::<f64>().ok());
         let (second, first) = (counts.next()??, counts.next()??);
-        // Older tables leave the pair's count to be worked out, which either total can do.
-        let (one, other) = (self.probabilities[1] * first, self.probabilities[0] * second);
-        let do_agree = one.max(other) <= one.min(other) * MAX_DISAGREEMENT;
-        let joint = counts.next().unwrap_or(do_agree.then_some(one))?;
+        // Older tables leave the pair's count to be worked out.
+        let joint = counts.next().unwrap_or(Some(self.probabilities[1] * first))?;
         let holds = |total: f64| total.is_finite() && joint <= total * ROUNDING;
         (joint > 0.0 && holds(first) && holds(second)).then_some((joint, [first, second]))
     }

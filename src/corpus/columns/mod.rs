@@ -67,9 +67,9 @@ pub(super) struct Frame {
 /// Picks one corpus from a table whose rows each state their languages.
 #[derive(Clone, Debug)]
 pub(super) struct RowLanguages {
-    pub columns: Vec<usize>,
+    columns: Vec<usize>,
     /// For each [`Self::key`] in the file, the languages of the row's two sentences.
-    pub stated: Arc<HashMap<String, [String; 2]>>,
+    stated: Arc<HashMap<String, [String; 2]>>,
     pub chosen: [String; 2],
 }
 
@@ -136,8 +136,31 @@ impl Frame {
 }
 
 impl RowLanguages {
-    /// The cells that state a row's languages, as one string.
-    pub fn key(columns: &[usize], row: &Row) -> String {
+    /// One for each two languages that share a row, whichever way round. `languages` reads a
+    /// row's cells of the `columns`, joined by tabs.
+    pub fn all(
+        mut table: TableReader,
+        columns: &[usize],
+        languages: impl Fn(&str) -> Option<[String; 2]>,
+    ) -> Result<Vec<Self>> {
+        let mut stated = HashMap::new();
+        for row in table.rows() {
+            let key = Self::key(columns, &row?);
+            if !stated.contains_key(&key) {
+                stated.extend(languages(&key).map(|pair| (key, pair)));
+            }
+        }
+        let stated = Arc::new(stated);
+        let pairs = stated.values().sorted().unique_by(|[a, b]| (a.min(b), a.max(b)));
+        let choose = |pair: &[String; 2]| Self {
+            columns: columns.to_vec(),
+            stated: stated.clone(),
+            chosen: pair.clone(),
+        };
+        Ok(pairs.map(choose).collect())
+    }
+
+    fn key(columns: &[usize], row: &Row) -> String {
         columns.iter().map(|&at| row.cell(at)).join("\t")
     }
 

@@ -1,6 +1,6 @@
 //! Parquet, of which only the columns of strings are read.
 
-use std::cell::Cell as Flag;
+use std::cell;
 use std::fs::File;
 use std::io::{self, Read};
 use std::panic::{self, AssertUnwindSafe};
@@ -138,7 +138,7 @@ impl Column {
 
 /// The `parquet` crate panics on some damaged files. That becomes an error, and prints nothing.
 fn contained<T>(read: impl FnOnce() -> Result<T, ParquetError>) -> Result<T, ParquetError> {
-    thread_local!(static IS_READING: Flag<bool> = const { Flag::new(false) });
+    thread_local!(static IS_READING: cell::Cell<bool> = const { cell::Cell::new(false) });
     static HOOK: Once = Once::new();
     HOOK.call_once(|| {
         let usual = panic::take_hook();

@@ -2,7 +2,6 @@
 //!
 //! Its languages come from the header, else from columns of codes, else from its name or folder's.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use itertools::Itertools;
@@ -12,12 +11,12 @@ use super::forms::Form;
 use super::names::Stem;
 use super::{Search, Unused};
 use crate::Result;
+use crate::corpus::Text;
 use crate::corpus::columns::{
     Chooser, Columns, Cut, Format, Frame, Kind, RowLanguages, Sample, TableReader, headings,
 };
 use crate::corpus::language::{Wanted, are_akin};
 use crate::corpus::shape::Shape;
-use crate::corpus::{LinkOrder, Text};
 
 const NO_LANGUAGES: &str = "neither its name nor a header gives its two languages";
 const NO_SENTENCES: &str = "it has no two columns of text; a list or dictionary in a cell needs a column for each language";
@@ -59,21 +58,14 @@ fn table_choices(file: &File, format: Format, search: &mut Search) -> Result<Vec
 
     let named = headings::languages(&chooser, &wanted);
     if named.len() > 1 {
-        let anchor = named.iter().position(|(_, language)| wanted.is_source(language));
-        let pairs =
-            (0..named.len()).array_combinations().filter(|at| at.contains(&anchor.unwrap_or(0)));
-        let choice = |at: [usize; 2]| {
-            (at.map(|at| named[at].1.clone()), columns(at.map(|at| named[at].0), None))
-        };
-        return Ok(pairs.map(choice).collect());
+        let pairs = with_source(&named, &wanted);
+        return Ok(pairs.map(|(pair, sentences)| (pair, columns(sentences, None))).collect());
     }
 
     let codes = headings::code_columns(&chooser, |cell| !languages_in(cell, &wanted).is_empty());
-    // Without a header it is for the reader to say what the rows lack.
-    let is_meant = file.stem.pair.is_some() || chooser.columns().len() > 1;
-    let first_two =
-        Some([0, 1]).filter(|_| is_meant && format.is_tsv() && chooser.names().is_empty());
-    let Some(sentences) = headings::sentences(&chooser, &codes).or(first_two) else {
+    let Some(sentences) =
+        headings::sentences(&chooser, &codes).or_else(|| first_two(file, format, &chooser))
+    else {
         pass_over(file, search, NO_SENTENCES);
         return Ok(Vec::new());
     };
@@ -83,39 +75,41 @@ fn table_choices(file: &File, format: Format, search: &mut Search) -> Result<Vec
 
     let first_key = codes.iter().filter_map(|&at| chooser.cells(at).next()).join("\t");
     if stated_pair(&first_key, known, &wanted).is_some() {
-        let mut stated = HashMap::new();
-        for row in open(Some(&codes))?.rows().skip(frame.header_rows) {
-            let key = RowLanguages::key(&codes, &row?);
-            if !stated.contains_key(&key) {
-                stated.extend(stated_pair(&key, known, &wanted).map(|pair| (key, pair)));
-            }
-        }
-        // Rows that go either way between two languages are one corpus.
-        let pairs = stated.values().cloned().sorted();
-        let pairs =
-            pairs.unique_by(|pair| pair.iter().cloned().sorted().collect_vec()).collect_vec();
-        let stated = Arc::new(stated);
-        let choice = |chosen: [String; 2]| {
-            let languages = RowLanguages {
-                columns: codes.clone(),
-                stated: stated.clone(),
-                chosen: chosen.clone(),
-            };
-            (chosen, columns(sentences, Some(languages)))
-        };
-        return Ok(pairs.into_iter().map(choice).collect());
+        let mut rows = open(Some(&codes))?;
+        rows.skip(frame.header_rows)?;
+        let all = RowLanguages::all(rows, &codes, |key| stated_pair(key, known, &wanted))?;
+        return Ok(all
+            .into_iter()
+            .map(|it| (it.chosen.clone(), columns(sentences, Some(it))))
+            .collect());
     }
 
     if file.stem.pair.is_none() && !format.is_tsv() && !might_be_a_corpus(&chooser, sentences) {
         pass_over(file, search, NO_LANGUAGES);
         return Ok(Vec::new());
     }
-    let choice = |pair: [String; 2]| {
-        let is_swapped = known.is_some_and(|(side, language)| are_akin(&pair[1 - side], language));
-        let order = if is_swapped { LinkOrder::PivotFirst } else { LinkOrder::SourceFirst };
-        (order.orient(pair), columns(sentences, None))
-    };
-    Ok(Vec::from_iter(named_pair(file, search).map(choice)))
+    let Some(mut pair) = named_pair(file, search) else { return Ok(Vec::new()) };
+    if known.is_some_and(|(side, language)| are_akin(&pair[1 - side], language)) {
+        pair.reverse();
+    }
+    Ok(vec![(pair, columns(sentences, None))])
+}
+
+/// The source's column, or else the first, with each other one: their languages and numbers.
+fn with_source<'a>(
+    named: &'a [(usize, String)],
+    wanted: &Wanted,
+) -> impl Iterator<Item = ([String; 2], [usize; 2])> + use<'a> {
+    let anchor = named.iter().position(|(_, language)| wanted.is_source(language)).unwrap_or(0);
+    let pairs =
+        (0..named.len()).array_combinations().filter(move |at: &[usize; 2]| at.contains(&anchor));
+    pairs.map(|at| (at.map(|at| named[at].1.clone()), at.map(|at| named[at].0)))
+}
+
+/// For TSV without a header or two columns of text, where the reader can say what the rows lack.
+fn first_two(file: &File, format: Format, chooser: &Chooser) -> Option<[usize; 2]> {
+    let is_meant = file.stem.pair.is_some() || chooser.columns().len() > 1;
+    (is_meant && format.is_tsv() && chooser.names().is_empty()).then_some([0, 1])
 }
 
 /// Only a table that was named, or has languages in its name, was meant as a corpus.
