@@ -267,7 +267,7 @@ fn other_tools_markers_are_ordinary_words() {
         assert!(answers(&workspace, word).contains(&"mark 0.17".into()), "{word}");
     }
     let rules = workspace.succeed(&["dump", "--rank", "probability", "--format", "ppdb"]).stdout;
-    assert_eq!(rules.lines().map(|rule| rule.matches("|||").count()).dedup().collect_vec(), [4]);
+    assert_eq!(rules.lines().map(|rule| rule.matches("|||").count()).dedup().collect_vec(), [5]);
 }
 
 #[test]
