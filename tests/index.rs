@@ -104,3 +104,22 @@ fn a_name_cannot_steer_the_terminal() {
     workspace.write(name, workspace.read("pivot.index"));
     assert!(workspace.succeed(&["info", "-i", name]).stdout.contains(r"\u001b[2J\u009b.index"));
 }
+
+#[cfg(unix)]
+#[test]
+fn a_batch_whose_index_is_overwritten_in_place_ends_in_an_error() {
+    use std::io::{BufRead, BufReader, Write};
+
+    let workspace = Workspace::with_sample();
+    let mut batch =
+        workspace.command(&["query", "--batch", "-", "--format", "json"]).spawn().unwrap();
+    writeln!(batch.stdin.as_mut().unwrap(), "under control").unwrap();
+    let answer = BufReader::new(batch.stdout.as_mut().unwrap()).lines().next();
+    assert!(answer.unwrap().unwrap().contains("in check"));
+
+    workspace.write("pivot.index", "shorter");
+    writeln!(batch.stdin.as_mut().unwrap(), "buy").unwrap();
+    let output = batch.wait_with_output().unwrap();
+    assert_eq!((output.status.code(), output.stdout.len()), (Some(2), 0));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("changed while it was open"));
+}
