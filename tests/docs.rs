@@ -204,6 +204,7 @@ fn data_augmentation() {
     let workspace = with_corpus();
     workspace.write("train.txt", "We bought a big car.\nThe situation is under control.\n");
     workspace.write("keep.txt", "car\n");
+    workspace.write("train.csv", "text,label\nWe bought a big car.,big\n");
     follow(&workspace, "augmentation");
     let lines = |name| String::from_utf8(workspace.read(name)).unwrap().lines().count();
     assert_eq!([lines("train.new.txt"), lines("edits.jsonl")], [2, 2]);
