@@ -149,6 +149,17 @@ fn min_count_keeps_the_pairs_that_recur() {
 }
 
 #[test]
+fn a_pair_that_seldom_holds_is_found_but_not_dumped() {
+    let more = "They sang to comfort the lambs.\nNo word could comfort him.\nBread is a comfort.\n\
+                She went to console the smith.\nWho will console us now?\nTime may console them.\n\
+                We took comfort in the fire.\nThe bells console nobody.\nSmall comfort it was.\n";
+    let (workspace, _) = trained(&(story("first.txt") + more), &(story("second.txt") + more));
+    assert_eq!(best(&workspace, "comfort"), "console");
+    let has_it = |dump: &[&str]| workspace.succeed(dump).column(0).contains(&"comfort");
+    assert!(!has_it(&["dump"]) && has_it(&["dump", "--all"]));
+}
+
+#[test]
 fn layout_does_not_matter() {
     let (first, second) = (story("first.txt"), story("second.txt"));
     let (workspace, summary) = trained(&wrap(&first, 60), &second.replace('\n', " "));

@@ -16,7 +16,7 @@ use crate::text::WordId;
 /// The most contexts that `--explain` shows for a pair.
 const SHOWN_CONTEXTS: usize = 3;
 /// A pair with a lower score often holds only in the sentences where it was seen.
-const MIN_SURE_SCORE: f32 = 0.3;
+const MIN_SURE_SCORE: f32 = 0.4;
 
 pub(super) fn listings(
     corpus: &Corpus,

@@ -23,7 +23,7 @@ pub(super) fn on_texts(corpus: &Corpus, language: &str) -> Vec<String> {
     }
     if !corpus.lexicon.is_tagged && stemmer(language).is_none() {
         notes.push(format!(
-            "no stemmer has the language code {language:?}, so inflections may pass for paraphrases"
+            "no stemmer has the language code \"{language}\", so inflections may pass for paraphrases"
         ));
     }
     notes.extend(corpus.alignments.iter().map(ToString::to_string));

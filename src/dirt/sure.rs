@@ -15,9 +15,9 @@ struct Demand {
     min_closeness: f32,
 }
 
-const OF_VERB_AND_OBJECT: Demand = Demand { choices: 2, min_closeness: 0.25 };
+const OF_VERB_AND_OBJECT: Demand = Demand { choices: 2, min_closeness: 0.3 };
 /// A preposition often gives only a time or a place, which any verb can have.
-const OF_OTHER_PATHS: Demand = Demand { choices: 1, min_closeness: 0.35 };
+const OF_OTHER_PATHS: Demand = Demand { choices: 1, min_closeness: 0.45 };
 
 /// The first choices of the active paths of one shape.
 pub(super) struct Favourites<'a> {
