@@ -245,3 +245,16 @@ fn small_files_are_judged_together() {
     write_parts(&workspace, 20, [("en", &source[..600]), ("de", &pivot[1..])]);
     doubt(&workspace, &["part000.en", "29 other small corpora", "translations"]);
 }
+
+#[test]
+fn copied_sentences_are_a_fault_except_in_a_catalogue() {
+    let (english, mut german) = (&sample("en")[..60], sample("de")[..60].to_vec());
+    german[15..].clone_from_slice(&english[15..]);
+    doubt(&corpus([("en", english), ("de", &german)]), &["t.en, line", "untranslated"]);
+
+    let workspace = Workspace::new();
+    let units =
+        english.iter().zip(&german).map(|(en, de)| format!("msgid {en:?}\nmsgstr {de:?}\n"));
+    workspace.write("c/de.po", units.collect_vec().join("\n"));
+    pass(&workspace);
+}

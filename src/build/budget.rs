@@ -17,13 +17,13 @@ const NEED_PER_THREAD: usize = 96 * MIB;
 
 /// What is kept of a word to the end: so many bytes, and so many copies of its text.
 const KEPT_OF_SOURCE_WORD: Cost = Cost { per_word: 100, copies: 2 };
-const KEPT_OF_PIVOT_WORD: Cost = Cost { per_word: 50, copies: 2 };
+const KEPT_OF_PIVOT_WORD: Cost = Cost { per_word: 72, copies: 2 };
 
 /// What numbering or describing a word adds, for one language at a time.
 const WORK_ON_WORD: Cost = Cost { per_word: 130, copies: 3 };
 
 /// The needs of a thread and of every build leave this much for vocabularies.
-const VOCABULARY_ALLOWANCE: usize = 64 * MIB;
+const VOCABULARY_ALLOWANCE: usize = 24 * MIB;
 
 struct Cost {
     per_word: usize,
@@ -58,7 +58,8 @@ impl Budget {
     pub fn ingest(&self, request: Request, progress: &dyn Progress) -> Result<Corpora> {
         ingest::ingest(request, &self.scratch, progress, |extent| {
             self.scratch.reserve(vocabulary_need(extent).saturating_sub(VOCABULARY_ALLOWANCE));
-            self.require(alignment_need(extent))
+            // The aligner runs while no words are worked on.
+            self.require(alignment_need(extent).saturating_sub(work_on_words(extent)))
         })
     }
 
@@ -76,11 +77,14 @@ impl Budget {
     }
 }
 
-fn vocabulary_need(Extent { source, pivots }: &Extent) -> usize {
-    let pivots = pivots.iter().map(|pivot| pivot.vocabulary);
-    let work = pivots.clone().chain([*source]).map(|words| WORK_ON_WORD.of(words)).max();
-    let kept: usize = pivots.map(|words| KEPT_OF_PIVOT_WORD.of(words)).sum();
-    KEPT_OF_SOURCE_WORD.of(*source) + kept + work.unwrap_or(0)
+fn vocabulary_need(extent: &Extent) -> usize {
+    let pivots = extent.pivots.iter().map(|pivot| KEPT_OF_PIVOT_WORD.of(pivot.vocabulary));
+    KEPT_OF_SOURCE_WORD.of(extent.source) + pivots.sum::<usize>() + work_on_words(extent)
+}
+
+fn work_on_words(Extent { source, pivots }: &Extent) -> usize {
+    let pivots = pivots.iter().map(|pivot| WORK_ON_WORD.of(pivot.vocabulary));
+    pivots.fold(WORK_ON_WORD.of(*source), usize::max)
 }
 
 /// Languages are aligned one after the other.
@@ -148,7 +152,7 @@ mod tests {
                 pivots: (0..languages).map(pivot).collect(),
             })
         };
-        assert!(need(3) < VOCABULARY_ALLOWANCE && need(100) > 100 * vocabulary.bytes * 4);
+        assert!(need(100) - need(1) == 99 * KEPT_OF_PIVOT_WORD.of(vocabulary));
     }
 
     #[test]

@@ -9,7 +9,7 @@ use super::pivots::Pivots;
 use super::stand_ins::{STAND_IN, StandIns};
 use super::worker::{Note, Part, Worker};
 use super::{CorpusReport, Doubt, Request, TableRow, save};
-use crate::corpus::{Corpus, Kind, Limit, Link, Reader, Skips};
+use crate::corpus::{Corpus, Kind, Link, Reader, Skips};
 use crate::store::{Array, Ragged, RaggedSpool, Scratch, Spool};
 use crate::{Progress, Result};
 
@@ -89,15 +89,13 @@ impl<'a> Reading<'a> {
         languages: [&Language; 2],
         output: &mut Output,
     ) -> Result<()> {
-        let kind = corpus.kind();
-        let content = match kind {
+        let content = match corpus.kind() {
             _ if self.request.verbatim => Content::Settled,
             Kind::LinkedText if save::has_settled_tokens(&corpus.name) => Content::Settled,
             Kind::Text | Kind::LinkedText => Content::Sentences,
             Kind::PhraseTable { .. } => Content::Phrases,
         };
-        let limit = if kind == Kind::Text { Limit::TO_ALIGN } else { Limit::WITH_LINKS };
-        let worker = || Worker::new(languages, content, limit);
+        let worker = || Worker::new(languages, content, corpus);
         let reader = corpus.open(self.request.options)?;
         let (start, mut skips) = (output.lines.len(), Skips::default());
         let sink = |mut part: Part| {

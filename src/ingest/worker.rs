@@ -10,8 +10,11 @@ use super::links::LinkCarrier;
 use super::mending::{Mender, has_entity};
 use super::numbering::Language;
 use super::stand_ins::{MISSING, Suspicion, is_marked_missing};
-use crate::corpus::{EMPTY, Limit, Link, Pair, Row, Skips, Weight};
-use crate::text::{LexiconCache, Rows, Tokenizer, Tokens};
+use crate::corpus::{Corpus, EMPTY, Kind, Limit, Link, Pair, Row, Skips, Weight};
+use crate::text::{LexiconCache, Rows, Tokenizer, Tokens, is_listed};
+
+/// The formats in which programs keep their messages.
+const CATALOGUES: &str = "PO MO XLIFF";
 
 /// Names and terms are often the same in both languages. Sentences of so many tokens are not.
 const MIN_COPIED_TOKENS: usize = 5;
@@ -78,18 +81,23 @@ pub(super) struct Note {
 pub(super) struct Worker<'a> {
     sides: [SideReader<'a>; 2],
     limit: Limit,
-    /// Whether the sides are varieties of one language, which share most sentences.
+    /// A catalogue may keep its source for a translation, and varieties of a language do.
     expects_copies: bool,
+    /// Neither a catalogue nor text that someone has aligned has a column of labels.
+    may_have_stand_ins: bool,
     judge: Judge,
     carrier: LinkCarrier,
 }
 
 impl<'a> Worker<'a> {
-    pub fn new(languages: [&'a Language; 2], content: Content, limit: Limit) -> Self {
+    pub fn new(languages: [&'a Language; 2], content: Content, corpus: &Corpus) -> Self {
+        let (lacks_links, is_catalogue) =
+            (corpus.kind() == Kind::Text, is_listed(CATALOGUES, corpus.format()));
         Self {
             sides: languages.map(|language| SideReader::new(language, content)),
-            limit,
-            expects_copies: languages[0].base == languages[1].base,
+            limit: if lacks_links { Limit::TO_ALIGN } else { Limit::WITH_LINKS },
+            expects_copies: is_catalogue || languages[0].base == languages[1].base,
+            may_have_stand_ins: lacks_links && !is_catalogue,
             judge: Judge::default(),
             carrier: LinkCarrier::default(),
         }
@@ -128,8 +136,7 @@ impl<'a> Worker<'a> {
             }
             let sides = [source, pivot].map(|side| (side.tokenizer, &side.tokens));
             note.fingerprint = Some(self.judge.examine(sides)?);
-            // Text that someone has aligned is no column of labels.
-            if pair.links.is_none() {
+            if self.may_have_stand_ins {
                 note.suspicion = Suspicion::of(tokens);
             }
         }

@@ -45,14 +45,8 @@ struct Stated {
 impl Stated {
     fn new(code: &str) -> Self {
         let base = base_language(code);
-        let is_this = |lang: &Lang| match lang {
-            // The detector names these by one of their varieties.
-            Lang::Cmn => base == "zh",
-            Lang::Pes => base == "fa",
-            _ => base_language(lang.code()) == base,
-        };
         Self {
-            lang: Lang::all().iter().copied().find(is_this),
+            lang: Lang::all().iter().copied().find(|lang| base_language(lang.code()) == base),
             script: usual_script(&base),
             is_digraphic: is_listed(DIGRAPHIC, &base),
         }
@@ -123,8 +117,9 @@ fn reliable(info: &Info) -> Option<Lang> {
 }
 
 fn usual_script(language: &str) -> Option<Script> {
-    let language: LanguageIdentifier = language.parse().ok()?;
-    match LocaleExpander::new_common().get_likely_script(&language)?.as_str() {
+    let mut language: LanguageIdentifier = language.parse().ok()?;
+    LocaleExpander::new_extended().maximize(&mut language);
+    match language.script?.as_str() {
         "Hans" | "Hant" | "Jpan" => Some(Script::Han),
         "Kore" => Some(Script::Hangul),
         name => PropertyParser::<Script>::new().get_strict(name),
@@ -142,4 +137,33 @@ fn main_script(text: &str) -> Option<Script> {
     let needed = MIN_SCRIPT_SHARE * counts.values().sum::<usize>() as f64;
     let is_main = |&(_, count): &(Script, usize)| count >= MIN_LETTERS && count as f64 >= needed;
     counts.into_iter().find(is_main).map(|(script, _)| script)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn codes_find_their_language_and_script() {
+        let stated = ["zh_TW", "fa", "nb", "pt-BR", "tl", "gl"].map(Stated::new);
+        let langs = [Lang::Cmn, Lang::Pes, Lang::Nob, Lang::Por, Lang::Tgl].map(Some);
+        assert!(stated.iter().map(|it| it.lang).eq(langs.into_iter().chain([None])));
+        assert!(
+            stated.iter().take(3).map(|it| it.script).eq([
+                Script::Han,
+                Script::Arabic,
+                Script::Latin
+            ]
+            .map(Some))
+        );
+    }
+
+    #[test]
+    fn a_second_script_is_no_swap() {
+        let texts = ["Otvori izabranu datoteku sada", "Танланган файлни ҳозир очиш"];
+        assert_eq!(Languages::new(["sr", "uz"]).examine(texts), None);
+        assert_eq!(Languages::new(["uz", "sr"]).examine([texts[1], texts[0]]), None);
+        assert_eq!(Languages::new(["uz", "hr"]).examine([texts[1], texts[0]]), None);
+        assert_eq!(Languages::new(["ru", "hr"]).examine(texts), Some(Mismatch::Swapped));
+    }
 }
