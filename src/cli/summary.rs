@@ -18,7 +18,7 @@ const MAX_LISTED: usize = 6;
 const MAX_LANGUAGES: usize = 12;
 
 /// The bytes of names that stand for a group which is summed up.
-const MAX_EXAMPLE_BYTES: usize = 80;
+const MAX_EXAMPLE_BYTES: usize = 64;
 
 /// Reasons to skip a pair that every good corpus has some of. Others are shown with their files.
 const ROUTINE_SKIPS: [&str; 11] = [
@@ -115,7 +115,10 @@ impl Facts {
             if what.is_empty() || self.is_verbose || is_brief {
                 self.shortened(&files).for_each(|line| self.add("Passed over", line));
             } else {
-                let paths = some_of(files.iter().map(|file| file.path.display()));
+                let name = |path: &Path| {
+                    path.file_name().unwrap_or(path.as_os_str()).display().to_string()
+                };
+                let paths = some_of(files.iter().map(|file| name(&file.path)));
                 self.add("Passed over", format!("{} {what}: {paths}", grouped(files.len() as u64)));
             }
         }
@@ -148,8 +151,7 @@ impl Facts {
         languages.sort_by_key(|(code, group)| {
             (Reverse(group.iter().map(|it| it.pairs_used).sum::<u64>()), *code)
         });
-        let shown =
-            if languages.len() > MAX_LANGUAGES { MAX_LANGUAGES - 1 } else { languages.len() };
+        let shown = if languages.len() > MAX_LANGUAGES { MAX_LISTED } else { languages.len() };
         let (largest, rest) = languages.split_at(shown);
         for (code, group) in largest {
             let formats = group.iter().map(|it| &it.format).sorted().dedup().join(", ");
@@ -176,9 +178,14 @@ impl Facts {
             .sorted_by_key(|(reason, group)| (Reverse(count(group)), *reason))
             .partition(|(reason, _)| ROUTINE_SKIPS.contains(reason));
         if !routine.is_empty() {
-            let mut each =
+            let each =
                 routine.iter().map(|(reason, it)| format!("{} {reason}", grouped(count(it))));
-            self.add("", format!("  skipped {}", each.join(", ")));
+            let lines =
+                each.coalesce(|line, next| match line.len() + next.len() < MAX_EXAMPLE_BYTES {
+                    true => Ok(format!("{line}, {next}")),
+                    false => Err((line, next)),
+                });
+            lines.for_each(|line| self.add("", format!("  skipped {line}")));
         }
         for (reason, mut group) in faults {
             group.sort_by_key(|(_, skip)| Reverse(skip.count));
@@ -189,7 +196,11 @@ impl Facts {
             let places = group.iter().map(at).collect_vec();
             self.shortened(&places).for_each(|line| self.add("", format!("    {line}")));
         }
-        let unused = corpora.iter().filter(|corpus| corpus.pairs_used == 0).collect_vec();
+        // A file that only repeats another has lost nothing.
+        let is_lost = |corpus: &&&CorpusReport| {
+            corpus.pairs_used == 0 && corpus.skipped.iter().all(|it| it.reason != "repeated")
+        };
+        let unused = corpora.iter().filter(is_lost).collect_vec();
         if !unused.is_empty() {
             self.add("Nothing used", some_of(unused.iter().map(|it| place(it))));
         }

@@ -34,6 +34,8 @@ impl FromStr for Encoding {
             "cp936" => "gbk",
             "cp949" => "euc-kr",
             "cp950" => "big5",
+            "eucjp" => "euc-jp",
+            "euckr" => "euc-kr",
             _ => label,
         };
         // Python's spellings, `latin-1` and `utf_8`, are as common as the standard ones.

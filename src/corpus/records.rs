@@ -7,6 +7,7 @@ use super::bad_lines::{NOT_UTF8, Tally};
 use super::columns::{Columns, OTHER_LANGUAGES, Row, is_fault};
 use super::links::{GIZA_RECORD_LINES, LinkText};
 use super::units::Unit;
+use crate::text::markup::plain_pair;
 
 /// About a thousand consecutive pairs. Where a batch ends depends on the text alone.
 pub(super) enum Batch {
@@ -111,7 +112,13 @@ impl Layout {
                 {
                     tally.files[0].note(files[0][at].0, reason);
                 }
-                record?
+                // Links count the words as they are written.
+                match record? {
+                    record if columns.has_messages() && self.links.is_empty() => {
+                        Record::without_links(plain_pair(record.sentences()))
+                    }
+                    record => record,
+                }
             }
             None if self.text_is_giza => {
                 Record::without_links([giza_sentence(0)?, giza_sentence(1)?])

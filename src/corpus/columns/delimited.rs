@@ -9,6 +9,7 @@ use itertools::Itertools;
 use memchr::{memchr, memchr_iter};
 
 use super::chooser::most_common;
+use super::escaped;
 use super::row::{Cell, Row, content, first_line};
 use crate::corpus::MAX_LINE_BYTES;
 
@@ -61,12 +62,20 @@ impl Dialect {
         Splitter::new(self).split(text, true)
     }
 
-    /// The bytes for `text` in the place of a cell that `was_quoted` or not.
-    pub fn write(self, text: &str, was_quoted: bool) -> String {
-        match was_quoted || text.contains(char::from(self.delimiter)) {
+    /// The bytes for `text` in the place of cell `at` of `row`.
+    pub fn write(self, row: &Row, at: usize, text: &str) -> String {
+        if self.escaped_cells(first_line(&row.bytes)).is_some() {
+            return escaped::write(text, &row.bytes[row.span(at)], self.delimiter);
+        }
+        match row.is_quoted(at) || text.contains(char::from(self.delimiter)) {
             true => format!("\"{}\"", text.replace('"', "\"\"")),
             false => text.to_owned(),
         }
+    }
+
+    /// In TSV a backslash is text.
+    fn escaped_cells(self, line: &[u8]) -> Option<Vec<Cell>> {
+        (self.delimiter != b'\t').then(|| escaped::cells(line, self.delimiter))?
     }
 
     /// The cells of one line, where every delimiter separates.
@@ -154,8 +163,8 @@ impl Splitter {
         let (mut parser, mut record) = (None, csv::ByteRecord::new());
         while start < text.len() {
             let line = first_line(&text[start..]);
-            let mut quoted = None;
-            if self.line >= self.bare_until && memchr(QUOTE, line).is_some() {
+            let mut quoted = self.dialect.escaped_cells(line).map(|cells| (line, cells));
+            if quoted.is_none() && self.line >= self.bare_until && memchr(QUOTE, line).is_some() {
                 let parser = parser.get_or_insert_with(|| self.parser(&text));
                 let end = parse_at(parser, start + content(line).start, &mut record);
                 let bytes = &text[start..end.clamp(start + line.len(), start + MAX_LINE_BYTES + 1)];

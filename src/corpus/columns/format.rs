@@ -97,7 +97,7 @@ impl Format {
     /// The bytes for `text` in the place of cell `at` of `row`.
     pub fn write_cell(self, row: &Row, at: usize, text: &str) -> String {
         match self {
-            Self::Delimited(dialect) => dialect.write(text, row.is_quoted(at)),
+            Self::Delimited(dialect) => dialect.write(row, at, text),
             Self::JsonLines => serde_json::Value::from(text).to_string(),
             Self::Parquet => text.to_owned(),
         }

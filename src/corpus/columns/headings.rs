@@ -5,9 +5,9 @@ use std::cmp::Reverse;
 use itertools::Itertools;
 
 use super::{Chooser, Kind};
-use crate::corpus::language::Wanted;
+use crate::corpus::language::{Wanted, canonical, has_shape_of_code};
 use crate::corpus::location::mostly;
-use crate::text::is_listed;
+use crate::text::{code_of_name, is_listed, language_matches};
 
 /// How the names of the source's and the target's columns begin, the surest first.
 const SIDE_WORDS: [&str; 2] = ["source src orig input", "target tgt trg translat ref output"];
@@ -15,7 +15,10 @@ const SIDE_WORDS: [&str; 2] = ["source src orig input", "target tgt trg translat
 /// Words of a header that are no languages.
 const COLUMN_WORDS: &str = "source target src tgt trg text texts sentence sentences word words \
     segment string translation translations translated original input output ref reference id key \
-    index idx lang language score";
+    index idx lang language score value content message";
+
+/// The names of a column that makes a table a program's messages.
+const KEY_NAMES: [&str; 5] = ["key", "keys", "msgid", "string id", "string_id"];
 
 /// Enough for `eng_Latn-deu_Latn`.
 const MAX_CODE_BYTES: usize = 24;
@@ -42,8 +45,13 @@ pub(in crate::corpus) fn is_header(chooser: &Chooser, wanted: &Wanted) -> bool {
 /// The columns whose names are languages, one for each language.
 pub(in crate::corpus) fn languages(chooser: &Chooser, wanted: &Wanted) -> Vec<(usize, String)> {
     let named = chooser.names().iter().enumerate();
-    let named =
-        named.filter_map(|(at, name)| Some((at, language_of(name, wanted)?, chooser.kind(at))));
+    // Alone, `id` is Indonesian only above sentences.
+    let is_indonesian = |at, name| name == "id" && mostly(chooser.cells(at), |it| it.contains(' '));
+    let named = named.filter_map(|(at, name)| {
+        let language =
+            language_of(name, wanted).or_else(|| is_indonesian(at, name).then(|| name.clone()));
+        Some((at, language?, chooser.kind(at)))
+    });
     let mut named = named.collect_vec();
     if named.is_empty() {
         return Vec::new();
@@ -57,6 +65,11 @@ pub(in crate::corpus) fn languages(chooser: &Chooser, wanted: &Wanted) -> Vec<(u
     named.sort_by_key(|&(at, _, kind)| (Reverse(kind), words(&chooser.names()[at]).count()));
     let best = named.into_iter().map(|(at, language, _)| (at, language));
     best.unique_by(|(_, language)| language.clone()).sorted().collect()
+}
+
+/// Whether the rows are a program's messages, which have markup as a catalogue's do.
+pub(in crate::corpus) fn has_messages(chooser: &Chooser) -> bool {
+    chooser.named(KEY_NAMES).is_some()
 }
 
 /// The columns whose cells pass `is_code`, if two others have words. The source's is first.
@@ -105,9 +118,28 @@ pub(in crate::corpus) fn language_of(name: &str, wanted: &Wanted) -> Option<Stri
         .rsplit_once('.')
         .map(|(_, key)| key)
         .filter(|key| !is_column_word(key) || bare.starts_with("translation."));
-    let rest = words(name).filter(|word| !is_column_word(word)).join("-");
+    let rest = words(name)
+        .map(|word| word.strip_suffix("Text").unwrap_or(word))
+        .filter(|word| !is_column_word(word))
+        .join("-");
     let spellings = [Some(bare), innermost, Some(&rest)].into_iter().flatten();
-    spellings.filter(|_| !is_plain_word).find_map(|word| wanted.named_by(word))
+    let plain = spellings.filter(|_| !is_plain_word).find_map(|word| wanted.named_by(word));
+    // Hugging Face has nothing but languages there, the rarest too.
+    let rare = || {
+        bare.strip_prefix("translation.").filter(|it| has_shape_of_code(it) && !is_column_word(it))
+    };
+    plain.or_else(|| with_brackets(bare, wanted)).or_else(|| rare().map(canonical))
+}
+
+/// The language of `German [de-AT]` or `German (Austria)`.
+fn with_brackets(name: &str, wanted: &Wanted) -> Option<String> {
+    let (outside, inside) = name.strip_suffix([')', ']'])?.split_once(['(', '['])?;
+    let language = code_of_name(outside.trim())?;
+    let variety = match inside.to_lowercase().as_str() {
+        "traditional" if language == "zh" => Some("zh_hant".into()),
+        _ => wanted.named_by(inside).filter(|code| language_matches(language, code)),
+    };
+    variety.or_else(|| Some(language.into()))
 }
 
 fn side(chooser: &Chooser, column: usize) -> Option<(usize, usize)> {

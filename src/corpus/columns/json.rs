@@ -40,11 +40,19 @@ impl Splitter {
                 &masked
             }
         };
-        let (object, mut cells) = (text[content(bytes)].trim(), Vec::new());
-        if object.is_empty() || self.add_cells(text, object, "", MAX_DEPTH, &mut cells).is_ok() {
-            return Row::new(self.lines, bytes, cells);
+        // Python writes a missing value as NaN. Its replacement is as long, so cells stay in place.
+        match self.cells(text).or_else(|_| self.cells(&text.replace("\": NaN", "\":null"))) {
+            Ok(cells) => Row::new(self.lines, bytes, cells),
+            Err(_) => Row { flaw: Some(NO_OBJECT), ..Row::new(self.lines, bytes, Vec::new()) },
         }
-        Row { flaw: Some(NO_OBJECT), ..Row::new(self.lines, bytes, Vec::new()) }
+    }
+
+    fn cells(&mut self, line: &str) -> serde_json::Result<Vec<Cell>> {
+        let (object, mut cells) = (line[content(line.as_bytes())].trim(), Vec::new());
+        if !object.is_empty() {
+            self.add_cells(line, object, "", MAX_DEPTH, &mut cells)?;
+        }
+        Ok(cells)
     }
 
     /// `object` is a part of `line`.

@@ -6,6 +6,7 @@
 mod bars;
 mod chooser;
 mod delimited;
+mod escaped;
 mod format;
 pub(super) mod headings;
 mod json;
@@ -62,6 +63,8 @@ pub(super) struct Frame {
     /// The header and any titles above it.
     pub header_rows: usize,
     pub width: Width,
+    /// Whether the texts have a program's markup.
+    pub has_messages: bool,
 }
 
 /// Picks one corpus from a table whose rows each state their languages.
@@ -97,6 +100,10 @@ impl Columns {
         let mut reader = TableReader::open(file, frame.format, encoding, Some(&needed))?;
         reader.skip(frame.header_rows)?;
         Ok(Some(reader))
+    }
+
+    pub fn has_messages(&self) -> bool {
+        matches!(&self.cut, Cut::Table(frame, _) if frame.has_messages)
     }
 
     /// The pair on a line, or in the `row` that begins there.

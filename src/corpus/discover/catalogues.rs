@@ -5,17 +5,18 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use itertools::Itertools;
+use rayon::prelude::*;
 
 use super::classify::Role;
 use super::files::File;
 use super::forms::Form;
 use super::locales::Locale;
 use super::{Search, Unused};
-use crate::Result;
 use crate::corpus::Text;
 use crate::corpus::language::{are_akin, covers, written_language};
 use crate::corpus::units::{Catalogue, Join, Markup, Selection, SourceTexts};
 use crate::text::standard_code;
+use crate::{Error, Result};
 
 /// A catalogue whose languages are known.
 struct Member<'f> {
@@ -30,17 +31,39 @@ struct Member<'f> {
 type Family<'f> = Vec<Member<'f>>;
 
 pub(super) fn forms(files: &[File], search: &mut Search) -> Result<Vec<Form>> {
-    let mut families = BTreeMap::<PathBuf, Family>::new();
+    let mut all = Vec::new();
     for file in files {
         let Role::Units(markup @ (Markup::Xliff | Markup::Po | Markup::Mo)) = file.role else {
             continue;
         };
-        for (family, member) in members(file, markup, search)? {
-            families.entry(family).or_default().push(member);
+        match members(file, markup, search) {
+            Ok(found) => all.extend(found),
+            Err(error) => damaged(file, error, search)?,
+        }
+    }
+    // Those that will be read are tried first, while the build can still do without them.
+    let (wanted, encoding) = (search.wanted, search.options.encoding);
+    let verify = |Member { catalogue, language, .. }: &Member| {
+        let is_read = wanted.pivots.is_empty() || wanted.is_requested(language);
+        if is_read { catalogue.verify(encoding) } else { Ok(()) }
+    };
+    let verdicts: Vec<_> = all.par_iter().map(|(_, member)| verify(member)).collect();
+    let mut families = BTreeMap::<PathBuf, Family>::new();
+    for ((family, member), verdict) in all.into_iter().zip(verdicts) {
+        match verdict {
+            Ok(()) => families.entry(family).or_default().push(member),
+            Err(error) => damaged(member.file, error, search)?,
         }
     }
     let families = with_strays_together(families.into_values().collect(), search);
     families.iter().map(|family| forms_of_family(family, search)).flatten_ok().collect()
+}
+
+/// One damaged catalogue among a system's thousands need not stop the build, unless it was named.
+fn damaged(file: &File, error: Error, search: &mut Search) -> Result<()> {
+    let path = file.location.path();
+    search.has_unplaced = true;
+    search.fail_or_pass(&path, &file.stem, search.is_named(&path), error)
 }
 
 /// Where paths show no families, the source language's catalogues that have no sisters are joined
@@ -63,16 +86,7 @@ fn members<'f>(
     markup: Markup,
     search: &mut Search,
 ) -> Result<Vec<(PathBuf, Member<'f>)>> {
-    let catalogues = match markup.catalogues(&file.location, search.options.encoding) {
-        Ok(catalogues) => catalogues,
-        Err(error) => {
-            // One damaged catalogue among a system's thousands need not stop the build.
-            let matters = !markup.is_gettext() || search.is_named(&file.location.path());
-            search.has_unplaced = true;
-            search.fail_or_pass(&file.location.path(), &file.stem, matters, error)?;
-            return Ok(Vec::new());
-        }
-    };
+    let catalogues = markup.catalogues(&file.location, search.options.encoding)?;
     let is_empty = catalogues.is_empty();
     let member = |catalogue: Catalogue| {
         let Locale { original, language, family } = Locale::of(file, &catalogue, &search.wanted)?;
@@ -88,7 +102,10 @@ fn members<'f>(
     if is_empty {
         search.pass_over(file.location.path(), Unused::NoCorpus, "it has no messages");
     } else if members.is_empty() {
-        search.cannot_place(file, "neither its header nor its path gives its two languages");
+        search.cannot_place(
+            file,
+            "neither its header nor its path gives its two languages; name it as in app.en-de.po",
+        );
     }
     Ok(members)
 }
@@ -98,7 +115,8 @@ fn forms_of_family(family: &[Member], search: &mut Search) -> Result<Vec<Form>> 
     let (own, foreign): (Vec<_>, Vec<_>) =
         family.iter().partition(|member| wanted.is_source(&member.language));
     let sources = best_sources(&own, search);
-    let mut forms = own.iter().filter_map(|it| it.as_source(&sources, search)).collect_vec();
+    let mut forms =
+        own.iter().filter_map(|it| it.as_source(&sources, family, search)).collect_vec();
 
     // Texts that were translated into the source language say nothing of originals in it.
     let are_translations = sources.iter().all(|source| source.is_translated());
@@ -169,7 +187,12 @@ impl Member<'_> {
     }
 
     /// The form of a catalogue in the source language, if it is a corpus by itself.
-    fn as_source(&self, sources: &[&Member], search: &mut Search) -> Option<Form> {
+    fn as_source(
+        &self,
+        sources: &[&Member],
+        family: &[Member],
+        search: &mut Search,
+    ) -> Option<Form> {
         // Mixed, `sr` and `sr@latin` would make each word's other spelling its best paraphrase.
         let script = written_language(&self.language);
         let is_alike = sources.iter().any(|it| written_language(&it.language) == script);
@@ -177,7 +200,14 @@ impl Member<'_> {
             Some(requested) => requested != search.wanted.source,
             None => self.is_translated(),
         };
-        if is_alike && self.original.as_ref().is_some_and(is_pivot) {
+        // Originals are keys, whatever they look like, if their own language translates them.
+        let is_translated_too = |from: &String| {
+            let has_most = |it: &Member| 2 * it.catalogue.reworded > self.catalogue.messages;
+            family.iter().any(|it| covers(&it.language, from) && has_most(it))
+        };
+        if is_alike
+            && self.original.as_ref().is_some_and(|it| is_pivot(it) && !is_translated_too(it))
+        {
             return self.form();
         }
         let reason = match sources.iter().any(|source| std::ptr::eq(*source, self)) {

@@ -141,6 +141,7 @@ fn role_by_content(head: Head, hints: Hints, wanted: &Wanted) -> Role {
     let has_bars = matches!(shape, Some(Shape::Bars(_)));
     let has_languages =
         || hints.has_pair || shape.is_some_and(|it| it.names_languages(&head, wanted));
+    let is_binary = head.text.contains("\0\0\0");
     // A file of settings or messages may be one object on one line.
     let is_json_lines =
         matches!(shape, Some(Shape::Table(Format::JsonLines))) && head.lines().nth(1).is_some();
@@ -150,6 +151,10 @@ fn role_by_content(head: Head, hints: Hints, wanted: &Wanted) -> Role {
             || hints.format.is_some() && is_whole_json(head.text.as_bytes()) =>
         {
             Role::Rows(Shape::Unreadable(WHOLE_JSON))
+        }
+        // A program has tabs too.
+        Some(Shape::Table(Format::Delimited(_))) if is_binary && hints.format.is_none() => {
+            Role::Other
         }
         _ if head.mostly(is_dumped) && !has_languages() => Role::Other,
         // OPUS's `Europarl.de-en.ids` has tabs too.

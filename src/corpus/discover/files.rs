@@ -94,7 +94,10 @@ impl Listing<'_, '_> {
                 Ok((stem, role)) => {
                     self.files.push(File { location, folder: folder.clone(), stem, role });
                 }
-                Err(error) => return self.search.fail_or_pass(path, &stem, true, error),
+                Err(error) => {
+                    let matters = self.search.is_meant(&location);
+                    self.search.fail_or_pass(&location.path(), &stem, matters, error)?;
+                }
             }
         }
         if self.files.len() == before {

@@ -1,21 +1,19 @@
 //! Puts files together into the forms that a corpus can take, in whichever languages they have.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use itertools::Itertools;
 
-use super::classify::{Role, classify};
-use super::files::{File, identity};
+use super::classify::Role;
+use super::files::File;
 use super::names::{self, LinkName, Stem};
 use super::{Search, Unused};
-use crate::corpus::input::GivenPair;
+use crate::Result;
 use crate::corpus::language::{are_akin, canonical};
-use crate::corpus::shape::Shape;
 use crate::corpus::units::{Markup, Selection};
-use crate::corpus::{Content, LinkFile, LinkOrder, Location, Text};
+use crate::corpus::{Content, LinkOrder, Text};
 use crate::text::code_of_name;
-use crate::{Error, Result};
 
 /// So many units of a translation memory are taken to bear out the languages in its name.
 const UNITS_TO_CONFIRM_NAME: u64 = 1000;
@@ -49,68 +47,6 @@ impl Form {
     }
 }
 
-/// The form of files whose languages the caller has stated.
-pub(super) fn given(pair: &GivenPair, search: &mut Search) -> Result<Vec<Form>> {
-    let languages = pair.languages.each_ref().map(|language| canonical(language));
-    let mut forms = match pair.sides.each_ref().map(|side| side.file().map(identity)) {
-        [Some(first), Some(second)] if first == second => {
-            both_sides(&pair.sides[0], languages, search)?
-        }
-        _ => {
-            let name = match &pair.sides[usize::from(search.wanted.is_source(&languages[1]))] {
-                Location::Memory { name, .. } => name.clone(),
-                side => {
-                    names::split_extension(names::strip_compression(&side.file_name())).0.into()
-                }
-            };
-            let stem = Stem { text: name, ..Stem::default() };
-            let content = Content::Pairs(Text::Sides(pair.sides.clone()), Vec::new());
-            vec![Form { stem, folder: None, languages, content }]
-        }
-    };
-    for form in &mut forms {
-        let links = pair.links.iter().map(|location| {
-            let named = location.file().and(Stem::new(&location.file_name(), &search.wanted).pair);
-            let first = named.as_ref().map_or(&form.languages[0], |[first, _]| first);
-            LinkFile { location: location.clone(), presumed: Some(form.order_with_first(first)) }
-        });
-        let links = links.collect_vec();
-        match &mut form.content {
-            Content::Pairs(text, own) if text.takes_links() => *own = links,
-            _ if links.is_empty() => {}
-            other => {
-                let problem = "it has links of its own or can have none; leave out links:FILE";
-                return Err(Error::input(&other.main_location().path(), None, problem));
-            }
-        }
-        form.folder = None;
-    }
-    Ok(forms)
-}
-
-/// The form of one file that is said to have both `languages`.
-fn both_sides(
-    location: &Location,
-    languages: [String; 2],
-    search: &mut Search,
-) -> Result<Vec<Form>> {
-    let head = || location.head(search.options.encoding);
-    let failure = |problem| Error::input(&location.path(), None, problem);
-    if location.file().is_some_and(Path::exists) && !location.can_be_read_twice() {
-        return Err(failure("one pipe cannot be both sides; save it to a file first"));
-    }
-    let (stem, mut role) = classify(&location.file_name(), true, &search.wanted, head)?;
-    if !matches!(role, Role::Rows(_) | Role::Units(_) | Role::Table(_)) {
-        let shape = Shape::of(&head()?, &search.wanted);
-        role = Role::Rows(shape.ok_or_else(|| failure("it is both sides, but has no columns"))?);
-    }
-    let stem = Stem { pair: Some(languages), ..stem };
-    let file = File { location: location.clone(), folder: PathBuf::new(), stem, role };
-    let mut forms = texts(std::slice::from_ref(&file), search)?;
-    forms.extend(super::tables::form(&file, &[], search)?);
-    Ok(forms)
-}
-
 /// Every text among `files`, as yet without link files.
 pub(super) fn texts(files: &[File], search: &mut Search) -> Result<Vec<Form>> {
     let mut forms = line_aligned(files, search);
@@ -125,7 +61,8 @@ pub(super) fn texts(files: &[File], search: &mut Search) -> Result<Vec<Form>> {
                         None => "no language in its name, and no columns split by tabs or |||",
                     };
                     // A program's own data often has no extension either.
-                    let is_likely = file.location.file_name().contains('.');
+                    let is_likely =
+                        names::strip_compression(&file.location.file_name()).contains('.');
                     let kind = if is_likely { Unused::Problem } else { Unused::NoCorpus };
                     search.has_unplaced = true;
                     search.pass_over(file.location.path(), kind, reason);
@@ -136,7 +73,10 @@ pub(super) fn texts(files: &[File], search: &mut Search) -> Result<Vec<Form>> {
             match found {
                 Ok(found) => forms.extend(found),
                 Err(error) => {
-                    search.fail_or_pass(&file.location.path(), &file.stem, true, error)?
+                    let matters = file.stem.pair.is_some()
+                        || search.is_meant(&file.location)
+                        || super::rows::has_language_columns(file, search);
+                    search.fail_or_pass(&file.location.path(), &file.stem, matters, error)?
                 }
             }
         }

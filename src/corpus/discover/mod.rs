@@ -6,6 +6,7 @@ mod classify;
 mod files;
 mod folders;
 mod forms;
+mod given;
 mod link_files;
 mod locales;
 mod names;
@@ -14,6 +15,7 @@ mod tables;
 mod unused;
 
 use std::collections::{BTreeSet, HashSet};
+use std::ffi::OsStr;
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
@@ -24,6 +26,7 @@ use self::folders::Folder;
 use self::forms::Form;
 use self::names::Stem;
 pub use self::unused::{PassedOver, Unused};
+use super::columns::Format;
 use super::input::{Given, GivenPair};
 use super::language::{Wanted, canonical};
 use super::{Content, Corpus, Input, LinkOrder, Location, ReadOptions};
@@ -155,7 +158,7 @@ impl<'a> Search<'a> {
         named: &[&Path],
         folders: &[Folder],
     ) -> Result<Vec<Corpus>> {
-        let given = pairs.iter().map(|pair| forms::given(pair, self));
+        let given = pairs.iter().map(|pair| given::forms(pair, self));
         let mut forms: Vec<Form> = given.flatten_ok().try_collect()?;
         let taken = forms.iter().flat_map(|form| form.content.locations());
         let files = files::list(named, folders, taken.filter_map(Location::file), self)?;
@@ -215,6 +218,18 @@ impl<'a> Search<'a> {
         self.pass_over(file.location.path(), Unused::Problem, reason);
     }
 
+    /// Whether a file that cannot be opened was meant as a corpus. Any project may have a CSV, JSON
+    /// Lines or Parquet file, so one that was only found needs languages in its path.
+    fn is_meant(&self, location: &Location) -> bool {
+        let path = location.path();
+        let has_pair =
+            |part: &OsStr| Stem::new(&part.to_string_lossy(), &self.wanted).pair.is_some();
+        let is_json = location.file_name().contains(".json");
+        !is_json && Format::of_name(&path).is_none_or(Format::is_tsv)
+            || self.is_named(&path)
+            || path.iter().rev().take(2).any(has_pair)
+    }
+
     /// A file that cannot be read is an error if it `matters` and may be in the wanted languages.
     fn fail_or_pass(
         &mut self,
@@ -228,8 +243,10 @@ impl<'a> Search<'a> {
             return Err(error);
         }
         self.has_unplaced |= matters;
-        let (reason, own_path) = (error.to_string(), format!("{}: ", path.display()));
-        let reason = reason.strip_prefix(&own_path).unwrap_or(&reason);
+        let (reason, own_path) = (error.to_string(), path.display().to_string());
+        let reason = reason
+            .strip_prefix(&own_path)
+            .map_or(&*reason, |it| it.trim_start_matches([':', ',', ' ']));
         self.pass_over(path.to_owned(), Unused::Problem, reason);
         Ok(())
     }

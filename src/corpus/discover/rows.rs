@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
+use super::classify::Role;
 use super::files::File;
 use super::forms::Form;
 use super::names::Stem;
@@ -42,6 +43,13 @@ pub(super) fn forms(file: &File, shape: &Shape, search: &mut Search) -> Result<V
     Ok(choices.into_iter().map(form).collect())
 }
 
+/// Whether the first rows of a table name two languages, whatever is wrong with later ones.
+pub(super) fn has_language_columns(file: &File, search: &Search) -> bool {
+    let Role::Rows(shape) = file.role else { return false };
+    let head = file.location.head(search.options.encoding);
+    head.is_ok_and(|head| shape.names_languages(&head, &search.wanted))
+}
+
 fn table_choices(file: &File, format: Format, search: &mut Search) -> Result<Vec<Choice>> {
     let (wanted, encoding) = (search.wanted, search.options.encoding);
     let open = |needed| TableReader::open(&file.location, format, encoding, needed);
@@ -52,6 +60,7 @@ fn table_choices(file: &File, format: Format, search: &mut Search) -> Result<Vec
         names: chooser.names().to_vec(),
         header_rows: chooser.header_rows(),
         width: chooser.width(),
+        has_messages: headings::has_messages(&chooser),
     });
     let columns =
         |sentences, languages| Columns { sentences, cut: Cut::Table(frame.clone(), languages) };

@@ -214,3 +214,61 @@ fn a_catalogue_and_its_compiled_form_count_once() {
         Folder::with(&[("de.po", po("", &[("yes", "ja")])), ("de.gmo", compiled)]).read("en");
     assert_eq!([contents.pairs, contents.passed_over], [["yes = ja"], ["de.gmo"]]);
 }
+
+#[test]
+fn damage_deep_in_a_catalogue_costs_only_that_file() {
+    let long = po("", &[("the door", "la porte"); 400]);
+    let compiled = mo(&[("the door", "la porte"); 400], u32::to_le_bytes);
+    for (name, bytes) in [
+        ("fr.po", [long.clone(), b"\nmsgid \"tea\"\nmsgstr \"th\xe9\"\n".repeat(9)].concat()),
+        ("fr.po", [long, b"\nmsgid \"tea\"\nmsgstr \"the\n".repeat(9)].concat()),
+        ("fr.mo", compiled[..compiled.len() - 50].to_vec()),
+        ("fr.xlf", b"<file source-language='en'><trans-unit>".to_vec()),
+    ] {
+        let folder = Folder::with(&[("de.po", po("", &[("yes", "ja")])), (name, bytes)]);
+        let contents = folder.read("en");
+        assert_eq!([contents.pairs, contents.passed_over], [["yes = ja"], [name]]);
+        folder.assert_fails("en fr", &[name]);
+    }
+}
+
+#[test]
+fn originals_that_their_own_language_translates_are_no_pivot() {
+    let catalogue = |[door, tea]: [&str; 2]| po("", &[("door", door), ("drinks/tea", tea)]);
+    let folder = Folder::with(&[
+        ("de.po", catalogue(["Herein", "Grüner Tee"])),
+        ("en.po", catalogue(["Come in", "Green tea"])),
+    ]);
+    assert_eq!(folder.read("de").pairs, ["Herein = Come in", "Grüner Tee = Green tea"]);
+}
+
+#[test]
+fn a_line_may_have_several_strings() {
+    let text = "msgid \"the \" \"door\" msgstr \"die \" \"Tür\" # seen\n";
+    assert_eq!(Folder::with(&[("de.po", text)]).read("en").pairs, ["the door = die Tür"]);
+}
+
+#[test]
+fn a_group_that_is_not_to_be_translated_is_skipped() {
+    let unit = |flag, text| {
+        format!("<trans-unit {flag}><source>{text}</source><target>x</target></trans-unit>")
+    };
+    let [a, b, c] = [unit("", "a"), unit("translate='yes'", "b"), unit("", "c")];
+    let text = format!("<file source-language='en'><group translate='no'>{a}{b}</group>{c}</file>");
+    assert_eq!(Folder::with(&[("de.xlf", text)]).read("en").pairs, ["b = x", "c = x"]);
+}
+
+#[test]
+fn a_catalogue_or_table_is_not_one_side_of_a_text() {
+    for (name, text) in [
+        ("po", "msgid \"a\"\nmsgstr \"b\"\n"),
+        ("jsonl", "{\"text\": \"a\"}\n"),
+        ("csv", "id,text\n1,a\n"),
+    ] {
+        let names = ["one", "two"].map(|stem| format!("{stem}.{name}"));
+        let folder = Folder::with(&[(&names[0], text), (&names[1], text)]);
+        let input = Input::pair(("en", folder.path(&names[0])), ("de", folder.path(&names[1])));
+        let error = read(&[input], "en", &folder.options).unwrap_err().to_string();
+        assert!(error.contains("not a sentence a line"), "{error}");
+    }
+}

@@ -158,6 +158,9 @@ fn xliff_segments_pair_by_their_marks() {
 fn an_inline_code_is_a_space_a_placeholder_or_nothing() {
     for (code, expected) in [
         ("<x ctype='lb'/>", "up date"),
+        ("<x id='1'/>", "up date"),
+        ("<ph>\\line </ph>", "up date"),
+        ("<it ctype='x-html-br'/>", "up date"),
         ("<ph type='fmt' subType='xlf:lb'/>", "up date"),
         ("<ph type='lb'>x</ph>", "up date"),
         ("<ph>&lt;br/&gt;</ph>", "up date"),

@@ -62,6 +62,8 @@ fn every_layout_gives_the_same_pairs_with_every_delimiter() {
         ("a", "en,de", "EN,DE"),
         ("a", ",German,English", "#,DE,EN"),
         ("a", "de,en", "#,DE,EN"),
+        ("a", "English (US),German [de-AT]", "EN,DE"),
+        ("a", "deText,en_value", "DE,EN"),
         ("a", "Exported today,by someone\nen_id,de_id,en_text,de_text", "s#,t#,EN,DE"),
         ("a", "no,source,en,de,", "#,news,EN,DE,"),
         ("a", "src_lang,tgt_lang,src,tgt", "eng_Latn,deu_Latn,EN,DE"),
@@ -116,7 +118,8 @@ fn parquet_is_read_from_shards_and_keeps_nulls_in_place() {
     ]);
     let last = vec![" = Nichts".into(), expected()[0].clone()];
     assert_eq!(folder.read("en de").pairs, [expected(), last].concat());
-    folder.write("train-00000-of-00002.parquet", &parquet(&rows)[..200]);
+    folder.write("en-de/train-00000-of-00002.parquet", &parquet(&rows)[..200]);
+    let folder = Folder { options: ReadOptions { recursive: true, ..folder.options }, ..folder };
     folder.assert_fails("en de", &["00000-of-00002.parquet", "truncated"]);
 }
 
@@ -249,4 +252,68 @@ fn damaged_tables_never_panic() {
         });
         assert!(survivors.count() > 0, "the damage to {name} never reached its reader");
     }
+}
+
+#[test]
+fn a_damaged_table_that_was_only_found_is_listed() {
+    let cut = |line: &str| {
+        let whole =
+            gzip((0..30_000).map(|at| line.replace('#', &at.to_string())).join("").as_bytes());
+        whole[..whole.len() - 9].to_vec()
+    };
+    for (name, bytes) in [
+        ("scores.parquet", b"version 1".to_vec()),
+        ("scores.csv", b"a,b\r1,2\r3,4\r".to_vec()),
+        ("scores.csv", [b"a,b\n1,".to_vec(), vec![b'x'; 2 << 20]].concat()),
+        ("log.jsonl.gz", gzip(b"{}")[..10].to_vec()),
+    ] {
+        let folder = Folder::with(&[("a.en-de.tsv", b"yes\tja".to_vec()), (name, bytes)]);
+        assert_eq!(folder.read("en").passed_over, [name]);
+        let named = ["a.en-de.tsv", name].map(|name| Input::path(folder.path(name)));
+        assert!(read(&named, "en", &folder.options).is_err(), "{name}");
+    }
+    let corpus = cut("{\"en\": \"door #\", \"de\": \"Tür #\"}\n");
+    Folder::with(&[("a.en-de.tsv", b"yes\tja".to_vec()), ("b.jsonl.gz", corpus)])
+        .assert_fails("en", &["b.jsonl.gz", "truncated"]);
+}
+
+#[test]
+fn a_backslash_escapes_where_a_row_needs_it() {
+    let text = r#"en,de
+"Say \"yes\", then",Sag \"ja\"\, dann
+"In C:\dir\","Nach C:\dir\"
+"Type \""a\"" now",In D:\
+"#;
+    let expected = [
+        r#"Say "yes", then = Sag "ja", dann"#,
+        r"In C:\dir\ = Nach C:\dir\",
+        r#"Type \"a\" now = In D:\"#,
+    ];
+    assert_eq!(Folder::with(&[("a.csv", text)]).read("en").pairs, expected);
+
+    let format = columns::Format::CSV;
+    let columns::Format::Delimited(dialect) = format else { unreachable!() };
+    let row = &dialect.rows(text.as_bytes())[1];
+    let written = [0, 1].map(|at| format.write_cell(row, at, "\"a\", b"));
+    assert_eq!(written, [r#""\"a\", b""#, r#"\"a\"\, b"#]);
+}
+
+#[test]
+fn rare_languages_and_missing_values_are_read() {
+    let line =
+        "{\"translation\": {\"en\": \"the door\", \"ceb\": \"ang pultahan\", \"de\": NaN}}\n";
+    let pairs = Folder::with(&[("a.jsonl", line)]).read("en").pairs;
+    assert_eq!(pairs, ["the door = ang pultahan", "the door = "]);
+    let corpora = Folder::with(&[("a.csv", "en,id\nthe door,pintu itu\n")]).read("en").corpora;
+    assert_eq!(corpora, ["a/id"]);
+}
+
+#[test]
+fn a_table_with_keys_loses_its_markup() {
+    let pairs = |first: &str| {
+        let text = format!("{first},en,de\nfile.open,_Open <b>%s</b>,{{name}} ö_ffnen\n");
+        Folder::with(&[("a.csv", text)]).read("en").pairs
+    };
+    assert_eq!(pairs("Key"), ["Open \u{fffc} = \u{fffc} öffnen"]);
+    assert_eq!(pairs("doc"), ["_Open <b>%s</b> = {name} ö_ffnen"]);
 }

@@ -15,7 +15,7 @@ const LONE_CODES: &str = "ph x";
 
 /// Attributes that say what kind of code it is, and the kinds that part words.
 const KIND_ATTRIBUTES: [&str; 3] = ["ctype", "type", "subType"];
-const BREAKS: &str = "lb pb cb tab br x-lb x-br x-tab x-linebreak xlf:lb xlf:pb";
+const BREAKS: &str = "lb pb cb tab br break linebreak";
 
 /// Attributes that show the code.
 const CODE_ATTRIBUTES: [&str; 3] = ["equiv-text", "equiv", "disp"];
@@ -57,15 +57,22 @@ fn append(xml: &mut Reader, parent: &Element, data: &OriginalData, out: &mut Mar
 /// What takes the place of a code in the text.
 fn replacement(element: &Element, mut code: String, data: &OriginalData) -> &'static str {
     let mut kinds = KIND_ATTRIBUTES.iter().filter_map(|name| element.attribute(name));
+    // A tool may put its own prefix first: `xlf:lb`, `x-html-br`.
+    let is_break =
+        |kind: String| kind.rsplit([':', '-']).next().is_some_and(|it| is_listed(BREAKS, it));
     // `cp` is a control character.
-    if element.is("cp") || kinds.any(|kind| is_listed(BREAKS, &kind)) {
+    if element.is("cp") || kinds.any(is_break) {
         return " ";
     }
     code.extend(CODE_ATTRIBUTES.iter().filter_map(|name| element.attribute(name)));
     code.extend(element.attribute("dataRef").and_then(|id| data.get(&id).cloned()));
-    let stand_in = stand_in(&code);
-    // Paired codes format text, even if they look like placeholders, as RTF's `{\b }` does.
-    if is_listed(LONE_CODES, element.name()) || stand_in == " " { stand_in } else { "" }
+    match stand_in(&code) {
+        // An unknown code parts words far more often than it stands inside one.
+        known if is_listed(LONE_CODES, element.name()) => known.unwrap_or(" "),
+        Some(" ") => " ",
+        // Paired codes format text, even if they look like placeholders, as RTF's `{\b }` does.
+        _ => "",
+    }
 }
 
 /// A tracked deletion, as Trados and memoQ mark it.

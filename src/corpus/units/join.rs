@@ -24,6 +24,9 @@ pub(in crate::corpus) struct Catalogue {
     pub languages: [String; 2],
     /// Whether the originals are identifiers, such as `menu.file.open`.
     pub has_keys: bool,
+    /// How many messages were sampled, and how many of them differ from their originals.
+    pub messages: usize,
+    pub reworded: usize,
 }
 
 /// How a catalogue's originals lead to the source language.

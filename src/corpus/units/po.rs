@@ -90,12 +90,17 @@ impl Draft {
         if self.message.line == 0 {
             self.message.line = number;
         }
-        if self.read_field(line).is_none() {
-            self.message.skip = Some(MALFORMED);
+        while !line.is_empty() && !line.starts_with('#') {
+            let Some(rest) = self.read_field(line) else {
+                self.message.skip = Some(MALFORMED);
+                return;
+            };
+            line = rest.trim_start();
         }
     }
 
-    fn read_field(&mut self, line: &str) -> Option<()> {
+    /// Reads a string and any keyword before it, and returns the rest of the line.
+    fn read_field<'a>(&mut self, line: &'a str) -> Option<&'a str> {
         let (keyword, rest) = line.split_once('"')?;
         let field = match keyword.trim_end() {
             "" => self.open?,
@@ -119,11 +124,12 @@ impl Draft {
                 &mut translations[form]
             }
         };
-        let quoted = rest.strip_suffix('"')?;
-        text.push_str(quoted);
-        self.bytes += quoted.len();
-        // An odd number of backslashes would escape the closing mark.
-        (quoted.len() - quoted.trim_end_matches('\\').len()).is_multiple_of(2).then_some(())
+        // An odd number of backslashes escapes a mark.
+        let closes = |&at: &usize| (at - rest[..at].trim_end_matches('\\').len()).is_multiple_of(2);
+        let end = memchr::memchr_iter(b'"', rest.as_bytes()).find(closes)?;
+        text.push_str(&rest[..end]);
+        self.bytes += end;
+        Some(&rest[end + 1..])
     }
 
     fn finish(mut self, encoding: Option<Encoding>) -> Message {

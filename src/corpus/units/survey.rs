@@ -5,8 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use itertools::Itertools;
 
 use super::join::{Catalogue, may_be_key};
-use super::{Entry, Markup};
+use super::{Entry, Markup, Unit};
 use crate::Result;
+use crate::corpus::bad_lines::BadLines;
 use crate::corpus::language::Wanted;
 use crate::corpus::{Encoding, Location};
 
@@ -15,6 +16,15 @@ const MESSAGES_SAMPLED: usize = 200;
 
 /// Fewer originals that look like keys may be chance.
 const MIN_KEYS: usize = 4;
+
+/// The sampled messages in one pair of languages.
+#[derive(Default)]
+struct Counts {
+    messages: usize,
+    /// Those whose originals may be keys.
+    keys: usize,
+    reworded: usize,
+}
 
 impl Markup {
     /// The pairs of languages that share a unit, the source being one if it can.
@@ -48,23 +58,43 @@ impl Markup {
         location: &Location,
         encoding: Option<Encoding>,
     ) -> Result<Vec<Catalogue>> {
-        // For each pair of languages, its messages and those that may have keys.
-        let mut counts = BTreeMap::<[String; 2], (usize, usize)>::new();
-        self.parse(location, encoding, &mut |Entry { texts, .. }| {
-            let Some([(from, original), (to, _)]) = texts.into_iter().collect_array() else {
+        let mut counts = BTreeMap::<[String; 2], Counts>::new();
+        self.parse(location, encoding, &mut |Entry { texts, skip, .. }| {
+            let Some([(from, original), (to, text)]) = texts.into_iter().collect_array() else {
                 return true;
             };
-            let (messages, keys) = counts.entry([from, to]).or_default();
-            *messages += 1;
-            *keys += usize::from(may_be_key(&original));
-            !self.is_gettext() || *messages < MESSAGES_SAMPLED
+            let counts = counts.entry([from, to]).or_default();
+            counts.messages += 1;
+            counts.keys += usize::from(may_be_key(&original));
+            counts.reworded += usize::from(skip.is_none() && text != original);
+            !self.is_gettext() || counts.messages < MESSAGES_SAMPLED
         })?;
-        let catalogue = |(languages, (messages, keys))| Catalogue {
+        let catalogue = |(languages, Counts { messages, keys, reworded })| Catalogue {
             location: location.clone(),
             markup: self,
             languages,
             has_keys: keys >= MIN_KEYS && 3 * keys > 2 * messages,
+            messages,
+            reworded,
         };
         Ok(counts.into_iter().map(catalogue).collect())
+    }
+}
+
+impl Catalogue {
+    /// Fails if reading the whole file would.
+    pub fn verify(&self, encoding: Option<Encoding>) -> Result<()> {
+        let mut bad_lines = BadLines::default();
+        self.markup.parse(
+            &self.location,
+            encoding,
+            &mut |Entry { line, texts, skip, .. }| {
+                let sentences =
+                    texts.into_iter().map(|(_, text)| text).collect_array().unwrap_or_default();
+                let _ = Unit { line, sentences, skip }.sentences(&mut bad_lines);
+                true
+            },
+        )?;
+        bad_lines.check(&self.location.path())
     }
 }

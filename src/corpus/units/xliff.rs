@@ -37,7 +37,11 @@ pub(super) fn parse(mut xml: xml::Reader, emit: Emit<Entry>) -> Result<()> {
     let mut languages = UNSTATED.map(str::to_owned);
     // What version 2's `unit` gives to its segments.
     let (mut id, mut skip, mut data) = (String::new(), None, OriginalData::new());
+    // What the enclosing files and groups say of `translate`, each with its depth.
+    let mut scopes: Vec<(usize, bool)> = Vec::new();
     while let Some(element) = xml.next_in_document()? {
+        while scopes.pop_if(|(depth, _)| *depth >= element.depth).is_some() {}
+        scopes.extend(element.attribute("translate").map(|it| (element.depth, it == "no")));
         for (_, attributes) in LANGUAGE_ATTRIBUTES.iter().filter(|(name, _)| element.is(name)) {
             if let [Some(source), target] = attributes.map(|name| element.attribute(name)) {
                 languages = [source, target.unwrap_or_else(|| UNSTATED[1].to_owned())];
@@ -48,7 +52,8 @@ pub(super) fn parse(mut xml: xml::Reader, emit: Emit<Entry>) -> Result<()> {
                 .iter()
                 .find_map(|it| element.attribute(it))
                 .unwrap_or_default();
-            skip = why_unfit(&element);
+            let is_locked = scopes.last().is_some_and(|&(_, is_locked)| is_locked);
+            skip = why_unfit(&element).or(is_locked.then_some(UNTRANSLATED));
             data.clear();
         } else if element.is("originalData") {
             while let Some(code) = xml.next_in(&element)? {
@@ -122,7 +127,7 @@ fn why_unfit(element: &Element) -> Option<&'static str> {
     }
     match element.attribute("state").as_deref() {
         Some("new" | "initial" | "needs-translation") => Some(UNTRANSLATED),
-        Some(state) if state.starts_with("needs-") => Some(FUZZY),
+        Some(state) if state.starts_with("needs-") || state.contains("rejected") => Some(FUZZY),
         None if is_among("state-qualifier", SUGGESTIONS) => Some(FUZZY),
         _ => (is_among("conf", DRAFT_STATES) || is_among("status", DRAFT_STATES)).then_some(FUZZY),
     }

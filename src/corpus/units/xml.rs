@@ -28,7 +28,7 @@ pub(super) struct Reader {
 
 pub(super) struct Element {
     tag: BytesStart<'static>,
-    depth: usize,
+    pub depth: usize,
     pub line: u64,
 }
 

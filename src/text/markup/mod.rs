@@ -14,7 +14,7 @@ mod tests;
 use std::borrow::Cow;
 use std::ops::Range;
 
-pub(crate) use self::plain::{PLACEHOLDER, plain, plain_pairs, stand_in};
+pub(crate) use self::plain::{PLACEHOLDER, plain, plain_pair, plain_pairs, stand_in};
 pub(crate) use self::protected::protected_spans;
 use super::chars::{is_mark, is_of_unspaced_script};
 
@@ -41,7 +41,8 @@ const SPACE: Mark = Mark::Text(Cow::Borrowed(" "));
 fn scan(text: &str) -> Vec<Span> {
     let mut spans: Vec<Span> = Vec::new();
     let mut braces = balanced(text, ['{', '}']).into_iter().peekable();
-    let has_end_tag = text.contains("</");
+    let has_end_tag = text.contains("</") || text.contains("&lt;/");
+    let has_square_end_tag = text.contains("[/");
     // Where the search goes on, and how far back a span may reach.
     let (mut next, mut floor) = (0, 0);
     while let Some(at) = text.as_bytes()[next..].iter().position(is_signal).map(|it| next + it) {
@@ -56,7 +57,11 @@ fn scan(text: &str) -> Vec<Span> {
                 span.map(|span| (at - sign..span.end, Mark::Placeholder))
             }
             b'<' => tags::tag(rest, has_end_tag).map(ahead),
-            b'&' => tags::entity(rest).map(ahead).or_else(|| mnemonic(before, rest).map(around)),
+            b'[' => tags::square_tag(rest, has_square_end_tag).map(ahead),
+            b']' => rest.starts_with("]]>").then(|| ahead((3, Mark::Formatting))),
+            b'&' => (tags::escaped_tag(rest, has_end_tag).or_else(|| tags::entity(rest)))
+                .map(ahead)
+                .or_else(|| mnemonic(before, rest).map(around)),
             b'_' | b'~' => mnemonic(before, rest).map(around),
             b'%' => placeholders::percent(before, rest).map(ahead),
             b'\\' | b'\'' => placeholders::escape(before, rest).map(ahead),
@@ -80,7 +85,19 @@ fn scan(text: &str) -> Vec<Span> {
 fn is_signal(byte: &u8) -> bool {
     matches!(
         byte,
-        b'{' | b'<' | b'&' | b'_' | b'~' | b'%' | b'\\' | b'\'' | b'$' | b':' | b'@' | b'.'
+        b'{' | b'['
+            | b']'
+            | b'<'
+            | b'&'
+            | b'_'
+            | b'~'
+            | b'%'
+            | b'\\'
+            | b'\''
+            | b'$'
+            | b':'
+            | b'@'
+            | b'.'
     )
 }
 

@@ -2,7 +2,7 @@
 
 use super::{Mark, SPACE, is_letter, prefix, suffix};
 
-/// Reads `%s`, `%1$.2f`, `%(name)s`, `%1`, `%name%`, `%<name>d` or `%%`.
+/// Reads `%s`, `%1$.2f`, `%(name)s`, `%1`, `%name%`, `%<name>d`, `%[1]s`, `%#@name@` or `%%`.
 pub(super) fn percent(before: &str, rest: &str) -> Option<(usize, Mark)> {
     let after = &rest[1..];
     if after.starts_with('%') {
@@ -18,9 +18,16 @@ pub(super) fn percent(before: &str, rest: &str) -> Option<(usize, Mark)> {
     {
         return Some((name.len() + 2, Mark::Placeholder));
     }
-    let named = [('(', ')'), ('<', '>')].into_iter().find_map(|(open, close)| {
-        after.strip_prefix(open)?.trim_start_matches(is_of_name).strip_prefix(close)
-    });
+    let enclosed = |(open, close): (&str, char)| {
+        after
+            .strip_prefix(open)?
+            .trim_start_matches(|c| is_of_name(c) || c == '.')
+            .strip_prefix(close)
+    };
+    if let Some(tail) = enclosed(("#@", '@')) {
+        return Some((rest.len() - tail.len(), Mark::Placeholder));
+    }
+    let named = [("(", ')'), ("<", '>'), ("[", ']')].into_iter().find_map(enclosed);
     let format = named.unwrap_or(after);
     let options = prefix(format, |c| c.is_ascii_digit() || "$.*#+-'_".contains(c));
     let len = match conversion(&format[options.len()..]).len() {
@@ -50,19 +57,26 @@ fn conversion(text: &str) -> &str {
     }
 }
 
-/// The length of `$name`, `$(NAME)`, `$NAME$`, `:name` or `@name`.
+/// The length of `$name`, `$(NAME)`, `$NAME$`, `$t(key)`, `:name`, `@name` or `@:key`.
 pub(super) fn variable(before: &str, rest: &str) -> Option<usize> {
     let (sign, after) = rest.split_at(1);
     let opens_word =
         before.is_empty() || before.ends_with(|c: char| c.is_whitespace() || "(\"'«“„".contains(c));
     let (open, close) = match sign {
+        "$" if after.starts_with("t(") => ("t(", ")"),
+        "$" if after.starts_with("(^") => ("(^", ")"),
         "$" if after.starts_with('(') => ("(", ")"),
+        "@" if opens_word && after.starts_with(':') => (":", ""),
         "$" => ("", "$"),
         ":" if opens_word && after.starts_with(char::is_lowercase) => ("", ""),
+        // Laravel's `:Name`, but not French with its space on the wrong side.
+        ":" if before.is_empty() => ("", ""),
         "@" if opens_word => ("", ""),
         _ => return None,
     };
-    let name = prefix(&after[open.len()..], is_of_name);
+    // After an opening mark comes the key of another message, such as `menu.open`.
+    let is_of_key = |c| is_of_name(c) || !open.is_empty() && ".:".contains(c);
+    let name = prefix(&after[open.len()..], is_of_key).trim_end_matches(['.', ':']);
     let end = 1 + open.len() + name.len();
     let closed = end + if rest[end..].starts_with(close) { close.len() } else { 0 };
     name.starts_with(|c: char| c.is_ascii_alphabetic()).then_some(closed)
@@ -91,10 +105,16 @@ pub(super) fn address(before: &str, rest: &str) -> Option<(usize, usize)> {
     (len > 1).then_some((start.len(), len))
 }
 
-/// Reads an escape that a program has yet to undo: `\n`, `\'`, or MessageFormat's `''`.
+/// Reads an escape that a program has yet to undo: `\n`, `\'`, `\u00e9`, or MessageFormat's `''`.
 pub(super) fn escape(before: &str, rest: &str) -> Option<(usize, Mark)> {
+    let code = rest.strip_prefix("\\u").and_then(|it| u32::from_str_radix(it.get(..4)?, 16).ok());
+    if let Some(character) = code.and_then(char::from_u32) {
+        return Some((6, Mark::Text(character.to_string().into())));
+    }
     let mark = match rest.get(..2)? {
         "\\n" => SPACE,
+        // Not the `\temp` of a path.
+        "\\r" | "\\t" if !rest[2..].starts_with(char::is_lowercase) => SPACE,
         "\\\"" => Mark::Text("\"".into()),
         "\\'" => Mark::Text("'".into()),
         "''" if before.ends_with(is_letter) && rest[2..].starts_with(is_letter) => {

@@ -28,15 +28,31 @@ pub(crate) fn plain_pairs([one, other]: [&str; 2]) -> Vec<[String; 2]> {
     shared.chain([OTHER]).flat_map(in_case).collect()
 }
 
+/// The one pair of a message and its translation, with the most general case of any choice.
+pub(crate) fn plain_pair(messages: [&str; 2]) -> [String; 2] {
+    let [one, other] = messages.map(|message| choices::choose(message, OTHER));
+    [plain(&one, &other), plain(&other, &one)]
+}
+
 /// Symfony, Laravel and Vue write plurals as `one page|many pages`.
 fn alternatives(pair: [String; 2]) -> Vec<[String; 2]> {
     if pair[0].contains('|') {
-        let [ours, theirs] = pair.each_ref().map(|it| it.split('|').map(str::trim).collect_vec());
+        let [ours, theirs] =
+            pair.each_ref().map(|it| it.split('|').map(without_range).collect_vec());
         if ours.len() == theirs.len() && !ours.contains(&"") && !theirs.contains(&"") {
             return ours.into_iter().zip(theirs).map(|(a, b)| [a.into(), b.into()]).collect();
         }
     }
     vec![pair]
+}
+
+/// A plural form without the `[2,*]` or `]1,Inf[` that says when it is used.
+fn without_range(form: &str) -> &str {
+    let form = form.trim();
+    let split = form.strip_prefix(['[', ']']).and_then(|rest| rest.split_once(['[', ']']));
+    let is_range =
+        |range: &str| range.contains(',') && range.contains(|c: char| c.is_ascii_digit());
+    split.filter(|(range, _)| is_range(range)).map_or(form, |(_, text)| text.trim_start())
 }
 
 /// `message` without its markup, on one line. Its `translation` tells an identifier, which both
@@ -65,17 +81,17 @@ pub(crate) fn plain(message: &str, translation: &str) -> String {
 }
 
 /// What takes the place of the `code` that a memory has set apart from its text: a placeholder, a
-/// space for a line break, or nothing.
-pub(crate) fn stand_in(code: &str) -> &'static str {
+/// space for a line break, or nothing for formatting. `None` if it is no markup that we know.
+pub(crate) fn stand_in(code: &str) -> Option<&'static str> {
     let marks = scan(code).into_iter().map(|(_, mark)| mark).collect_vec();
     if marks.contains(&Mark::Placeholder) {
-        SPACED_PLACEHOLDER
+        Some(SPACED_PLACEHOLDER)
     } else if marks.iter().any(|mark| matches!(mark, Mark::Text(it) if it.trim().is_empty()))
         || !code.is_empty() && code.trim().is_empty()
     {
-        " "
+        Some(" ")
     } else {
-        ""
+        (!marks.is_empty()).then_some("")
     }
 }
 

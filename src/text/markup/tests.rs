@@ -43,6 +43,8 @@ fn placeholders_become_one_token() {
         ("Move %s to %2$s.", "Move * to * ."),
         ("%'d of %-3.1f%%, %lu, %.*s", "* of * %, * , *"),
         ("%dx%d", "* *"),
+        ("%[1]s has %#@files@ of %(user.name)s", "* has * of *"),
+        (":Field or $t(menu.open), @:menu.save. <%= x %>", "* or * , * . *"),
         ("%(count)d rows by %1, %L2 or %@", "* rows by * , * or *"),
         ("%user% has %{n} in %PRODUCTNAME", "* has * in *"),
         ("%1$sSign in%2$s", "* Sign in *"),
@@ -59,7 +61,11 @@ fn tags_vanish_and_breaks_are_spaces() {
         ("<b>W</b>ide <a href=\"x_y\">link</a>", "Wide link"),
         ("one<br>two<BR />three</p><p>four<br1/>five\\nsix", "one two three four five six"),
         ("<g0>bold</g0> <1>too</1><x2/>", "bold too"),
-        ("caf&eacute;&#32;&#xE9; &lt;b&gt; &brand;", "café é <b> *"),
+        ("caf&eacute;&#32;&#xE9; &lt;none&gt; &brand;", "café é <none> *"),
+        ("one&lt;br /&gt;two &lt;b&gt;three&lt;/b&gt;", "one two three"),
+        ("[b]Wide[/b] [url=https://a.example]link[/url] [1]", "Wide link [1]"),
+        ("<![CDATA[one<w:br/>two]]>", "one two"),
+        ("caf\\u00e9\\r\\nOpen\\tF2 in a\\temp", "café Open F2 in a\\temp"),
         ("l''eau, don\\'t", "l'eau, don't"),
     ]);
 }
@@ -134,4 +140,10 @@ fn spans_are_in_order_whatever_the_text() {
         assert!(protected_spans(&text).all(|span| text.get(span).is_some()), "{text}");
         assert!(!plain_pairs([&text, &text]).is_empty());
     }
+}
+
+#[test]
+fn the_range_of_a_plural_form_is_no_text() {
+    let pairs = plain_pairs(["[0,1] a pear|]1,Inf[ pears", "[0,1] eine Birne|[2,*] Birnen"]);
+    assert_eq!(pairs, [["a pear", "eine Birne"], ["pears", "Birnen"]]);
 }
