@@ -22,6 +22,7 @@ mod options;
 mod pairs;
 mod records;
 mod shape;
+mod spread;
 mod symmetrize;
 mod table;
 #[cfg(test)]
@@ -47,6 +48,7 @@ pub(crate) use links::{WrittenLink, parse_links};
 use location::Location;
 pub use options::{LinkBase, LinkOrder, ReadOptions, Symmetrization};
 pub(crate) use pairs::{Pair, PairReader};
+use spread::Share;
 use table::Table;
 pub(crate) use table::{Row, RowReader, Weight};
 use units::{Markup, Selection};
@@ -71,6 +73,8 @@ pub(crate) struct Corpus {
     /// Whether the caller named that language, rather than taking all that are found.
     pub is_requested: bool,
     content: Content,
+    /// Set if many corpora come from its file.
+    share: Option<Share>,
 }
 
 /// What a corpus holds.
@@ -149,6 +153,9 @@ impl Corpus {
 
     /// Starts to read. With links, it first reads as far as it takes to tell their order and base.
     pub fn open(&self, options: &ReadOptions) -> Result<Reader> {
+        if let Some(share) = &self.share {
+            return Ok(Reader::Pairs(PairReader::shared(share, options)));
+        }
         Ok(match &self.content {
             Content::Pairs(text, links) => Reader::Pairs(PairReader::open(text, links, options)?),
             Content::Table(table) => Reader::Rows(RowReader::open(table, options)?),

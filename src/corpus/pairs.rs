@@ -10,6 +10,7 @@ use super::columns::TableReader;
 use super::convention::Evidence;
 use super::linker::{LinkSpace, Linker};
 use super::records::{Batch, Layout, LinkSource};
+use super::spread::Share;
 use super::tracks::{Track, next_blocks, next_rows};
 use super::units::{self, Unit};
 use super::{
@@ -53,6 +54,20 @@ impl PairReader {
     pub fn line_aligned(paths: [&Path; 2], encoding: Option<Encoding>) -> Result<Self> {
         let text = Text::Sides(paths.map(|path| Location::File(path.to_owned())));
         Self::open(&text, &[], &ReadOptions { encoding, ..ReadOptions::default() })
+    }
+
+    pub(super) fn shared(share: &Share, options: &ReadOptions) -> Self {
+        Self {
+            examined: Vec::new(),
+            feed: Feed::Units(share.batches(options.encoding)),
+            layout: Layout { columns: None, text_is_giza: false, links: Vec::new() },
+            linker: Linker {
+                sources: Vec::new(),
+                swap_directions: false,
+                symmetrization: options.symmetrization,
+            },
+            locations: vec![share.location().clone()],
+        }
     }
 
     pub(super) fn open(text: &Text, links: &[LinkFile], options: &ReadOptions) -> Result<Self> {
@@ -176,7 +191,7 @@ impl Feed {
                 return Ok(Self::Units(batches));
             }
             Text::Rows(location, columns) => {
-                table = columns.rows(location, options.encoding)?;
+                table = columns.rows(location, options.encoding, &columns.needed())?;
                 if table.is_some() { Vec::new() } else { vec![Track::lines(open(location)?)] }
             }
             Text::Sides(sides) => {

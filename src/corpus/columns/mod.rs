@@ -92,12 +92,23 @@ impl Columns {
         if self.sentences.is_sorted() { LinkOrder::SourceFirst } else { LinkOrder::PivotFirst }
     }
 
+    /// The columns of the sentences and of any codes.
+    pub fn needed(&self) -> Vec<usize> {
+        match &self.cut {
+            Cut::Table(_, Some(languages)) => [&self.sentences[..], &languages.columns].concat(),
+            _ => self.sentences.into(),
+        }
+    }
+
     /// The rows below the header, unless the file is read by lines.
-    pub fn rows(&self, file: &Location, encoding: Option<Encoding>) -> Result<Option<TableReader>> {
-        let Cut::Table(frame, languages) = &self.cut else { return Ok(None) };
-        let codes = languages.iter().flat_map(|languages| &languages.columns);
-        let needed = self.sentences.iter().chain(codes).copied().collect_vec();
-        let mut reader = TableReader::open(file, frame.format, encoding, Some(&needed))?;
+    pub fn rows(
+        &self,
+        file: &Location,
+        encoding: Option<Encoding>,
+        needed: &[usize],
+    ) -> Result<Option<TableReader>> {
+        let Cut::Table(frame, _) = &self.cut else { return Ok(None) };
+        let mut reader = TableReader::open(file, frame.format, encoding, Some(needed))?;
         reader.skip(frame.header_rows)?;
         Ok(Some(reader))
     }
@@ -168,7 +179,9 @@ impl RowLanguages {
     }
 
     fn key(columns: &[usize], row: &Row) -> String {
-        columns.iter().map(|&at| row.cell(at)).join("\t")
+        let mut key = String::with_capacity(32);
+        key.extend(Itertools::intersperse(columns.iter().map(|&at| row.cell(at)), "\t".into()));
+        key
     }
 
     fn order(&self, row: &Row) -> Result<LinkOrder, &'static str> {

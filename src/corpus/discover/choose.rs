@@ -8,6 +8,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::forms::Form;
 use super::{Search, Unused};
 use crate::corpus::language::{are_akin, is_same_pair, written_language};
+use crate::corpus::spread::share_files;
 use crate::corpus::units::Markup;
 use crate::corpus::{Content, Corpus, Encoding, LinkOrder, Location, Text};
 
@@ -34,7 +35,13 @@ pub(super) fn corpora(mut forms: Vec<Form>, search: &mut Search) -> Vec<Corpus> 
                 let name = if form.stem.text.is_empty() { "corpus" } else { &form.stem.text };
                 let is_requested = !search.wanted.pivots.is_empty();
                 let content = orient(form.content.clone(), order);
-                corpora.push(Corpus { name: name.to_owned(), pivot, is_requested, content });
+                corpora.push(Corpus {
+                    name: name.to_owned(),
+                    pivot,
+                    is_requested,
+                    content,
+                    share: None,
+                });
                 rivals.push(form);
                 continue;
             }
@@ -46,6 +53,7 @@ pub(super) fn corpora(mut forms: Vec<Form>, search: &mut Search) -> Vec<Corpus> 
     if search.wanted.pivots.is_empty() {
         merge_varieties(&mut corpora);
     }
+    share_files(&mut corpora);
     in_order(corpora, search.options.encoding)
 }
 

@@ -32,6 +32,8 @@ pub enum Unused {
 
 impl fmt::Display for PassedOver {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {}", self.path.display(), self.reason)
+        // As an error gives its place.
+        let joint = if self.reason.starts_with("line ") { ',' } else { ':' };
+        write!(f, "{}{joint} {}", self.path.display(), self.reason)
     }
 }

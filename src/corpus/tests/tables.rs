@@ -317,3 +317,33 @@ fn a_table_with_keys_loses_its_markup() {
     assert_eq!(pairs("Key"), ["Open \u{fffc} = \u{fffc} öffnen"]);
     assert_eq!(pairs("doc"), ["_Open <b>%s</b> = {name} ö_ffnen"]);
 }
+
+#[test]
+fn a_file_of_many_languages_gives_what_each_gives_alone() {
+    const CODES: [&str; 6] = ["de", "en", "es", "fr", "it", "pt"];
+    let text = |row: usize, code: &str| match row % 7 == usize::from(code.as_bytes()[1]) % 7 {
+        true => String::new(),
+        false => format!("word {row} in {code}"),
+    };
+    let rows = |row: &dyn Fn(usize) -> String| (0..1100).map(row).join("\n");
+    let wide = rows(&|row| CODES.map(|code| text(row, code)).join(","));
+    let long = rows(&|row| format!("en,{},row {row},line {row}", CODES[row % 6]));
+    let variant = |row, code| format!("<tuv lang='{code}'><seg>{}</seg></tuv>", text(row, code));
+    let units = rows(&|row| {
+        format!("<tu>{}</tu>", CODES[row % 3..].iter().map(|it| variant(row, it)).join(""))
+    });
+    for (name, file) in [
+        ("a.csv", format!("{}\n{wide}\nstray row", CODES.join(","))),
+        ("a.csv", format!("src_lang,tgt_lang,src,tgt\n{long}")),
+        ("a.tmx", units),
+    ] {
+        let folder = Folder::with(&[(name, &file)]);
+        let alone = ["de", "es", "fr", "it", "pt"].map(|code| folder.read(&format!("en {code}")));
+        let together = folder.read("en de es fr it pt");
+        assert!(together.pairs.len() > 900);
+        assert_eq!(together.pairs, alone.iter().flat_map(|it| it.pairs.clone()).collect_vec());
+        assert_eq!(together.skips, alone.iter().flat_map(|it| it.skips.clone()).collect_vec());
+    }
+    let broken = format!("{}\n{wide}{}", CODES.join(","), "\nstray row".repeat(50));
+    Folder::with(&[("a.csv", broken)]).assert_fails("en", &["line 1102", "missing column"]);
+}

@@ -47,7 +47,7 @@ pub(in crate::corpus) struct SourceTexts {
 
 impl Join {
     /// The source language's text for `entry` and its own translation, or the reason to skip it.
-    pub(super) fn pair(&self, entry: &Entry) -> Result<[String; 2], &'static str> {
+    pub(super) fn pair<'a>(&'a self, entry: &'a Entry) -> Result<[&'a str; 2], &'static str> {
         let source = match entry.keys().find_map(|key| self.texts.by_key.get(&key)) {
             Some(text) => text.as_deref(),
             None => {
@@ -56,7 +56,7 @@ impl Join {
         };
         match source {
             _ if entry.is_copy() => Err(UNTRANSLATED),
-            Some(source) => Ok([source, entry.translation()].map(str::to_owned)),
+            Some(source) => Ok([source, entry.translation()]),
             None => Err(UNMATCHED),
         }
     }

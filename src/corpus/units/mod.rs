@@ -30,6 +30,9 @@ const INVALID: char = '\u{ffff}';
 /// How far into a file its encoding may be declared.
 const DECLARATION_BYTES: u64 = 1 << 16;
 
+/// The most text that a batch holds before its last pair.
+pub(super) const MAX_BATCH_BYTES: usize = 4 * MAX_LINE_BYTES;
+
 /// Stand for the source and the target language of a file that does not state them.
 pub(super) const UNSTATED: [&str; 2] = ["?source", "?target"];
 
@@ -71,8 +74,8 @@ pub(super) struct Entry {
 /// A sentence pair in the two languages being read.
 pub(super) struct Unit {
     pub line: u64,
-    sentences: [String; 2],
-    skip: Option<&'static str>,
+    pub sentences: [String; 2],
+    pub skip: Option<&'static str>,
 }
 
 impl Markup {
@@ -157,11 +160,11 @@ impl Entry {
         self.texts.push((standard_code(language), text));
     }
 
-    /// Removes the text in `language`, or else in a variety of it.
-    fn take(&mut self, language: &str) -> Option<String> {
-        let exact = self.texts.iter().position(|(found, _)| found == language);
-        let variety = || self.texts.iter().position(|(found, _)| covers(language, found));
-        Some(self.texts.remove(exact.or_else(variety)?).1)
+    /// The number of the text in `language`, or else in a variety of it, unless that is `taken`.
+    fn find(&self, language: &str, taken: Option<usize>) -> Option<usize> {
+        let free = || (0..self.texts.len()).filter(|&at| Some(at) != taken);
+        let exact = free().find(|&at| self.texts[at].0 == language);
+        exact.or_else(|| free().find(|&at| covers(language, &self.texts[at].0)))
     }
 
     /// Whether it has exactly these languages, in either order.
@@ -172,7 +175,11 @@ impl Entry {
 
 impl Selection {
     /// The two texts of `entry` or the reason to skip it, unless it belongs to another corpus.
-    fn pick(&self, markup: Markup, entry: &mut Entry) -> Option<Result<[String; 2], &'static str>> {
+    fn pick<'a>(
+        &'a self,
+        markup: Markup,
+        entry: &'a Entry,
+    ) -> Option<Result<[&'a str; 2], &'static str>> {
         if markup != Markup::Tmx {
             if !entry.is_in(&self.languages) {
                 return None;
@@ -180,23 +187,26 @@ impl Selection {
             if let Some(join) = &self.join {
                 return Some(join.pair(entry));
             }
-            entry.skip = entry.skip.or(entry.has_key_for_original().then_some(join::KEY));
+            if entry.skip.is_none() && entry.has_key_for_original() {
+                return Some(Err(join::KEY));
+            }
         }
-        match self.languages.each_ref().map(|language| entry.take(language)) {
-            [Some(source), Some(pivot)] => Some(Ok([source, pivot])),
+        let source = entry.find(&self.languages[0], None);
+        match [source, entry.find(&self.languages[1], source)] {
+            [Some(source), Some(pivot)] => Some(Ok([source, pivot].map(|at| &*entry.texts[at].1))),
             [None, None] => None,
             // With other texts it is translated, but into other languages.
-            _ => entry.texts.is_empty().then_some(Err(UNTRANSLATED)),
+            _ => (entry.texts.len() == 1).then_some(Err(UNTRANSLATED)),
         }
     }
 }
 
 impl Unit {
     /// The sentence pairs of two texts with markup.
-    fn of_messages(line: u64, [source, pivot]: &[String; 2]) -> impl Iterator<Item = Self> {
+    fn of_messages(line: u64, texts: [&str; 2]) -> impl Iterator<Item = Self> {
         let is_bare =
             |text: &String| text.contains(PLACEHOLDER) && !text.contains(char::is_alphabetic);
-        plain_pairs([source, pivot]).into_iter().map(move |sentences| Self {
+        plain_pairs(texts).into_iter().map(move |sentences| Self {
             line,
             skip: sentences.iter().any(is_bare).then_some(NO_WORDS),
             sentences,
@@ -229,25 +239,41 @@ pub(super) fn batches(
 ) -> Background<Vec<Unit>, Error> {
     let (location, selection) = (location.clone(), selection.clone());
     Background::spawn(move |emit| {
-        let (mut batch, mut bytes) = (Vec::new(), 0);
-        markup.parse(&location, encoding, &mut |mut entry| {
-            let Some(picked) = selection.pick(markup, &mut entry) else { return true };
-            let (line, skip) = (entry.line, entry.skip.or(picked.as_ref().err().copied()));
-            let sentences = picked.unwrap_or_default();
-            bytes += sentences[0].len() + sentences[1].len();
-            match skip {
-                None => batch.extend(Unit::of_messages(line, &sentences)),
-                Some(_) => batch.push(Unit { line, sentences, skip }),
-            }
-            if batch.len() < BATCH_RECORDS && bytes < 4 * MAX_LINE_BYTES {
-                return true;
-            }
-            bytes = 0;
-            emit(std::mem::take(&mut batch))
-        })?;
-        if !batch.is_empty() {
-            emit(batch);
-        }
-        Ok(())
+        select(&location, markup, &[&selection], encoding, &mut |batches| {
+            batches.into_iter().filter(|batch| !batch.is_empty()).all(&mut *emit)
+        })
     })
+}
+
+/// Parses a file, and time and again emits a batch of pairs for each of the `selections`.
+pub(super) fn select(
+    location: &Location,
+    markup: Markup,
+    selections: &[&Selection],
+    encoding: Option<Encoding>,
+    emit: Emit<Vec<Vec<Unit>>>,
+) -> Result<()> {
+    let empty = || selections.iter().map(|_| Vec::new()).collect::<Vec<_>>();
+    let (mut batches, mut bytes, mut goes_on) = (empty(), 0, true);
+    markup.parse(location, encoding, &mut |entry| {
+        for (selection, batch) in selections.iter().zip(&mut batches) {
+            let Some(picked) = selection.pick(markup, &entry) else { continue };
+            let (line, skip) = (entry.line, entry.skip.or(picked.err()));
+            let texts = picked.unwrap_or_default();
+            bytes += texts[0].len() + texts[1].len();
+            match skip {
+                None => batch.extend(Unit::of_messages(line, texts)),
+                Some(_) => batch.push(Unit { line, sentences: texts.map(str::to_owned), skip }),
+            }
+        }
+        if bytes >= MAX_BATCH_BYTES || batches.iter().any(|it| it.len() >= BATCH_RECORDS) {
+            bytes = 0;
+            goes_on = emit(std::mem::replace(&mut batches, empty()));
+        }
+        goes_on
+    })?;
+    if goes_on {
+        emit(batches);
+    }
+    Ok(())
 }
