@@ -203,8 +203,8 @@ def rewrite(bench: Bench) -> None:
 
 
 def dump(bench: Bench) -> None:
-    """the whole index as TSV"""
-    command = bench.reader("dump")
+    """the rows with a score of 0.1 or more, as TSV"""
+    command = [*bench.reader("dump"), "--min-score", "0.1"]
     cost = run(*command)
     # Counted in a second run: a reader on the pipe would take a core from the first.
     with subprocess.Popen(

@@ -14,7 +14,7 @@ from fit_data import Floats, Item
 
 UNITS = 16
 FOLDS = 5
-STEPS = 400
+STEPS = 500
 RATE = 0.03
 
 # The precision of the Gaussian prior on the direct weights.
@@ -24,7 +24,7 @@ DIRECT_DECAY = 3
 SHARPNESS = 1.5
 
 # A list whose chance of being right is far below this is given up on.
-HOPELESS = 0.1
+HOPELESS = 0.03
 
 
 def sigmoid(log_odds: Floats) -> Floats:
@@ -39,12 +39,16 @@ class Examples:
         self.name, self.importance = name, importance
         self.line_count = sum(item.count for item in items)
         self.items = [item for item in items if item.signals]
-        self.signals = np.array([row for it in self.items for row in it.signals.values()])
+        self.signals = np.array(
+            [row for it in self.items for row in it.signals.values()]
+        )
         gold = [it.gold.get(text, 0) for it in self.items for text in it.signals]
         self.gold = np.array(gold, dtype=np.float32)
         self.sizes = np.array([len(item.signals) for item in self.items])
         self.starts = np.cumsum(self.sizes) - self.sizes
-        folds = [zlib.crc32(item.phrase.lower().encode()) % FOLDS for item in self.items]
+        folds = [
+            zlib.crc32(item.phrase.lower().encode()) % FOLDS for item in self.items
+        ]
         self.folds = np.repeat(folds, self.sizes)
 
     def gradient(self, log_odds: Floats) -> Floats:
@@ -98,7 +102,7 @@ class Lists(Examples):
     def gradient(self, log_odds: Floats) -> Floats:
         odds = np.exp(SHARPNESS * (log_odds - self.spread(np.maximum, log_odds)))
         chances = odds / self.spread(np.add, odds)
-        right = self.spread(np.add, chances * self.gold)
+        right = self.spread(np.add, (chances * self.gold).astype(np.float32))
         # A phrase with many sentences counts more, but not in proportion.
         counts = np.repeat(np.sqrt(self.counts), self.sizes)
         slopes = SHARPNESS * chances * (right - self.gold) / (right + HOPELESS)
@@ -182,7 +186,12 @@ def fit(problem: Problem, held_out: int = -1, seed: int = 0) -> Network:
         gradient = np.vstack([inner, errors @ sums]) + decays * weights
         momentum += 0.1 * (gradient - momentum)
         energy += 0.02 * (gradient**2 - energy)
-        rate = RATE * min(1, 2 - 2 * step / STEPS) * np.sqrt(1 - 0.98**step) / (1 - 0.9**step)
+        rate = (
+            RATE
+            * min(1, 2 - 2 * step / STEPS)
+            * np.sqrt(1 - 0.98**step)
+            / (1 - 0.9**step)
+        )
         weights -= rate * momentum / (np.sqrt(energy) + 1e-6)
 
     inputs = weights[:-1] * scales[:, None]
@@ -197,4 +206,6 @@ def cross_validate(problem: Problem) -> None:
     for file in problem.files:
         by_fold = np.array([network.apply(file.signals) for network in networks])
         log_odds = by_fold[file.folds, np.arange(len(file.folds))]
-        print(f"{file.name:28} {file.figures(log_odds + problem.offsets(file.signals))}")
+        print(
+            f"{file.name:28} {file.figures(log_odds + problem.offsets(file.signals))}"
+        )

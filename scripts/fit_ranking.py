@@ -25,6 +25,8 @@ MAIN = "europarl"
 # The labels have too few of these to teach them.
 SET_WEIGHTS = {
     "chosen_sense": 0.5,
+    "clear_siblings": -1.0,
+    "fragment": -2.0,
     "inflection": -3.0,
     "opposite": -4.0,
     "other_negation": -3.0,
@@ -45,12 +47,16 @@ def sources(name: str, gold: list[Path], in_context: bool) -> list[Source]:
     for path in gold:
         items = read_substitutes(path, in_context)
         if not in_context or all(item.context for item in items):
-            found.append((Lists, f"gold, {path.stem}", items, 1.0 if in_context else 2.5))
+            found.append(
+                (Lists, f"gold, {path.stem}", items, 1.0 if in_context else 3.0)
+            )
     for path in [RATINGS / "words.tsv", RATINGS / "phrases.tsv"]:
         items = read_verdicts(path, in_context)
         found.append((Ratings, f"verdicts, {path.stem}", items, 0.5))
+        if not in_context:
+            found.append((Lists, f"verdict lists, {path.stem}", items, 1.5))
     if not in_context:
-        found.append((Ratings, "ratings", read_ratings(RATINGS / "pairs.tsv"), 3.0))
+        found.append((Ratings, "ratings", read_ratings(RATINGS / "pairs.tsv"), 5.0))
     return found
 
 
@@ -59,14 +65,14 @@ def read_problem(args: argparse.Namespace) -> Problem:
     for name, index in (pair.split("=", 1) for pair in args.indexes):
         if own := sources(name, args.substitutes, args.context):
             items = [item for _, _, items, _ in own for item in items]
-            names = measure(args.signals, index, items, 20 if args.context else 40)
-            files += [loss(*rest) for loss, *rest in own]
+            names = measure(args.signals, index, items, 20 if args.context else 60)
+            files += [loss(name, items, weight) for loss, name, items, weight in own]
     if not args.context:
-        return Problem(files, names, SET_WEIGHTS, decay=50)
+        return Problem(files, names, SET_WEIGHTS, decay=150)
     first = names.index("in_sentence")
     for file in files:
         file.signals = file.signals[:, first:]
-    return Problem(files, names[first:], {}, decay=50, offset="alone")
+    return Problem(files, names[first:], {}, decay=80, offset="alone")
 
 
 def main() -> None:
