@@ -453,3 +453,21 @@ fn a_closed_pipe_ends_the_dump_quietly() {
     let output = command.stdout(writer).output().unwrap();
     assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
 }
+
+#[test]
+fn search_synonyms_that_keep_the_subject_need_no_high_score() {
+    let workspace = Workspace::with_sample();
+    let all = dump(&workspace, "--all --top 3");
+    let solr = dump(&workspace, "--format solr");
+    let mut below_floor = 0;
+    for (phrase, synonyms) in solr.lines().filter_map(|rule| rule.split_once(" => ")) {
+        for synonym in synonyms.split(", ").skip(1) {
+            let row = rows(&all).into_iter().find(|row| (row.0, row.1) == (phrase, synonym));
+            if row.unwrap().2 < DumpOptions::DEFAULT_MIN_SCORE {
+                below_floor += 1;
+                assert!(phrase.contains(' ') && synonym.contains(' '), "{phrase} => {synonym}");
+            }
+        }
+    }
+    assert!(below_floor > 0);
+}

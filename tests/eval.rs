@@ -10,7 +10,7 @@ use serde_json::Value;
 const GOLD: &str = "phrase\tcontext\tgold\n\
     bank\tthe river rose over the [[bank]]\tedge;Shore\n\
     bank\tthe loan came from the [[bank]]\tlender\n\
-    problem\twe saw a [[problem]]\ttrouble\n\
+    big\tthey saw [[big]] dogs\thuge\n\
     zebra\t\thorse\n";
 
 fn figures(workspace: &Workspace, arguments: &[&str]) -> Value {
@@ -84,12 +84,12 @@ fn a_sheet_is_written_judged_and_read_back() {
         "substituted",
         "the loan came from the [[lender]]",
         "the river rose over the [[shore]]",
-        "we saw [[an issue]]",
+        "they saw [[large]] dogs",
     ];
     assert_eq!(sheet.column(4).into_iter().sorted().collect_vec(), expected);
 
     let judge = |row: &str| match row.strip_suffix("\t\t") {
-        Some(row) if row.contains("issue") => format!("{row}\tY\tno"),
+        Some(row) if row.contains("large") => format!("{row}\tY\tno"),
         Some(row) if row.contains("bank") => format!("{row}\t1\tyes"),
         _ => row.trim_end().into(),
     };

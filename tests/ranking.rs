@@ -3,6 +3,7 @@
 mod common;
 
 use common::Workspace;
+use serde_json::Value;
 
 /// Builds from lines of a count, an English and a French sentence, and their links, French first.
 fn built(pairs: &[(usize, &str, &str, &str)], flags: &[&str]) -> Workspace {
@@ -28,17 +29,17 @@ fn answers(workspace: &Workspace, phrase: &str, flags: &[&str]) -> Vec<String> {
     outcome.column(1).into_iter().map(String::from).collect()
 }
 
-/// The value of a signal for one paraphrase.
-fn signal(
-    workspace: &Workspace,
-    [phrase, paraphrase]: [&str; 2],
-    name: &str,
-    flags: &[&str],
-) -> f64 {
+/// The JSON of one paraphrase, explained.
+fn row(workspace: &Workspace, [phrase, paraphrase]: [&str; 2], flags: &[&str]) -> Value {
     let query = ["query", phrase, "--all", "--explain", "--format", "json"];
     let object = &workspace.succeed(&[&query, flags].concat()).objects()[0];
     let rows = object["paraphrases"].as_array().unwrap();
-    let row = rows.iter().find(|row| row["text"] == paraphrase).unwrap();
+    rows.iter().find(|row| row["text"] == paraphrase).expect(paraphrase).clone()
+}
+
+/// The value of a signal for one paraphrase.
+fn signal(workspace: &Workspace, pair: [&str; 2], name: &str, flags: &[&str]) -> f64 {
+    let row = row(workspace, pair, flags);
     let mut signals = row["signals"].as_array().unwrap().iter();
     signals.find(|signal| signal["name"] == name).unwrap()["value"].as_f64().unwrap()
 }
@@ -144,4 +145,131 @@ fn a_fragment_of_a_better_answer_is_hidden() {
     let lists = [&[][..], &["--keep", "overlaps"]].map(|flags| answers(&sample, "despite", flags));
     assert_eq!(lists[0][0], "in spite of");
     assert_eq!(lists.map(|list| list.contains(&"spite".into())), [false, true]);
+}
+
+#[test]
+fn translations_tell_another_spelling_from_another_form() {
+    let words = [
+        ("colour", "couleur"),
+        ("color", "couleur"),
+        ("cancelled", "annulé"),
+        ("canceled", "annulé"),
+        ("grey", "gris"),
+        ("gray", "gris"),
+        ("フォルダー", "dossier"),
+        ("フォルダ", "dossier"),
+        ("e-mail", "courriel"),
+        ("email", "courriel"),
+        ("give", "donner"),
+        ("gave", "donna"),
+        ("child", "enfant"),
+        ("children", "enfants"),
+        ("speichern", "enregistrer"),
+        ("gespeichert", "enregistré"),
+    ];
+    let strays = [
+        (1, "gave", "donner", "0-0"),
+        (2, "child", "enfants", "0-0"),
+        (1, "gespeichert", "enregistrer", "0-0"),
+    ];
+    let words = words.map(|(word, translation)| (8, word, translation, "0-0"));
+    let workspace = built(&[&words[..], &strays].concat(), &[]);
+    for (pair, relation) in
+        words.chunks(2).zip(["spelling"; 5].into_iter().chain(["inflection"; 3]))
+    {
+        let (phrase, other) = (pair[0].1, pair[1].1);
+        assert_eq!(
+            row(&workspace, [phrase, other], &["--keep", "inflections"])["relation"],
+            relation,
+            "{phrase}"
+        );
+        assert_eq!(
+            answers(&workspace, phrase, &[]).is_empty(),
+            relation == "inflection",
+            "{phrase}"
+        );
+    }
+}
+
+#[test]
+fn a_pair_that_shares_words_rests_on_the_rest() {
+    let workspace = built(
+        &[
+            (9, "big house", "grande maison", "0-0 1-1"),
+            (9, "large house", "grande maison", "0-0 1-1"),
+            (30, "old", "vieille", "0-0"),
+            (1, "old house", "grande maison", "0-0 0-1 1-0 1-1"),
+        ],
+        &[],
+    );
+    let (good, bad) = (["big house", "large house"], ["big house", "old house"]);
+    let core = row(&workspace, ["big", "large"], &[])["score"].as_f64().unwrap();
+    assert!((signal(&workspace, good, "core_score", &[]) - core).abs() < 1e-6);
+    assert_eq!(signal(&workspace, bad, "core_listed", &[]), 0.0);
+    assert_eq!(row(&workspace, good, &[])["relation"], "equivalent");
+    let bad = row(&workspace, bad, &[]);
+    assert_eq!(bad["relation"], "related");
+    assert_eq!(bad["reasons"][0], "the words that differ are not a likely pair");
+}
+
+#[test]
+fn words_that_share_sentences_more_than_translations_are_siblings() {
+    let workspace = built(
+        &[
+            (40, "cats and dogs", "chats et chiens", "0-0 1-1 2-2"),
+            (2, "dogs", "chats", "0-0"),
+            (10, "felines", "chats", "0-0"),
+            (90, "rain falls today", "pluie tombe ici", "0-0 1-1 2-2"),
+        ],
+        &[],
+    );
+    assert!(signal(&workspace, ["cats", "dogs"], "clear_siblings", &[]) > 1.0);
+    assert_eq!(signal(&workspace, ["cats", "felines"], "siblings", &[]), 0.0);
+    assert_eq!(answers(&workspace, "cats", &[]), ["felines", "dogs"]);
+}
+
+#[test]
+fn finished_lists_equal_those_ranked_on_demand() {
+    let sample = Workspace::with_sample();
+    let phrases = sample.succeed(&["dump", "--all", "--top", "1"]).column(0).join("\n");
+    for floor in [
+        &[][..],
+        &["--all"],
+        &["--min-score", "0.05"],
+        &["--min-score", "0.3"],
+        &["--all", "--top", "50"],
+    ] {
+        let ask = |flags: &[&str]| {
+            let outcome = sample
+                .run_with_input(&[&["query", "--batch", "-"], floor, flags].concat(), &phrases);
+            [0, 1, 2].map(|column| outcome.column(column).join("\n"))
+        };
+        // Explaining ranks afresh.
+        assert!(ask(&[]) == ask(&["--explain"]), "{floor:?}");
+    }
+}
+
+#[test]
+fn a_floor_replaces_the_best_guesses() {
+    let sample = Workspace::with_sample();
+    let scores = |flags: &[&str]| -> Vec<f32> {
+        let outcome = sample.run(&[&["query", "in spite of"], flags].concat());
+        outcome.column(2).iter().map(|score| score.parse().unwrap()).collect()
+    };
+    let all = scores(&["--all"]);
+    assert!(scores(&[]).len() < all.len());
+    assert_eq!(scores(&["--min-score", "0"]), all);
+    assert_eq!(scores(&["--min-score", &all[1].to_string()]), all[..2]);
+    sample.fail(&["query", "big", "--min-score", "NaN"], &["--min-score"]);
+}
+
+#[test]
+fn an_explanation_for_people_has_reasons_and_fits_a_terminal() {
+    let sample = Workspace::with_sample();
+    let sentence = "The government must keep the costs under control.";
+    let query = ["query", "under control", "--context", sentence, "--explain", "--format", "table"];
+    let table = sample.succeed(&query).stdout;
+    assert!(table.contains("de:unter Kontrolle") && table.contains("- several languages agree"));
+    assert!(table.lines().all(|line| line.chars().count() <= 80), "{table}");
+    assert!(!table.contains("phrase_count"));
 }

@@ -10,8 +10,7 @@ const PURCHASE: &str = "We will purchase milk.";
 
 fn rewrite(town: &Workspace, name: &str, bytes: impl AsRef<[u8]>, flags: &[&str]) -> Vec<u8> {
     town.write(name, bytes);
-    let output =
-        town.command(&[&["rewrite", name, "--min-score", "0.5"], flags].concat()).output().unwrap();
+    let output = town.command(&[&["rewrite", name, "--all"], flags].concat()).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     output.stdout
 }

@@ -16,6 +16,7 @@ use crate::paraphrase::lists::Lists;
 use crate::paraphrase::{FINGERPRINT, Tables};
 use crate::phrases::{self, Edges, Rules};
 use crate::store::Sections;
+use crate::text::base_language;
 use crate::topics::Topics;
 use crate::words::Words;
 use crate::{Error, Progress, Result};
@@ -153,6 +154,7 @@ impl Stages<'_> {
 
         let topics = Topics::open(&sections)?;
         let tables = Tables {
+            base_language: &base_language(&options.source),
             graph: &graph,
             keys: &Keys::open(&sections)?,
             vocabulary: &vocabulary,

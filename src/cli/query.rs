@@ -151,7 +151,7 @@ impl Args {
             return Ok(ExitCode::SUCCESS);
         }
         let missing = searcher.why_missing(&phrase)?;
-        note!("Nothing found for {phrase:?}: {}.", missing.reason);
+        note!("Nothing found for \"{phrase}\": {}.", missing.reason);
         if !missing.near.is_empty() {
             note!("Near matches: \"{}\"", missing.near.join("\", \""));
         }

@@ -11,6 +11,9 @@ const SHARED_CLASSES: usize = CLASSES / 4;
 /// The classes that a record keeps for each side.
 const KEPT: usize = 96;
 
+/// The classes from here on are those of words with a meaning of their own.
+const FIRST_CONTENT_CLASS: usize = 100;
+
 const TOP_WEIGHT: u16 = 15;
 
 /// The kind of word beside one occurrence.
@@ -116,6 +119,8 @@ pub(crate) struct NeighbourProfile<'a> {
     loaded: Neighbours<'a>,
     weights: Vec<[u8; CLASSES]>,
     squares: [u32; 2],
+    /// Of the content words on both sides.
+    content_squares: u32,
 }
 
 impl<'a> NeighbourProfile<'a> {
@@ -127,18 +132,32 @@ impl<'a> NeighbourProfile<'a> {
             self.squares[side] =
                 neighbours.side(side).map(|(_, weight)| u32::from(weight).pow(2)).sum();
         }
+        let content =
+            (0..2).flat_map(|side| neighbours.side(side)).filter(|it| it.0 >= FIRST_CONTENT_CLASS);
+        self.content_squares = content.map(|(_, weight)| u32::from(weight).pow(2)).sum();
         self.loaded = neighbours;
+    }
+
+    #[inline]
+    pub fn compare(&self, other: Neighbours) -> Likeness {
+        self.measure(other).unwrap_or(Likeness::TYPICAL)
     }
 
     /// `None` if either phrase has no neighbours.
     #[inline]
-    pub fn compare(&self, other: Neighbours) -> Option<Likeness> {
-        let mut likeness = Likeness { cosines: [0.0; 2], clinging: 0.0 };
+    fn measure(&self, other: Neighbours) -> Option<Likeness> {
+        let mut likeness = Likeness { covered: 1.0, ..Likeness::default() };
+        let (mut content_product, mut content_squares) = (0, 0);
         for (side, (weights, &own_squares)) in self.weights.iter().zip(&self.squares).enumerate() {
-            let (mut product, mut squares) = (0, 0);
+            let (mut product, mut squares, mut covered) = (0, 0, 0);
             for (class, weight) in other.side(side) {
-                product += u32::from(weight) * u32::from(weights[class]);
-                squares += u32::from(weight).pow(2);
+                let [own, weight] = [weights[class], weight].map(u32::from);
+                let is_content = u32::from(class >= FIRST_CONTENT_CLASS);
+                product += own * weight;
+                squares += weight * weight;
+                covered += own * own.min(2 * weight);
+                content_product += is_content * own * weight;
+                content_squares += is_content * weight * weight;
             }
             let (commonest, weight) = other.side(side).next().filter(|_| own_squares > 0)?;
             // Weights are the roots of counts.
@@ -146,16 +165,28 @@ impl<'a> NeighbourProfile<'a> {
             let excess = share(weight, squares) - share(weights[commonest], own_squares);
             likeness.clinging = likeness.clinging.max(excess);
             likeness.cosines[side] = product as f32 / (squares as f32 * own_squares as f32).sqrt();
+            likeness.covered = likeness.covered.min(covered as f32 / own_squares as f32);
         }
+        let lengths = (content_squares as f32 * self.content_squares as f32).sqrt();
+        likeness.content = content_product as f32 / lengths.max(1.0);
         Some(likeness)
     }
 }
 
 /// How another phrase's neighbours compare with a [`NeighbourProfile`].
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Likeness {
     /// On the left, and on the right.
     pub cosines: [f32; 2],
+    /// The cosine of the content words alone, on both sides.
+    pub content: f32,
+    /// The share of the profile's neighbours that the other phrase has too, on the weaker side.
+    pub covered: f32,
     /// How much more of the time the other phrase has its commonest neighbour beside it.
     pub clinging: f32,
+}
+
+impl Likeness {
+    /// Stands in for the neighbours where a phrase table is all there is.
+    const TYPICAL: Self = Self { cosines: [0.5; 2], content: 0.25, covered: 0.5, clinging: 0.0 };
 }

@@ -109,6 +109,7 @@ impl Index {
     /// What the ranking reads.
     pub(crate) fn tables(&self) -> Tables<'_> {
         Tables {
+            base_language: &self.base_language,
             graph: &self.graph,
             keys: &self.keys,
             vocabulary: &self.vocabulary,

@@ -29,6 +29,12 @@ impl<'a> Difference<'a> {
         self.cores[0].len() < self.phrase.len()
     }
 
+    /// Whether each is a single word.
+    #[inline]
+    pub fn is_word_for_word(&self) -> bool {
+        self.phrase.len() == 1 && self.candidate.len() == 1
+    }
+
     /// The two words, if one word for another is all the difference.
     #[inline]
     pub fn single_words(&self) -> Option<[&'a Word; 2]> {

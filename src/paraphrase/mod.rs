@@ -3,9 +3,11 @@
 mod cutoff;
 mod difference;
 mod filter;
+mod gender;
 mod join;
 pub(crate) mod lists;
 mod network;
+mod pair;
 mod ranker;
 mod relation;
 mod shortlists;
@@ -15,6 +17,7 @@ mod wording;
 
 pub(crate) use cutoff::Cutoff;
 pub use filter::Keep;
+pub(crate) use gender::{Gender, Genders};
 pub use join::Combine;
 pub(crate) use join::{Join, Scope, Term};
 pub(crate) use network::{Network, chance, flag, log_odds, signals};

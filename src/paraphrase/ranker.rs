@@ -8,25 +8,26 @@ use hashbrown::HashMap;
 use super::difference::Difference;
 use super::join::{Join, Scope};
 use super::lists::LONG_LIST;
-use super::signals::{Core, Pair, Rivals, Side, Signals};
-use super::{Keep, Relation, Relations, Shortlists, Tables, chance};
-use crate::graph::{Likeness, NeighbourProfile, Phrase, PhraseId};
+use super::pair::{Core, Pair, Rivals, Usage, promise};
+use super::signals::Signals;
+use super::{Genders, Keep, Relation, Relations, Shortlists, Tables, chance};
+use crate::graph::{NeighbourProfile, PhraseId};
 use crate::store::Checked;
 use crate::text::WordId;
 use crate::words::{Meaning, Word};
 
-/// The candidates that the model weighs, unless more answers are wanted.
+/// The candidates that are looked at, unless more answers are wanted.
 const POOL: usize = 128;
 
 /// A rare phrase gets a smaller pool: its few pivots can't vouch for many candidates.
 const MIN_POOL: usize = 8;
-const POOL_PER_OCCURRENCE: f32 = 4.0;
+const POOL_PER_OCCURRENCE: usize = 4;
+
+/// The model weighs this many of the pool and one for each occurrence, up to [`LONG_LIST`].
+const MIN_FINALISTS: usize = 6;
 
 /// Above this value of its signal, a fragment seldom fits a sentence.
 const CLEAR_FRAGMENT: f32 = 0.5;
-
-/// Stands in for the neighbours where a phrase table is all there is.
-const TYPICAL: Likeness = Likeness { cosines: [0.5; 2], clinging: 0.0 };
 
 /// One row of a list.
 #[repr(C, packed)]
@@ -48,12 +49,16 @@ pub(crate) fn sort(list: &mut [Ranked]) {
 struct Candidate<'a> {
     /// In the join.
     place: usize,
-    phrase: Phrase<'a>,
     /// In [`Ranker::candidate_words`].
     words: Range<usize>,
+    has_variant: bool,
+    usage: Usage<'a>,
     relation: Option<Relation>,
+    core: Option<Core<'a>>,
     /// Equal for candidates that are forms of one another.
     family: u64,
+    /// A rough and cheap guess at its log-odds.
+    promise: f32,
 }
 
 /// Ranks one phrase at a time, reusing its memory. Each thread has its own.
@@ -65,8 +70,10 @@ pub(crate) struct Ranker<'a> {
     pub signals: Option<HashMap<PhraseId, Signals>>,
     relations: Relations<'a>,
     shortlists: Shortlists<'a>,
+    genders: Option<Genders<'a>>,
     neighbours: NeighbourProfile<'a>,
     meaning: Meaning<'a>,
+    usage: Usage<'a>,
     phrase_words: Vec<Word>,
     candidates: Vec<Candidate<'a>>,
     candidate_words: Vec<Word>,
@@ -80,7 +87,7 @@ pub(crate) struct Ranker<'a> {
 impl<'a> Ranker<'a> {
     pub fn new(tables: Tables<'a>, scope: Scope) -> Self {
         let (join, neighbours, meaning, phrase_words, candidates) = Default::default();
-        let (candidate_words, families, fragments, core) = Default::default();
+        let (candidate_words, families, fragments, core, usage) = Default::default();
         Self {
             tables,
             scope,
@@ -88,8 +95,10 @@ impl<'a> Ranker<'a> {
             signals: None,
             relations: Relations::new(tables),
             shortlists: Shortlists::new(tables),
+            genders: Genders::new(tables),
             neighbours,
             meaning,
+            usage,
             phrase_words,
             candidates,
             candidate_words,
@@ -105,7 +114,8 @@ impl<'a> Ranker<'a> {
         let phrase = graph.phrase(id)?;
         words.traits.of(phrase.words, &mut self.phrase_words)?;
         self.meaning = words.sketches.of(&self.phrase_words)?;
-        self.neighbours.load(phrase.details(|_, _| {})?);
+        self.usage = Usage::of(phrase, &self.scope)?;
+        self.neighbours.load(self.usage.neighbours);
         self.join.load(graph, id, phrase, &self.scope)
     }
 
@@ -125,16 +135,21 @@ impl<'a> Ranker<'a> {
 
     /// Replaces the contents of `list` with all that the model scores. `count` are wanted.
     pub fn by_model(&mut self, count: usize, keep: Keep, list: &mut Vec<Ranked>) -> Checked<()> {
-        let supported = MIN_POOL + (POOL_PER_OCCURRENCE * self.join.total) as usize;
-        self.join.choose_likely(if count > POOL { count } else { supported.min(POOL) });
+        let occurrences = self.join.total as usize;
+        let pool = (MIN_POOL + POOL_PER_OCCURRENCE * occurrences).min(POOL);
+        self.join.choose_likely(if count > POOL { count } else { pool });
         let best = self.admit_candidates(keep)?;
+        if keep == Keep::default() {
+            let finalists = (MIN_FINALISTS + occurrences).min(LONG_LIST);
+            self.keep_promising(if count > LONG_LIST { count } else { finalists });
+        }
         list.clear();
         self.fragments.clear();
         self.signals.iter_mut().for_each(HashMap::clear);
         // The last phrase that has the key of the last row.
         let mut last_variant = None;
         for at in 0..self.candidates.len() {
-            let Candidate { place, phrase: Phrase { has_variant, .. }, .. } = self.candidates[at];
+            let Candidate { place, has_variant, .. } = self.candidates[at];
             let (id, signals) = (self.join.candidates[place], self.measure(at, best)?);
             if signals.fragment > CLEAR_FRAGMENT && !keep.overlaps {
                 self.fragments.push(id);
@@ -189,10 +204,31 @@ impl<'a> Ranker<'a> {
             {
                 best = best.max(discounted);
             }
-            let words = start..self.candidate_words.len();
-            self.candidates.push(Candidate { place, phrase, words, relation, family });
+            let usage = Usage::of(phrase, &self.scope)?;
+            let core = Core::of(&difference, &mut self.shortlists, &mut self.core)?;
+            self.candidates.push(Candidate {
+                place,
+                words: start..self.candidate_words.len(),
+                has_variant: phrase.has_variant,
+                promise: promise(&difference, discounted, &usage, core.as_ref(), relation),
+                usage,
+                relation,
+                core,
+                family,
+            });
         }
         Ok(best)
+    }
+
+    /// Keeps the `count` most promising candidates, in their order.
+    fn keep_promising(&mut self, count: usize) {
+        if self.candidates.len() > count {
+            self.candidates.select_nth_unstable_by(count, |a, b| {
+                b.promise.total_cmp(&a.promise).then(a.place.cmp(&b.place))
+            });
+            self.candidates.truncate(count);
+            self.candidates.sort_unstable_by_key(|candidate| candidate.place);
+        }
     }
 
     /// Drops each fragment that a better row holds whole: "spite" after "in spite of".
@@ -218,35 +254,19 @@ impl<'a> Ranker<'a> {
     /// The signals of the candidate `at` this place among the admitted ones.
     #[inline]
     fn measure(&mut self, at: usize, best: f32) -> Checked<Signals> {
-        let Candidate { place, phrase, ref words, relation, family } = self.candidates[at];
-        let difference = Difference::new(&self.phrase_words, &self.candidate_words[words.clone()]);
-        let mut core = None;
-        if difference.is_framed() && difference.cores.iter().all(|core| !core.is_empty()) {
-            let [old, new] = difference.cores.map(|core| core.iter().map(|word| word.id));
-            self.core.clear();
-            self.core.extend(old);
-            let shortlist = self.shortlists.of(&self.core)?;
-            core = Some(Core { count: shortlist.count, row: shortlist.row(new) });
-        }
-        let mut count = 0.0;
-        let neighbours = phrase.details(|language, total| {
-            if self.scope.has(language) {
-                count += total;
-            }
-        })?;
-        let meaning = &self.tables.words.sketches.of(difference.candidate)?;
+        let Candidate { place, words, usage, relation, core, family, .. } = &self.candidates[at];
         let pair = Pair {
-            difference,
-            phrase: Side { meaning: &self.meaning, count: self.join.total },
-            candidate: Side { meaning, count },
-            translations: phrase.translations,
-            support: &self.join.support[place],
+            difference: Difference::new(&self.phrase_words, &self.candidate_words[words.clone()]),
+            meaning: &self.meaning,
+            phrase: &self.usage,
+            candidate: usage,
+            support: &self.join.support[*place],
             admitted: self.join.admitted,
-            neighbours: self.neighbours.compare(neighbours).unwrap_or(TYPICAL),
-            relation,
-            core,
-            rivals: Rivals { best, family: self.families[&family] },
+            neighbours: self.neighbours.compare(usage.neighbours),
+            relation: *relation,
+            core: core.as_ref(),
+            rivals: Rivals { best, family: self.families[family] },
         };
-        pair.measure(&self.tables)
+        pair.measure(&self.tables, self.genders.as_mut())
     }
 }

@@ -12,13 +12,13 @@ use serde::Serialize;
 
 use super::Tables;
 use super::difference::Difference;
-use crate::graph::{Code, Edge, LanguageId};
+use crate::graph::{Code, Edge, LanguageId, Pivot};
 use crate::store::{Checked, Damaged};
 use crate::text::WordId;
 use crate::words::Word;
 
 /// The most frequent translations of a word, which stand for all.
-const MAIN_TRANSLATIONS: usize = 12;
+const MAIN_TRANSLATIONS: usize = 24;
 
 /// Two words translate alike if the cosine of their translations' counts reaches this.
 const ALIKE: f32 = 0.6;
@@ -27,15 +27,21 @@ const ALIKE: f32 = 0.6;
 const THE_SAME: f32 = 0.95;
 
 /// A word prefers a translation whose share is this much higher than for the other word.
-const PREFERENCE: f32 = 0.15;
+const PREFERENCE: f32 = 0.2;
+
+/// The share of two words' translations that must be in languages where they are forms.
+const QUORUM: f32 = 0.3;
 
 /// Forms translate to the same stems, so their sketches have at least this cosine.
-const NEAR: f32 = 0.7;
+const NEAR: f32 = 0.8;
 /// Or this, if they have most letters in common.
 const NEAR_WITH_TRUNK: f32 = 0.5;
 
-/// Below this cosine, two words that merely begin with the same letter may still be forms.
-const APART: f32 = 0.3;
+/// Below this cosine, two words that translate to the same stems do so in different forms.
+const APART: f32 = 0.45;
+
+/// Irregular forms differ in length by no more. Words that do are abbreviations: "info".
+const MAX_ENDING: u8 = 3;
 
 /// Shorter words are a letter apart by chance.
 const MIN_LETTERS: u8 = 4;
@@ -54,14 +60,14 @@ pub enum Relation {
     Spelling,
     /// The same words in another form: "children" for "child".
     Inflection,
-    /// Other words that share translations, but are unlikely to replace the phrase.
+    /// Other words that share translations, but are not known to replace the phrase.
     Related,
 }
 
 impl Relation {
     /// For other words that have this chance of being right.
-    pub(crate) fn by_score(score: f32) -> Self {
-        if score >= 0.5 { Self::Equivalent } else { Self::Related }
+    pub(crate) fn by_chance(chance: f32) -> Self {
+        if chance >= 0.5 { Self::Equivalent } else { Self::Related }
     }
 
     /// Its name in lower case, as JSON has it.
@@ -81,11 +87,29 @@ impl fmt::Display for Relation {
     }
 }
 
+/// How a word translates.
+#[derive(Default)]
+struct Translations<'a> {
+    main: Vec<Translation<'a>>,
+    /// Of the vector of all counts.
+    length: f32,
+}
+
+/// One of a word's main translations.
+struct Translation<'a> {
+    pivot: u32,
+    count: f32,
+    language: LanguageId,
+    /// Of the word's main translations into that language.
+    share: f32,
+    /// The pivot's rarest word.
+    text: &'a str,
+}
+
 /// Compares phrases, and remembers their words' translations. Each thread has its own.
 pub(crate) struct Relations<'a> {
     tables: Tables<'a>,
-    /// The most frequent first.
-    translations: HashMap<WordId, Vec<Edge>>,
+    translations: HashMap<WordId, Translations<'a>>,
     words: [Vec<Word>; 2],
     key: String,
 }
@@ -116,7 +140,7 @@ impl<'a> Relations<'a> {
             return Ok(Some(Relation::Spelling));
         }
         if let Some([one, other]) = difference.single_words() {
-            return self.of_words(one, other);
+            return self.of_words(&self.usual(one)?, &self.usual(other)?);
         }
         let are_forms = one.len() == other.len()
             && zip(one, other).all(|(one, other)| traits.are_forms(one, other));
@@ -143,16 +167,24 @@ impl<'a> Relations<'a> {
             && letters(one) == letters(other)
     }
 
+    /// The word in its usual case, which has most of its translations.
+    #[inline]
+    fn usual(&self, word: &Word) -> Checked<Word> {
+        let Tables { vocabulary, words, .. } = self.tables;
+        if !word.is(Word::CAPITALISED) {
+            return Ok(*word);
+        }
+        words.traits.get(vocabulary.find_usual(words.traits.text(word))?.unwrap_or(word.id))
+    }
+
     fn of_words(&mut self, one: &Word, other: &Word) -> Checked<Option<Relation>> {
         let traits = &self.tables.words.traits;
         let are_forms = traits.are_forms(one, other);
         let texts = [traits.text(one), traits.text(other)];
         let begin_alike = texts[0].chars().next() == texts[1].chars().next();
-        let may_be_akin = are_forms
-            || begin_alike
-            || one.unprefixed != one.stem
-            || other.unprefixed != other.stem
-            || texts[0].get(1..) == texts[1].get(1..);
+        let share_trunk = share_trunk(texts);
+        let may_be_akin =
+            are_forms || begin_alike || share_trunk || texts[0].get(1..) == texts[1].get(1..);
         if !may_be_akin || one.is(Word::NUMBER | Word::ACRONYM) || other.is(Word::NUMBER) {
             return Ok(are_forms.then_some(Relation::Inflection));
         }
@@ -160,67 +192,87 @@ impl<'a> Relations<'a> {
         if are_forms && spelling_from.is_none() {
             return Ok(Some(Relation::Inflection));
         }
+        let closeness = self.tables.words.sketches.cosine(one.id, other.id)?;
+        let is_near = closeness >= if share_trunk { NEAR_WITH_TRUNK } else { NEAR };
+        if spelling_from.is_none() && !is_near {
+            return Ok(None);
+        }
         let cosine = self.cosine(one.id, other.id)?;
         if spelling_from.is_some_and(|least| cosine >= least) {
             return Ok(Some(Relation::Spelling));
         }
-        let closeness = self.tables.words.sketches.cosine(one.id, other.id)?;
-        let looks_irregular = share_trunk(texts) && closeness >= NEAR_WITH_TRUNK
-            || begin_alike && cosine < APART && closeness >= NEAR;
-        let is_inflection =
-            are_forms || looks_irregular && self.translate_to_forms(one.id, other.id)?;
+        let is_apart = cosine < APART;
+        let may_be_irregular = (share_trunk || begin_alike && is_apart)
+            && one.letters.abs_diff(other.letters) <= MAX_ENDING;
+        let is_inflection = are_forms
+            || is_near
+                && may_be_irregular
+                && (share_trunk && is_apart || self.translate_to_forms(one.id, other.id));
         Ok(is_inflection.then_some(Relation::Inflection))
     }
 
     /// Of the counts of the two words' translations, which it remembers.
     fn cosine(&mut self, one: WordId, other: WordId) -> Checked<f32> {
-        let by_count =
-            |a: &Edge, b: &Edge| b.tally.count.total_cmp(&a.tally.count).then(a.to.cmp(&b.to));
         for word in [one, other] {
             if !self.translations.contains_key(&word) {
-                let phrase = self.tables.find(&[word], &mut self.key)?;
-                let edges = phrase.map(|it| self.tables.graph.pivots_of(it)).transpose()?;
-                let main = edges.into_iter().flatten().k_smallest_by(MAIN_TRANSLATIONS, by_count);
-                self.translations.insert(word, main.collect());
+                let translations = self.translate(word)?;
+                self.translations.insert(word, translations);
             }
         }
-        let dot = |one: WordId, other: WordId| -> f32 {
-            let pairs = iproduct!(&self.translations[&one], &self.translations[&other]);
-            pairs.filter(|(a, b)| a.to == b.to).map(|(a, b)| a.tally.count * b.tally.count).sum()
-        };
-        Ok(dot(one, other) / (dot(one, one) * dot(other, other)).sqrt().max(f32::MIN_POSITIVE))
+        let [one, other] = [one, other].map(|word| &self.translations[&word]);
+        let shared = iproduct!(&one.main, &other.main).filter(|(a, b)| a.pivot == b.pivot);
+        let product: f32 = shared.map(|(a, b)| a.count * b.count).sum();
+        Ok(product / (one.length * other.length).max(f32::MIN_POSITIVE))
     }
 
-    /// Whether the translations that tell two words apart are two forms of one word.
-    /// [`Self::cosine`] has seen both words.
-    fn translate_to_forms(&self, one: WordId, other: WordId) -> Checked<bool> {
-        let (own, others) = (self.preferred(one, other), self.preferred(other, one));
-        for (own, others) in iproduct!(own, others) {
-            let (own, others) = (self.main_word(own)?, self.main_word(others)?);
-            if own.0 == others.0 && own.1 != others.1 && share_trunk([own.1, others.1]) {
-                return Ok(true);
-            }
+    fn translate(&mut self, word: WordId) -> Checked<Translations<'a>> {
+        let Tables { graph, pivot_vocabularies, .. } = self.tables;
+        let Some(phrase) = self.tables.find(&[word], &mut self.key)? else {
+            return Ok(Translations::default());
+        };
+        let by_count =
+            |a: &Edge, b: &Edge| b.tally.count.total_cmp(&a.tally.count).then(a.to.cmp(&b.to));
+        let (mut main, mut totals) = (Vec::new(), vec![0.0; pivot_vocabularies.len()]);
+        for Edge { to, tally } in
+            graph.pivots_of(phrase)?.k_smallest_by(MAIN_TRANSLATIONS, by_count)
+        {
+            let Pivot { language, words, .. } = graph.pivot(to)?;
+            let vocabulary = pivot_vocabularies.get(usize::from(language)).ok_or(Damaged)?;
+            let text = vocabulary.word(words.max().ok_or(Damaged)?)?;
+            totals[usize::from(language)] += tally.count;
+            main.push(Translation { pivot: to, count: tally.count, language, share: 0.0, text });
         }
-        Ok(false)
+        main.iter_mut().for_each(|it| it.share = it.count / totals[usize::from(it.language)]);
+
+        // The graph lacks the pivots that only this word has, so all the rest count as equally frequent.
+        let phrase = graph.phrase(phrase)?;
+        let others = (phrase.translations as f32 - main.len() as f32).max(1.0);
+        let rest = phrase.count()? - totals.iter().sum::<f32>();
+        let squares = main.iter().map(|it| it.count * it.count).sum::<f32>() + rest * rest / others;
+        Ok(Translations { main, length: squares.sqrt() })
     }
 
-    /// The translations that `word` takes far more readily than `other` does.
-    fn preferred(&self, word: WordId, other: WordId) -> impl Iterator<Item = &Edge> + Clone {
-        let [own, others] = [word, other].map(|word| &self.translations[&word]);
-        let share = |edges: &[Edge], pivot| {
-            let found = edges.iter().find(|edge| edge.to == pivot);
-            let total: f32 = edges.iter().map(|edge| edge.tally.count).sum();
-            found.map_or(0.0, |edge| edge.tally.count / total)
+    /// Whether, in the languages that have most of their translations, those that tell two words
+    /// apart are two forms of one word. [`Self::cosine`] has seen both words.
+    fn translate_to_forms(&self, one: WordId, other: WordId) -> bool {
+        let are_forms = |language| {
+            let both =
+                self.preferred(one, other, language).zip(self.preferred(other, one, language));
+            both.is_some_and(|(a, b)| a != b && share_trunk([a, b]))
         };
-        own.iter().filter(move |edge| share(own, edge.to) - share(others, edge.to) >= PREFERENCE)
+        let all = || self.translations[&one].main.iter().chain(&self.translations[&other].main);
+        let vote = |it: &Translation| if are_forms(it.language) { it.count } else { 0.0 };
+        all().map(vote).sum::<f32>() > QUORUM * all().map(|it| it.count).sum::<f32>()
     }
 
-    /// The language of a pivot, and its rarest word.
-    fn main_word(&self, edge: &Edge) -> Checked<(LanguageId, &'a str)> {
-        let pivot = self.tables.graph.pivot(edge.to)?;
-        let vocabulary =
-            self.tables.pivot_vocabularies.get(usize::from(pivot.language)).ok_or(Damaged)?;
-        Ok((pivot.language, vocabulary.word(pivot.words.max().ok_or(Damaged)?)?))
+    /// The translation that `word` takes most readily beside `other`, if it has a clear one.
+    fn preferred(&self, word: WordId, other: WordId, language: LanguageId) -> Option<&str> {
+        let [own, others] = [word, other].map(|word| &self.translations[&word].main);
+        let leads = own.iter().filter(|own| own.language == language).map(|own| {
+            let same = others.iter().find(|other| other.pivot == own.pivot);
+            (own.share - same.map_or(0.0, |other| other.share), own.text)
+        });
+        leads.filter(|it| it.0 >= PREFERENCE).max_by(|a, b| a.0.total_cmp(&b.0)).map(|it| it.1)
     }
 }
 
@@ -254,11 +306,19 @@ fn ends_doubled(letters: impl DoubleEndedIterator<Item = char>) -> bool {
     letters.rev().take(2).all_equal()
 }
 
-/// Whether one word holds all but the last two letters of the other, and at least three.
+/// Whether one word holds all but the last two letters of the other, and at least three. A prefix
+/// that both have may stand apart, as in "anmelden" and "angemeldet".
 fn share_trunk(mut words: [&str; 2]) -> bool {
+    let holds = |short: &str, long: &str, min_letters| {
+        let letters = short.chars().count().saturating_sub(2).max(min_letters);
+        let mut ends = short.char_indices().map(|(at, letter)| at + letter.len_utf8());
+        ends.nth(letters - 1).is_some_and(|end| long.contains(&short[..end]))
+    };
     words.sort_by_key(|word| word.len());
     let [short, long] = words;
-    let letters = short.chars().count().saturating_sub(2).max(3);
-    let ends = short.char_indices().map(|(at, letter)| at + letter.len_utf8());
-    ends.skip(letters - 1).take(1).any(|end| long.contains(&short[..end]))
+    let prefix = zip(short.char_indices(), long.chars()).find(|((_, a), b)| a != b);
+    // A word with only a prefix added is another word: "resolve" and "solve".
+    !long.ends_with(short)
+        && (holds(short, long, 3)
+            || prefix.is_some_and(|((at, _), _)| at > 0 && holds(&short[at..], &long[at..], 4)))
 }

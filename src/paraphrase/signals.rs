@@ -1,36 +1,6 @@
 //! What the ranking measures of a candidate. `weights.tsv` says how much each signal counts.
 
-use super::difference::Difference;
-use super::join::Support;
 use super::network::signals;
-use super::{Likely, Relation, Tables, flag, log_odds, wording};
-use crate::graph::Likeness;
-use crate::store::Checked;
-use crate::words::Meaning;
-
-/// Keeps the logarithm of a cosine finite.
-const MIN_COSINE: f32 = 0.05;
-
-/// The count at which [`Signals::rare`] is a half.
-const HALF_RARE: f32 = 30.0;
-
-/// ln of a probability that slips of alignment alone can give.
-const NEXT_TO_NOTHING: f32 = -5.0;
-
-/// Beyond this, words that are listed together are as often a set pair: "import and export".
-const MAX_COORDINATED: f32 = 2.5;
-
-/// A typo is at least this many times as rare as the right spelling.
-const TYPO_RARITY: f32 = 30.0;
-
-/// Further languages that share a pivot say little more.
-const MAX_LANGUAGES: u32 = 6;
-
-/// ln of the words in a usual sentence.
-const LOG_SENTENCE_LENGTH: f32 = 3.2;
-
-/// [`Signals::siblings`] begins to grow this far before sentences outweigh translations.
-const SIBLING_MARGIN: f32 = 3.0;
 
 signals! {
     weights: "weights.tsv";
@@ -64,8 +34,10 @@ signals! {
     senses_shared,
     /// ln of the shared pivots.
     pivots,
-    /// The languages that have one.
+    /// ln of the languages that have one.
     languages,
+    /// ln of those that have the rarer of the two. One sentence in ten languages is counted ten times.
+    witnesses,
     /// The part of the probability that comes from one pivot. Many small ones beat a large one.
     one_pivot,
     /// How far the shared pivots are the phrase's own: the mean of p(e1|f). For one word only.
@@ -110,6 +82,10 @@ signals! {
     right_neighbours,
     /// The lesser of the two cosines.
     weaker_side,
+    /// The cosine of the content words beside them.
+    content_neighbours,
+    /// The share of the phrase's neighbours that the candidate has too.
+    neighbours_covered,
     /// `rare` times the two logarithms, which it takes back in part.
     doubtful_neighbours,
     /// Grows for frequent phrases that have like neighbours and almost no translation in common,
@@ -119,17 +95,15 @@ signals! {
     /// as "spite" needs "of".
     fragment,
 
-    /// The cosine of the two phrases' meanings, as sums over their words' translations.
+    /// The cosine of the two cores' meanings, as sums over their words' translations.
     same_meaning,
     /// The same times `rare`. The rarer the phrases, the more their words must tell.
     rare_same_meaning,
-    /// The same for the cores.
-    core_meaning,
     /// The most meaning in a word of the phrase's core that the candidate has no word for.
     meaning_lost,
     /// The same the other way round.
     meaning_added,
-    /// How unlike in kind their first words are, or their last, times `rare`. 0 for two words.
+    /// The greater of the next two, times `rare`. 0 for two words.
     other_edges,
     /// How unlike in kind the first words of the cores are.
     other_start,
@@ -143,6 +117,8 @@ signals! {
     same_sentence,
     /// Grows as they share a sentence more often than a translation, as "sold" and "bought" do.
     siblings,
+    /// The part of that beyond the point where the two are equally frequent.
+    clear_siblings,
 
     /// 1 if the candidate has several words.
     several_words,
@@ -198,10 +174,16 @@ signals! {
     figure,
     /// 1 if it is another spelling.
     spelling,
+    /// 1 if that differs only in spaces and hyphens, and so is no typo.
+    other_breaks,
     /// 1 if it brings a hyphen.
     hyphenated,
     /// 1 if it has a derivation of a word of the phrase: "silent" for "silence".
     derived,
+    /// The letters with which their rarest differing words both begin, up to four.
+    same_start,
+    /// Those with which both end, up to three.
+    same_end,
     /// 1 if one is the other's acronym.
     acronym,
     /// 1 if the candidate is far rarer, and a letter away: "World Ban".
@@ -221,6 +203,19 @@ signals! {
     other_number,
     /// 1 if only one is negated, by a word.
     other_negation,
+
+    /// 1 in a language whose words agree in gender, person and number. Elsewhere all these are 0.
+    agreement,
+    /// 1 if those two words have different genders.
+    other_gender,
+    /// 1 if only one has a gender.
+    one_gender,
+    /// 1 if they begin with the same two letters, as irregular forms do: "doit" and "doivent".
+    like_forms,
+    /// 1 if they end in different letters.
+    other_mark,
+    /// `other_inflection` again.
+    other_agreement,
 }
 
 impl Signals {
@@ -228,161 +223,5 @@ impl Signals {
     pub fn changed_edges(&self) -> f32 {
         let first = self.first_swapped + self.first_dropped + self.first_added;
         first + self.last_swapped + self.last_dropped + self.last_added
-    }
-}
-
-/// One phrase of a pair, as the signals see it.
-pub(super) struct Side<'a> {
-    pub meaning: &'a Meaning<'a>,
-    /// c(e)
-    pub count: f32,
-}
-
-/// What the index says of a framed pair's cores.
-pub(super) struct Core<'a> {
-    /// c(e) of the phrase's.
-    pub count: f32,
-    /// The candidate's, if it is on that one's shortlist.
-    pub row: Option<Likely<'a>>,
-}
-
-/// Discounted probabilities from the rest of the list.
-pub(super) struct Rivals {
-    /// The highest.
-    pub best: f32,
-    /// The sum over the candidate and its other forms.
-    pub family: f32,
-}
-
-/// What is known of a phrase and one candidate.
-pub(super) struct Pair<'a> {
-    pub difference: Difference<'a>,
-    pub phrase: Side<'a>,
-    pub candidate: Side<'a>,
-    /// The candidate's distinct translations.
-    pub translations: u32,
-    pub support: &'a Support,
-    /// The part of the phrase's weight that is in the admitted pivots.
-    pub admitted: f32,
-    pub neighbours: Likeness,
-    pub relation: Option<Relation>,
-    pub core: Option<Core<'a>>,
-    pub rivals: Rivals,
-}
-
-impl Pair<'_> {
-    #[inline]
-    pub fn measure(&self, tables: &Tables) -> Checked<Signals> {
-        let (traits, difference) = (&tables.words.traits, &self.difference);
-        let is_far_rarer = self.candidate.count * TYPO_RARITY < self.phrase.count;
-        let mut signals = Signals {
-            base: 1.0,
-            rare: HALF_RARE / (HALF_RARE + self.phrase.count.min(self.candidate.count)),
-            spelling: flag(self.relation == Some(Relation::Spelling)),
-            inflection: flag(self.relation == Some(Relation::Inflection)),
-            misspelt: flag(is_far_rarer && wording::are_a_letter_apart(traits, difference)),
-            ..wording::signals(traits, difference)
-        };
-        self.translations(&mut signals);
-        self.core(&mut signals);
-        self.neighbours(&mut signals);
-        self.meanings(tables, &mut signals)?;
-        self.co_occurrence(tables, &mut signals)?;
-        Ok(signals)
-    }
-
-    #[inline]
-    fn translations(&self, signals: &mut Signals) {
-        let Self { phrase, candidate, support, rivals, .. } = self;
-        let (multiword, probability) = (signals.multiword, support.unrestricted as f32);
-        signals.phrase_count = phrase.count.ln();
-        signals.candidate_count = candidate.count.ln();
-        signals.forward = support.discounted.ln();
-        signals.backward = signals.forward + signals.phrase_count - signals.candidate_count;
-        signals.lead = (support.discounted / rivals.best.max(support.discounted)).ln();
-        signals.own_form = (support.discounted / rivals.family).ln();
-        signals.overlap = support.overlap / (phrase.count * candidate.count).sqrt();
-        signals.log_overlap = signals.overlap.ln();
-        signals.senses_covered = support.covered[0] / phrase.count;
-        signals.senses_shared = support.covered[1] / candidate.count;
-        signals.pivots = (support.pivots as f32).ln();
-        signals.languages = support.languages.count_ones().min(MAX_LANGUAGES) as f32;
-        signals.one_pivot = support.top_share / probability;
-        signals.own_pivots = (1.0 - multiword) * support.through_own / probability;
-        signals.scant_evidence = support.evidence.max(1.0).recip();
-        signals.evidence = support.evidence.max(1.0).ln();
-        signals.obscure = multiword / candidate.count.max(1.0).sqrt();
-        signals.commonplace = multiword * signals.candidate_count;
-        signals.versatility = (self.translations.max(1) as f32).ln();
-        signals.link_quality = (support.well_linked / support.discounted).sqrt();
-        signals.phrase_link_quality = (support.phrase_well_linked / support.discounted).sqrt();
-        signals.pivot_length = (support.pivot_words / probability / signals.phrase_words).ln();
-        signals.chosen_sense = (support.probability as f32 / (self.admitted * probability)).ln();
-    }
-
-    #[inline]
-    fn core(&self, signals: &mut Signals) {
-        match self.core {
-            Some(Core { row: Some(row), .. }) => {
-                (signals.core_listed, signals.core_score) = (1.0, row.score);
-                signals.core_log_odds = log_odds(row.score);
-                signals.core_probability = row.probability.ln();
-            }
-            Some(Core { row: None, count }) => signals.core_refuted = count.ln_1p(),
-            None => {}
-        }
-    }
-
-    #[inline]
-    fn neighbours(&self, signals: &mut Signals) {
-        let Likeness { cosines: [left, right], clinging } = self.neighbours;
-        signals.left_neighbours = (left + MIN_COSINE).ln();
-        signals.right_neighbours = (right + MIN_COSINE).ln();
-        signals.weaker_side = left.min(right);
-        signals.doubtful_neighbours =
-            signals.rare * (signals.left_neighbours + signals.right_neighbours);
-        let unshared = (NEXT_TO_NOTHING - signals.forward.max(signals.backward)).max(0.0);
-        signals.sisters = (1.0 - signals.rare) * signals.weaker_side * unshared;
-        signals.fragment = (clinging * (1.0 - 1.0 / self.candidate.count.max(1.0))).powi(2);
-    }
-
-    #[inline]
-    fn meanings(&self, tables: &Tables, signals: &mut Signals) -> Checked<()> {
-        let (sketches, [old, new]) = (&tables.words.sketches, self.difference.cores);
-        let (phrase, candidate) = (self.phrase.meaning, self.candidate.meaning);
-        signals.same_meaning = phrase.cosine(candidate);
-        signals.rare_same_meaning = signals.rare * signals.same_meaning;
-        let mut distances = phrase.edge_distances(candidate);
-        if self.difference.phrase.len() + self.difference.candidate.len() > 2 {
-            signals.other_edges = signals.rare * distances[0].max(distances[1]);
-        }
-        signals.core_meaning = signals.same_meaning;
-        if self.difference.is_framed() {
-            let (old, new) = (sketches.of(old)?, sketches.of(new)?);
-            (signals.core_meaning, distances) = (old.cosine(&new), old.edge_distances(&new));
-        }
-        [signals.other_start, signals.other_end] = distances;
-        signals.meaning_lost = sketches.unmatched(old, new)?;
-        signals.meaning_added = sketches.unmatched(new, old)?;
-        Ok(())
-    }
-
-    #[inline]
-    fn co_occurrence(&self, tables: &Tables, signals: &mut Signals) -> Checked<()> {
-        let Some([one, other]) = wording::rarest_differing(&self.difference) else { return Ok(()) };
-        let coordinated = tables.words.coordination.strength(one, other)?;
-        signals.coordinated = coordinated.min(MAX_COORDINATED);
-        signals.set_pair = coordinated - signals.coordinated;
-        if let Some(associates) = tables.associates {
-            signals.same_sentence = associates.between(one.id, other.id)?;
-        }
-        if signals.same_sentence > 0.0 && !self.difference.is_framed() {
-            // ln of the share of the rarer word's sentences that hold both.
-            let commoner = one.log_frequency().max(other.log_frequency());
-            let together = signals.same_sentence + commoner + LOG_SENTENCE_LENGTH;
-            let translated = signals.forward.max(signals.backward);
-            signals.siblings = (together - translated + SIBLING_MARGIN).max(0.0);
-        }
-        Ok(())
     }
 }

@@ -11,6 +11,8 @@ use crate::words::Words;
 /// A view of an open index, or of one that is being built.
 #[derive(Clone, Copy)]
 pub(crate) struct Tables<'a> {
+    /// The source language's code, without a region or script.
+    pub base_language: &'a str,
     pub graph: &'a Graph,
     pub keys: &'a Keys,
     pub vocabulary: &'a Vocabulary,

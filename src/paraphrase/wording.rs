@@ -13,6 +13,8 @@ use crate::words::{Traits, Word};
 /// Shorter words are a letter apart by chance.
 const MIN_LETTERS_FOR_TYPO: u8 = 3;
 
+const MAX_FUNCTION_WORD_LETTERS: u8 = 5;
+
 /// The weights were fitted to no longer phrases.
 const MAX_WORDS: usize = 5;
 
@@ -44,8 +46,8 @@ pub(super) fn signals(traits: &Traits, difference: &Difference) -> Signals {
     let rarity = |core: &[Word]| core.iter().map(Word::surprise).fold(0.0, f32::max);
     let ([function_lost, content_lost], [function_added, content_added]) =
         (count_by_kind(lacking(old, new)), count_by_kind(lacking(new, old)));
-    let [first_swapped, first_dropped, first_added] = edge(phrase.first(), candidate.first());
-    let [last_swapped, last_dropped, last_added] = edge(phrase.last(), candidate.last());
+    let [[first_swapped, first_dropped, first_added], [last_swapped, last_dropped, last_added]] =
+        edges(difference);
     let kept = || iproduct!(old, new).filter(|(one, other)| one.stem == other.stem);
     Signals {
         multiword: flag(phrase.len() > 1),
@@ -57,7 +59,7 @@ pub(super) fn signals(traits: &Traits, difference: &Difference) -> Signals {
         information_lost: (-information).max(0.0),
         information_gained: information.max(0.0),
         shared_words: 1.0 - (function_added + content_added) / candidate.len() as f32,
-        function_words: flag(new.iter().all(|word| word.is(Word::FUNCTION))),
+        function_words: flag(new.iter().all(is_function_word)),
         core_rarity: rarity(old),
         candidate_rarity: rarity(new),
         core_words: old.len().max(new.len()).min(MAX_WORDS) as f32,
@@ -72,7 +74,7 @@ pub(super) fn signals(traits: &Traits, difference: &Difference) -> Signals {
         last_swapped,
         last_dropped,
         last_added,
-        reordered: flag(kept().any(|(one, _)| !one.is(Word::FUNCTION))),
+        reordered: flag(kept().any(|(one, _)| !is_function_word(one))),
         other_form: flag(kept().any(|(one, other)| one.folded != other.folded)),
         stutter: flag(has_repeat(candidate) && !has_repeat(phrase)),
         name: either(Word::CAPITALISED),
@@ -106,11 +108,30 @@ pub(super) fn are_a_letter_apart(traits: &Traits, difference: &Difference) -> bo
     if one.letters.abs_diff(other.letters) > 1 || longest < MIN_LETTERS_FOR_TYPO {
         return false;
     }
-    let (one, other) = (traits.text(one), traits.text(other));
-    let is_same = |(a, b): &(char, char)| a == b;
-    let at_start = zip(one.chars(), other.chars()).take_while(is_same).count();
-    let at_end = zip(one.chars().rev(), other.chars().rev()).take_while(is_same).count();
+    let [at_start, at_end] = common_letters(traits, [one, other]);
     at_start + at_end + 1 >= usize::from(longest)
+}
+
+/// The signals `same_start` and `same_end`.
+#[inline]
+pub(super) fn shared_letters(traits: &Traits, words: [&Word; 2]) -> [f32; 2] {
+    let [at_start, at_end] = common_letters(traits, words);
+    [at_start.min(4) as f32, at_end.min(3) as f32]
+}
+
+/// With how many letters two words both begin, and both end.
+#[inline]
+fn common_letters(traits: &Traits, words: [&Word; 2]) -> [usize; 2] {
+    let [one, other] = words.map(|word| traits.text(word).chars());
+    let is_same = |(a, b): &(char, char)| a == b;
+    let at_start = zip(one.clone(), other.clone()).take_while(is_same).count();
+    [at_start, zip(one.rev(), other.rev()).take_while(is_same).count()]
+}
+
+/// Whether the cores differ in their spaces or hyphens.
+#[inline]
+pub(super) fn break_differently(&Difference { cores: [old, new], .. }: &Difference) -> bool {
+    old.len() != new.len() || has(old, Word::HYPHENATED) != has(new, Word::HYPHENATED)
 }
 
 /// The `words` that the `others` have in no form.
@@ -123,16 +144,25 @@ fn lacking<'a>(words: &'a [Word], others: &[Word]) -> impl Iterator<Item = &'a W
 #[inline]
 fn count_by_kind<'a>(words: impl Iterator<Item = &'a Word>) -> [f32; 2] {
     let mut counts = [0.0; 2];
-    words.for_each(|word| counts[usize::from(!word.is(Word::FUNCTION))] += 1.0);
+    words.for_each(|word| counts[usize::from(!is_function_word(word))] += 1.0);
     counts
 }
 
-/// Whether a function word at an edge is swapped for another, dropped, or added.
+/// For the first word and for the last: whether a function word there is swapped for another,
+/// dropped, or added.
 #[inline]
-fn edge(old: Option<&Word>, new: Option<&Word>) -> [f32; 3] {
-    let changed = old.zip(new).filter(|(old, new)| old.folded != new.folded);
-    let kinds = changed.map(|(old, new)| [old, new].map(|word| word.is(Word::FUNCTION)));
-    [[true, true], [true, false], [false, true]].map(|kind| flag(kinds == Some(kind)))
+pub(super) fn edges(&Difference { phrase, candidate, .. }: &Difference) -> [[f32; 3]; 2] {
+    [phrase.first().zip(candidate.first()), phrase.last().zip(candidate.last())].map(|words| {
+        let changed = words.filter(|(old, new)| old.folded != new.folded);
+        let kinds = changed.map(|(old, new)| [old, new].map(is_function_word));
+        [[true, true], [true, false], [false, true]].map(|kind| flag(kinds == Some(kind)))
+    })
+}
+
+/// A long word that is as frequent belongs to the corpus' subject: "Commission", or "delete".
+#[inline]
+fn is_function_word(word: &Word) -> bool {
+    word.is(Word::FUNCTION) && word.letters <= MAX_FUNCTION_WORD_LETTERS
 }
 
 fn has_repeat(words: &[Word]) -> bool {

@@ -131,6 +131,7 @@ fn the_pruned_join_equals_the_full_one() {
                 continue;
             };
             let tables = Tables {
+                base_language: "en",
                 graph: &graph,
                 keys: &keys,
                 vocabulary: &corpora.source,

@@ -54,7 +54,7 @@ pub struct SharedPivot {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Signal {
-    /// As `docs/ranking.md` lists it.
+    /// As the ranking's `signals.rs` declares it.
     pub name: &'static str,
     /// What was measured.
     pub value: f32,

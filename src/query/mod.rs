@@ -62,7 +62,7 @@ impl Index {
             options: options.clone(),
             lookup: Lookup::new(self),
             ranking: Ranking::new(self, options)?,
-            answer: Answer::new(self),
+            answer: Answer::new(self, options.rank),
             context: context::Workspace::new(self),
         })
     }
@@ -110,15 +110,16 @@ impl Searcher<'_> {
 /// The paraphrases of the latest query, and spare ones whose strings are kept for the next.
 struct Answer<'a> {
     index: &'a Index,
+    rank: Rank,
     /// `None` for an index without pivots, which stores whether each row is sure.
     relations: Option<Relations<'a>>,
     paraphrases: Vec<Paraphrase>,
 }
 
 impl<'a> Answer<'a> {
-    fn new(index: &'a Index) -> Self {
+    fn new(index: &'a Index, rank: Rank) -> Self {
         let relations = index.manifest().pivoting.is_some().then(|| Relations::new(index.tables()));
-        Self { index, relations, paraphrases: Vec::new() }
+        Self { index, rank, relations, paraphrases: Vec::new() }
     }
 
     #[inline]
@@ -138,7 +139,9 @@ impl<'a> Answer<'a> {
             vocabulary.spell(words, &mut paraphrase.text)?;
             paraphrase.relation = match &mut self.relations {
                 Some(relations) => {
-                    relations.between(own_words, words)?.unwrap_or(Relation::by_score(score))
+                    // The plain formula gives no chance of being right.
+                    let chance = if self.rank == Rank::Best { score } else { 0.0 };
+                    relations.between(own_words, words)?.unwrap_or(Relation::by_chance(chance))
                 }
                 None if self.index.is_sure(phrase, row)? => Relation::Equivalent,
                 None => Relation::Related,

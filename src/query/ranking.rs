@@ -4,7 +4,7 @@ use super::pivots::{self, Gate};
 use super::{MAX_TOP, QueryOptions, Rank};
 use crate::graph::PhraseId;
 use crate::index::Index;
-use crate::paraphrase::lists::Lists;
+use crate::paraphrase::lists::{LONG_LIST, Lists};
 use crate::paraphrase::{Cutoff, Keep, Ranked, Ranker};
 use crate::store::{Checked, Damaged};
 use crate::{Error, Result};
@@ -68,9 +68,10 @@ impl<'a> Ranking<'a> {
         };
         let scope = pivots::scope(pivoting, options)?;
         let gate = Gate::new(index, pivoting, options)?;
-        // Explaining a list takes all the work of ranking it.
+        // Explaining a list takes all the work of ranking it, and a longer one weighs more candidates.
         let as_built = rank == Rank::Best
             && !options.explain
+            && top <= LONG_LIST
             && keep == Keep::default()
             && gate.is_none()
             && scope == pivoting.default_scope();

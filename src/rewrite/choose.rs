@@ -1,5 +1,7 @@
 //! Which of the proposed edits go together into each rewrite.
 
+use std::iter::repeat_n;
+
 use fastrand::Rng;
 use hashbrown::HashSet;
 use itertools::Itertools;
@@ -17,7 +19,10 @@ const RETRIES: usize = 4;
 const GREED: i32 = 12;
 
 /// The first draws are among the edits with this share of the best one's score.
-const STRONG_SHARE: f32 = 0.88;
+const STRONG_SHARE: f32 = 0.95;
+
+/// In those draws a rewrite keeps this share of that score, so a further edit must be a safe one.
+const SAFE: f32 = 0.9;
 
 /// What every rewrite must keep to.
 #[derive(Clone, Copy)]
@@ -27,8 +32,8 @@ pub(super) struct Limits {
     pub min_score: f32,
 }
 
-/// Up to `count` distinct rewrites. They begin with the strong edits, as many at once as the
-/// `limits` allow, and go on to fewer and weaker ones when those run out.
+/// Up to `count` distinct rewrites. They begin with the strong edits, and go on to weaker ones and
+/// riskier combinations when those run out.
 pub(super) fn rewrites(
     sentence: &str,
     proposals: &[Proposal],
@@ -42,13 +47,12 @@ pub(super) fn rewrites(
     let Some(best) = all.first() else { return Vec::new() };
     let strong =
         &all[..all.partition_point(|one| one.edit.score >= best.edit.score * STRONG_SHARE)];
-    // Each round has its pool, and says whether to take as many edits as are allowed.
-    let rounds = [(strong, true), (strong, false), (&all, false)];
-    let draws = rounds.into_iter().flat_map(|round| std::iter::repeat_n(round, count * RETRIES));
-    let drawn = draws.map(|(pool, takes_most)| {
-        let some = random.usize(1..=max_edits.min(all.len()));
-        let max_edits = if takes_most { max_edits } else { some };
-        draw_edits(pool, Limits { max_edits, min_score }, &mut random)
+    let safe = Limits { min_score: min_score.max(best.edit.score * SAFE), ..limits };
+    let safe = repeat_n((strong, Some(safe)), count * RETRIES);
+    let others = [strong, &all].into_iter().flat_map(|it| repeat_n((it, None), count * RETRIES));
+    let drawn = safe.chain(others).map(|(pool, safe)| {
+        let max_edits = random.usize(1..=max_edits.min(all.len()));
+        draw_edits(pool, safe.unwrap_or(Limits { max_edits, min_score }), &mut random)
     });
     // Whatever chance has missed.
     let single = all.iter().map(|&proposal| vec![proposal]);

@@ -13,10 +13,11 @@
 
 mod choose;
 mod frozen;
-mod gender;
 mod propose;
 mod roles;
+mod rules;
 mod stream;
+mod swaps;
 
 use std::ops::Range;
 
@@ -37,7 +38,7 @@ pub struct RewriteOptions {
     pub count: usize,
     /// The most edits in one rewrite. The default is 2.
     pub max_edits: usize,
-    /// The least [score](Rewrite::score) of a rewrite, from 0 to 1. The default is 0.8.
+    /// The least [score](Rewrite::score) of a rewrite, from 0 to 1. The default is 0.7.
     pub min_score: f32,
     /// Words and phrases to leave alone, in any case or spacing.
     pub protected: Vec<String>,
@@ -47,7 +48,7 @@ pub struct RewriteOptions {
 
 impl Default for RewriteOptions {
     fn default() -> Self {
-        Self { count: 1, max_edits: 2, min_score: 0.8, protected: Vec::new(), seed: 0 }
+        Self { count: 1, max_edits: 2, min_score: 0.7, protected: Vec::new(), seed: 0 }
     }
 }
 

@@ -2,8 +2,8 @@
 
 use hashbrown::HashMap;
 
-use super::gender::{Gender, gender};
 use crate::index::Index;
+use crate::paraphrase::{Gender, Genders};
 use crate::query::Lookup;
 use crate::store::{Checked, Damaged};
 use crate::text::{WordId, base_language, is_listed};
@@ -48,7 +48,7 @@ const NUMERALS: &[(&str, &str)] = &[
 pub(super) enum Role {
     /// A name, number, negation or punctuation mark: no edit may span it or bring it in.
     Fixed,
-    /// It changes only together with a content word, as "this" for "the" would change the meaning.
+    /// A short and frequent word, which says little of the sense of its neighbours.
     Grammar,
     Content,
 }
@@ -58,7 +58,7 @@ pub(super) struct Roles<'a> {
     index: &'a Index,
     lookup: Lookup<'a>,
     known: HashMap<WordId, Role>,
-    genders: HashMap<WordId, Option<Gender>>,
+    genders: Option<Genders<'a>>,
     /// Whether every noun of the language has a capital, so that one doesn't make a name.
     pub capitalises_nouns: bool,
     numerals: &'static str,
@@ -71,7 +71,7 @@ impl<'a> Roles<'a> {
             index,
             lookup: Lookup::new(index),
             known: HashMap::new(),
-            genders: HashMap::new(),
+            genders: Genders::new(index.tables()),
             capitalises_nouns: matches!(&*language, "de" | "lb"),
             numerals: NUMERALS.iter().find(|row| row.0 == language).map_or("", |row| row.1),
         }
@@ -90,13 +90,15 @@ impl<'a> Roles<'a> {
         words.iter().try_fold(false, |found, &id| Ok(found || self.of(id)? == role))
     }
 
+    /// Whether the language's words agree in gender, person and number.
+    pub fn has_agreement(&self) -> bool {
+        self.genders.is_some()
+    }
+
     /// The gender of the first content word that has one.
     pub fn gender(&mut self, words: &[WordId]) -> Checked<Option<Gender>> {
         for &id in words {
-            let gender = match self.genders.get(&id) {
-                Some(&known) => known,
-                None => *self.genders.entry(id).or_insert(gender(self.index, id)?),
-            };
+            let gender = self.genders.as_mut().map_or(Ok(None), |genders| genders.of(id))?;
             if gender.is_some() && self.of(id)? == Role::Content {
                 return Ok(gender);
             }

@@ -56,7 +56,7 @@ impl Negators {
             "vi" => "không chưa chẳng đừng",
             "th" => "ไม่",
             "zh" => return word.starts_with(['不', '没', '沒', '无', '無', '未']),
-            "ja" => return word.ends_with("ない") || word.ends_with("ません"),
+            "ja" => return word.ends_with("ない") || word.ends_with("せん"),
             "ko" => return word == "안" || word == "못" || word.starts_with(['않', '없']),
             _ => "",
         };

@@ -41,6 +41,9 @@ const PASSAGE_WORDS: usize = 128;
 /// With four bytes for the position of each, these take 200 MB.
 const MOST_OCCURRENCES: usize = 1 << 25;
 
+/// The words in a usual sentence.
+const SENTENCE_WORDS: f32 = 25.0;
+
 const TOPICS_PER_TASK: usize = 64;
 
 /// Discounted pointwise mutual information between words in a sentence, where it is positive.
@@ -95,7 +98,22 @@ impl Associates {
         self.ties.strength(one, other)
     }
 
-    /// The same for two words.
+    /// Roughly, the share of the rarer word's sentences that hold the other too, in any forms.
+    #[inline]
+    pub fn share_together(&self, words: [&Word; 2], vocabulary: &Vocabulary) -> Checked<f32> {
+        let Some((one, other)) = self.topic(words[0].id)?.zip(self.topic(words[1].id)?) else {
+            return Ok(0.0);
+        };
+        // Topics have no stored counts. By Zipf's law, each has about that of the word of its rank.
+        let count = |rank: WordId| vocabulary.count(rank).map(|count| count.max(1) as f32);
+        let (rarer, commoner) = (count(one.max(other).into())?, count(one.min(other).into())?);
+        let tokens = count(words[0].id)? / words[0].frequency();
+        let expected = rarer * (commoner / tokens * SENTENCE_WORDS).min(1.0);
+        let observed = self.strength(one, other)?.exp() * (expected + PRIOR_COUNT) - PRIOR_COUNT;
+        Ok((observed / rarer).min(1.0))
+    }
+
+    /// The strength of two words' topics.
     #[inline]
     pub fn between(&self, one: WordId, other: WordId) -> Checked<f32> {
         let topics = self.topic(one)?.zip(self.topic(other)?);

@@ -31,7 +31,7 @@ const HALF_WEIGHT_SHARE: f32 = 0.001;
 const FULL_WEIGHT: f32 = 16.0;
 
 /// The words of a phrase that count. More could overflow the sums.
-const MOST_SUMMED: usize = 16;
+const MAX_SUMMED: usize = 16;
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -82,7 +82,7 @@ impl Sketches {
     #[inline]
     pub fn of(&self, words: &[Word]) -> Checked<Meaning<'_>> {
         let mut meaning = Meaning::default();
-        for (at, word) in words.iter().enumerate().take(MOST_SUMMED) {
+        for (at, word) in words.iter().enumerate().take(MAX_SUMMED) {
             let Some(sketch) = self.get(word.id)? else { continue };
             zip(&mut meaning.sum, sketch.meaning).for_each(|(sum, value)| {
                 *sum = sum.wrapping_add(sketch.weight.wrapping_mul(value.into()));
@@ -105,17 +105,25 @@ impl Sketches {
         Ok(both.map_or(0.0, |(one, other)| dot(&one.meaning, &other.meaning) / (LENGTH * LENGTH)))
     }
 
-    /// From 0 to 1, the most meaning that one of `words` has and none of the `others` comes near.
+    /// For each of two phrases, from 0 to 1: the most meaning that one of its words has and no word
+    /// of the other comes near.
     #[inline]
-    pub fn unmatched(&self, words: &[Word], others: &[Word]) -> Checked<f32> {
-        let mut most = 0.0_f32;
-        for word in words {
-            let Some(sketch) = self.get(word.id)? else { return Ok(1.0) };
-            let mut nearest = 0.0_f32;
-            for other in others {
-                nearest = nearest.max(self.cosine(word.id, other.id)?);
+    pub fn unmatched(&self, one: &[Word], other: &[Word]) -> Checked<[f32; 2]> {
+        let phrases = [one, other].map(|words| &words[..words.len().min(MAX_SUMMED)]);
+        let mut nearest = [[0.0_f32; MAX_SUMMED]; 2];
+        for (row, first) in phrases[0].iter().enumerate() {
+            for (column, second) in phrases[1].iter().enumerate() {
+                let cosine = self.cosine(first.id, second.id)?;
+                nearest[0][row] = nearest[0][row].max(cosine);
+                nearest[1][column] = nearest[1][column].max(cosine);
             }
-            most = most.max(f32::from(sketch.weight) / FULL_WEIGHT * (1.0 - nearest));
+        }
+        let mut most = [0.0_f32; 2];
+        for (most, words, nearest) in izip!(&mut most, phrases, &nearest) {
+            for (word, nearest) in zip(words, nearest) {
+                let weight = self.get(word.id)?.map_or(FULL_WEIGHT, |it| it.weight.into());
+                *most = most.max(weight / FULL_WEIGHT * (1.0 - nearest));
+            }
         }
         Ok(most)
     }

@@ -13,10 +13,17 @@ const SECTION: &str = "traits";
 const FUNCTION_WORD_SHARE: f64 = 0.001;
 
 /// In a small corpus topic words are frequent too, so only this many words can be function words.
-const MOST_FUNCTION_WORDS: WordId = 100;
+const MAX_FUNCTION_WORDS: WordId = 100;
+
+/// In a tiny one even those are mostly topic words, unless they occur this often or are this short.
+const FUNCTION_WORD_COUNT: u64 = 300;
+const FUNCTION_WORD_LETTERS: usize = 2;
+
+/// These first words are function words in any corpus.
+const MIN_FUNCTION_WORDS: WordId = 10;
 
 /// Shorter words that differ in their last letter are often unrelated.
-const LEAST_LETTERS: usize = 5;
+const MIN_LETTERS: usize = 5;
 
 /// One word's row in the table.
 #[repr(C)]
@@ -73,10 +80,10 @@ impl Word {
         f32::from(self.rarity) / 40.0
     }
 
-    /// The logarithm of its share of the corpus.
+    /// Its share of the corpus.
     #[inline]
-    pub fn log_frequency(&self) -> f32 {
-        f32::from(self.rarity) * -std::f32::consts::LN_2 / 4.0
+    pub fn frequency(&self) -> f32 {
+        (f32::from(self.rarity) / -4.0).exp2()
     }
 }
 
@@ -103,7 +110,8 @@ impl Traits {
 
         let word = |(id, folded): (WordId, u32)| {
             let (text, kind) = (vocabulary.word(id)?, vocabulary.kind(id)?);
-            let share = vocabulary.count(id)?.max(1) as f64 / tokens.max(1) as f64;
+            let count = vocabulary.count(id)?;
+            let share = count.max(1) as f64 / tokens.max(1) as f64;
             let is_clitic = matches!(kind, Kind::Enclitic | Kind::Proclitic);
             let morphology::Form { stem, skeleton, unprefixed, start, ending, is_adverb } =
                 forms[folded as usize];
@@ -116,10 +124,7 @@ impl Traits {
                 (Word::CAPITALISED, text.starts_with(char::is_uppercase)),
                 (Word::HYPHENATED, kind == Kind::Word && text.contains('-')),
                 (Word::NEGATION, negators.contains(distinct.word(folded))),
-                (
-                    Word::FUNCTION,
-                    is_clitic || id < MOST_FUNCTION_WORDS && share >= FUNCTION_WORD_SHARE,
-                ),
+                (Word::FUNCTION, is_clitic || is_function_word(id, text, count, share)),
             ];
             let flags = flags.iter().filter(|(_, is_set)| *is_set).map(|(flag, _)| flag).sum();
             Ok(Word {
@@ -161,7 +166,7 @@ impl Traits {
         let trunk = |word: &Word| self.text(word).chars().take(longest - 1).skip(1);
         one.skeleton == other.skeleton
             || one.start == other.start
-                && longest >= LEAST_LETTERS
+                && longest >= MIN_LETTERS
                 && !one.is(Word::NUMBER)
                 && trunk(one).eq(trunk(other))
     }
@@ -175,4 +180,11 @@ impl Traits {
         }
         Ok(())
     }
+}
+
+fn is_function_word(rank: WordId, text: &str, count: u64, share: f64) -> bool {
+    let is_proven = rank < MIN_FUNCTION_WORDS
+        || count >= FUNCTION_WORD_COUNT
+        || text.chars().count() <= FUNCTION_WORD_LETTERS;
+    rank < MAX_FUNCTION_WORDS && share >= FUNCTION_WORD_SHARE && is_proven
 }

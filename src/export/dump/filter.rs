@@ -2,19 +2,27 @@
 
 use std::borrow::Cow;
 
-use super::DumpOptions;
+use itertools::{Itertools, iproduct};
+
+use super::{DumpFormat, DumpOptions};
 use crate::graph::PhraseId;
 use crate::index::Index;
 use crate::query::{Paraphrase, Rank};
 use crate::store::Checked;
 use crate::text::Tokens;
+use crate::words::Word;
 use crate::{Error, Relation, Result};
+
+/// The least score of a search synonym that [keeps the subject](Filter::keeps_subject).
+const MIN_SCORE_FOR_SUBJECT: f32 = 0.25;
 
 /// What a row needs when the user has asked for no floor.
 #[derive(Clone, Copy)]
 enum Standard {
     Anything,
     LikelyScore,
+    /// That, or [`Filter::keeps_subject`]. A search engine does not mind grammar.
+    SameSubject,
     /// For the methods whose scores are not chances.
     SameMeaning,
 }
@@ -43,6 +51,7 @@ impl<'a> Filter<'a> {
         }
         let standard = match pivoting {
             _ if all || min_score.is_some() || rank == Rank::Probability => Standard::Anything,
+            Some(_) if options.format == DumpFormat::Solr => Standard::SameSubject,
             Some(_) => Standard::LikelyScore,
             None => Standard::SameMeaning,
         };
@@ -73,16 +82,22 @@ impl<'a> Filter<'a> {
         row.probability >= self.min_probability
             && match self.standard {
                 Standard::Anything => true,
-                Standard::LikelyScore => row.score >= DumpOptions::DEFAULT_MIN_SCORE,
+                Standard::LikelyScore | Standard::SameSubject => {
+                    row.score >= DumpOptions::DEFAULT_MIN_SCORE
+                }
                 Standard::SameMeaning => row.relation == Relation::Equivalent,
             }
     }
 
     /// The rows that pass. Most often they are the first ones, and need no copy.
-    pub fn apply<'r>(&mut self, rows: &'r [Paraphrase]) -> Checked<Cow<'r, [Paraphrase]>> {
+    pub fn apply<'r>(
+        &mut self,
+        phrase: PhraseId,
+        rows: &'r [Paraphrase],
+    ) -> Checked<Cow<'r, [Paraphrase]>> {
         let mut kept = Cow::Borrowed(&rows[..0]);
         for (at, row) in rows.iter().enumerate() {
-            match self.admits_row(row)? {
+            match self.admits_row(phrase, row)? {
                 true if kept.len() == at => kept = Cow::Borrowed(&rows[..=at]),
                 true => kept.to_mut().push(row.clone()),
                 false => {}
@@ -91,13 +106,29 @@ impl<'a> Filter<'a> {
         Ok(kept)
     }
 
-    fn admits_row(&mut self, row: &Paraphrase) -> Checked<bool> {
+    fn admits_row(&mut self, phrase: PhraseId, row: &Paraphrase) -> Checked<bool> {
         if row.probability < self.min_probability || !self.admits_phrase(row.id, &row.text)? {
             return Ok(false);
         }
-        let is_admitted = self.admits_pair(row);
+        let is_admitted = self.admits_pair(row)
+            || matches!(self.standard, Standard::SameSubject) && self.keeps_subject(phrase, row)?;
         self.held_back += u64::from(!is_admitted);
         Ok(is_admitted)
+    }
+
+    /// Whether a search for the row is unlikely to stray. A single word brings its other senses
+    /// along, but another spelling has none, and "batch rename" stays close to "bulk rename".
+    fn keeps_subject(&self, phrase: PhraseId, row: &Paraphrase) -> Checked<bool> {
+        if row.score < MIN_SCORE_FOR_SUBJECT || row.relation == Relation::Spelling {
+            return Ok(row.score >= MIN_SCORE_FOR_SUBJECT);
+        }
+        let content = |id| -> Checked<Vec<Word>> {
+            let words = self.index.graph.phrase(id)?.words;
+            let words = words.map(|word| self.index.words.traits.get(word));
+            words.filter_ok(|word| !word.is(Word::PUNCTUATION) && !is_small(word)).collect()
+        };
+        let (old, new) = (content(phrase)?, content(row.id)?);
+        Ok(old.len().min(new.len()) > 1 && iproduct!(&old, &new).any(|(a, b)| a.stem == b.stem))
     }
 
     /// Words as people count them: "e-mail" is one. In Chinese or Thai, each token is one.
@@ -112,4 +143,9 @@ impl<'a> Filter<'a> {
         };
         (0..self.tokens.len()).map(|at| self.tokens.get(at).span.start).filter(begins_word).count()
     }
+}
+
+/// Such as "the" or "of". In a product's own text, "file" is as frequent as they are.
+fn is_small(word: &Word) -> bool {
+    word.is(Word::FUNCTION) && word.letters <= 3
 }

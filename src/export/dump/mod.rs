@@ -144,7 +144,7 @@ impl<'a> Dump<'a> {
             if rows.is_empty() || !index.checked(self.finds(&mut lookup, &text, id))? {
                 continue;
             }
-            let paraphrases = &*index.checked(filter.apply(rows))?;
+            let paraphrases = &*index.checked(filter.apply(id, rows))?;
             if !paraphrases.is_empty() {
                 let entry = Entry { id, text: &text, paraphrases };
                 let written = index.checked(layout.write(&mut piece.bytes, entry))?;

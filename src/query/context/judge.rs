@@ -2,23 +2,18 @@
 
 use super::company::Company;
 use super::fluency::Fluency;
+use super::rivals::compare;
 use super::wider::Wider;
 use super::{Signals, Slot};
-use crate::graph::{Phrase, PhraseId};
+use crate::graph::{NeighbourProfile, Phrase, PhraseId};
 use crate::index::Index;
 use crate::paraphrase::{Ranked, Shortlists, chance, compare_wording, flag, log_odds};
 use crate::store::Checked;
 use crate::text::WordId;
 use crate::words::{Meaning, Word};
 
-/// The rows that a candidate is compared with, so that no score depends on `--top`.
-pub(crate) const LEADERS: usize = 8;
-
 /// The surprise of a word that the corpus lacks.
 const UNKNOWN_SURPRISE: f32 = 2.5;
-
-/// A margin over another form counts up to this.
-const MAX_FORM_MARGIN: f32 = 5.0;
 
 /// A candidate in its place.
 #[derive(Clone, Copy, Debug)]
@@ -36,15 +31,26 @@ pub(crate) struct Fit {
     /// `None` if the index knows nothing of sentences.
     pub(super) signals: Option<Signals>,
     /// Equal for candidates that are forms of one another.
-    family: u64,
+    pub(super) family: u64,
+}
+
+impl Fit {
+    /// Whether the language model has never seen the candidate after the word before the place.
+    pub fn is_new_after_its_neighbour(&self) -> bool {
+        // Without a language model every bond is 0.
+        self.signals.is_some_and(|signals| signals.seen_left == 0.0 && signals.left_bond != 0.0)
+    }
 }
 
 /// Judges one place at a time, reusing its memory. Each thread has its own.
 pub(crate) struct Judge<'a> {
     index: &'a Index,
     shortlists: Shortlists<'a>,
+    neighbours: NeighbourProfile<'a>,
     phrase_words: Vec<Word>,
     candidate_words: Vec<Word>,
+    /// For each fit.
+    meanings: Vec<Meaning<'a>>,
 }
 
 /// What is known of one place.
@@ -60,8 +66,15 @@ struct Evidence<'a, 's> {
 
 impl<'a> Judge<'a> {
     pub fn new(index: &'a Index) -> Self {
-        let (phrase_words, candidate_words) = Default::default();
-        Self { index, shortlists: Shortlists::new(index.tables()), phrase_words, candidate_words }
+        let (neighbours, phrase_words, candidate_words, meanings) = Default::default();
+        Self {
+            index,
+            shortlists: Shortlists::new(index.tables()),
+            neighbours,
+            phrase_words,
+            candidate_words,
+            meanings,
+        }
     }
 
     /// Replaces the contents of `fits` with one for each of the first `rows` of the list of
@@ -74,11 +87,12 @@ impl<'a> Judge<'a> {
         fits: &mut Vec<Fit>,
     ) -> Checked<()> {
         fits.clear();
+        self.meanings.clear();
         let mut evidence = self.gather(slot, phrase)?;
         for &row in rows {
             fits.push(self.measure(slot, &mut evidence, row)?);
         }
-        compare(fits);
+        compare(fits, &self.meanings);
         for Fit { signals, score, .. } in fits {
             if let Some(signals) = signals {
                 *score = chance(signals.alone + signals.log_odds());
@@ -94,6 +108,7 @@ impl<'a> Judge<'a> {
         let Index { graph, words, language_model, topics, .. } = self.index;
         let phrase = graph.phrase(phrase)?;
         words.traits.of(phrase.words, &mut self.phrase_words)?;
+        self.neighbours.load(phrase.details(|_, _| {})?);
         // The edge of the sentence is no surprise.
         let surprise = |neighbour: Option<&Option<WordId>>| match neighbour {
             Some(Some(id)) => words.traits.get(*id).map(|word| word.surprise()),
@@ -165,6 +180,10 @@ impl<'a> Judge<'a> {
         words.traits.of(candidate.words, &mut self.candidate_words)?;
         let wording = compare_wording(&words.traits, &self.phrase_words, &self.candidate_words);
         let rarest = topics.as_ref().zip(evidence.phrase.words.max().zip(candidate.words.max()));
+        let likeness = self.neighbours.compare(candidate.details(|_, _| {})?);
+        let meaning = words.sketches.of(&self.candidate_words)?;
+        let close_meaning = evidence.meaning.cosine(&meaning);
+        self.meanings.push(meaning);
         let probability = { row.probability }.ln();
         Ok(Signals {
             alone: log_odds(row.score),
@@ -172,8 +191,13 @@ impl<'a> Judge<'a> {
             reverse_probability: probability + evidence.shared.occurrences
                 - candidate.count()?.ln(),
             candidate_ambiguity: ambiguity(candidate)?,
+            phrase_rarity: wording.core_rarity,
+            new_rarity: wording.candidate_rarity,
             long_candidate: wording.several_words,
-            close_meaning: evidence.meaning.cosine(&words.sketches.of(&self.candidate_words)?),
+            close_meaning,
+            close_neighbours: likeness.cosines[0].min(likeness.cosines[1]),
+            close_content: likeness.content,
+            company_covered: likeness.covered,
             changed_edges: wording.changed_edges(),
             changed_function_words: wording.function_lost + wording.function_added,
             changed_inflection: wording.other_inflection,
@@ -185,27 +209,4 @@ impl<'a> Judge<'a> {
 
 fn ambiguity(phrase: Phrase) -> Checked<f32> {
     Ok((phrase.translations.max(1) as f32 / phrase.count()?.max(1.0)).ln())
-}
-
-/// Fills in the signals that compare each candidate with the first ones.
-fn compare(fits: &mut [Fit]) {
-    let leaders = fits[..fits.len().min(LEADERS)].to_vec();
-    let total = leaders.iter().map(|fit| fit.score).sum::<f32>().max(f32::MIN_POSITIVE);
-    let mean = |signal: fn(&Signals) -> f32| -> f32 {
-        let weighed = |fit: &Fit| Some(signal(fit.signals.as_ref()?) * fit.score / total);
-        leaders.iter().filter_map(weighed).sum()
-    };
-    let (fluency, sense) = (mean(|it| it.fluency), mean(|it| it.sense));
-    for Fit { signals, family, row, .. } in fits {
-        let Some(signals) = signals else { return };
-        signals.alone_lead = signals.alone - log_odds(leaders[0].score);
-        signals.fluency_lead = signals.fluency - fluency;
-        signals.sense_lead = signals.sense - sense;
-        let forms = leaders.iter().filter(|it| it.family == *family && it.row != *row);
-        if let Some(rival) = forms.map(|it| it.gain).reduce(f32::max) {
-            signals.has_other_form = 1.0;
-            signals.form_margin =
-                (signals.fluency - rival).clamp(-MAX_FORM_MARGIN, MAX_FORM_MARGIN);
-        }
-    }
 }

@@ -5,22 +5,24 @@ mod fluency;
 mod judge;
 mod linking;
 mod occurrence;
+mod rivals;
 mod sentence;
 mod signals;
 mod slot;
 mod splice;
 mod wider;
 
-pub(crate) use self::judge::{Fit, Judge, LEADERS};
+pub(crate) use self::judge::{Fit, Judge};
 pub(crate) use self::linking::Linking;
 pub(crate) use self::occurrence::{Finder, Occurrence};
+pub(crate) use self::rivals::LEADERS;
 pub(crate) use self::sentence::Sentence;
 pub(super) use self::signals::Signals;
 pub(crate) use self::slot::Slot;
 use super::{Paraphrase, Rank, Searcher, Signal, explain, reasons};
 use crate::index::Index;
 use crate::paraphrase::lists::LONG_LIST;
-use crate::paraphrase::{Ranked, sort};
+use crate::paraphrase::{Cutoff, Ranked, sort};
 use crate::store::Checked;
 use crate::{Error, Result};
 
@@ -67,12 +69,15 @@ impl Searcher<'_> {
         let Some(phrase) = lookup.find_query(&phrase)? else { return Ok(&[]) };
 
         let candidates = ranking.uncut(phrase, options.top.max(LONG_LIST))?;
+        let guesses = Cutoff::BestGuesses.count(candidates);
         judge.judge(&Slot::new(index, sentence, span), phrase, candidates, fits)?;
         rows.clear();
         rows.extend(fits.iter().map(|fit| Ranked { score: fit.score, ..fit.row }));
+        // A sentence that suits none of the best guesses still gets one.
+        let is_guessing = options.min_score.is_none() && guesses > 0;
         sort(rows);
-        let paraphrases =
-            answer.spell(phrase, &rows[..ranking.cutoff.count(rows).min(options.top)])?;
+        let shown = ranking.cutoff.count(rows).max(is_guessing.into());
+        let paraphrases = answer.spell(phrase, &rows[..shown.min(options.top)])?;
 
         if options.explain {
             explain::explain(index, ranking, phrase, paraphrases)?;

@@ -25,12 +25,22 @@ signals! {
     ambiguity,
     /// The same for the candidate.
     candidate_ambiguity,
+    /// The surprise of the phrase's rarest word, in tens of bits.
+    phrase_rarity,
+    /// The same for the candidate.
+    new_rarity,
     /// 1 if the phrase has several words.
     long_phrase,
     /// 1 if the candidate has.
     long_candidate,
     /// The cosine of their meanings.
     close_meaning,
+    /// The cosine of their neighbours in the corpus, on the weaker side.
+    close_neighbours,
+    /// That of the content words among those.
+    close_content,
+    /// The share of the phrase's neighbours that the candidate has too.
+    company_covered,
     /// The function words at an edge that differ.
     changed_edges,
     /// All the function words that differ.
@@ -92,6 +102,14 @@ signals! {
     cues,
     /// Their mean surprise, in tens of bits. It is high for a subject that the corpus seldom has.
     strangeness,
+
+    /// The highest score among the first rows, each times how far its meaning is from the
+    /// candidate's. It is high for a phrase with another sense, as "lender" is beside "shore".
+    rival_sense,
+    /// The mean lead in `sense` of the other first rows that have the candidate's meaning.
+    allied_sense,
+    /// The same in `fluency`.
+    allied_fluency,
 
     /// The longer phrases around the place that the index has.
     wider,
