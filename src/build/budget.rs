@@ -3,8 +3,9 @@
 use std::path::Path;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
-use sysinfo::{MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, RefreshKind, System};
+use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 
+use super::cgroup;
 use crate::corpus::{Corpus, Found};
 use crate::ingest::{self, Corpora, Extent, PivotExtent, Request, VocabularySize};
 use crate::store::Scratch;
@@ -118,22 +119,10 @@ fn guess_need(found: &Found) -> usize {
 
 /// Half of what this process may have. The rest is for the page cache and for others.
 fn default_memory() -> u64 {
-    const IF_UNKNOWN: u64 = 4 << 30;
+    const RAM_IF_UNKNOWN: u64 = 8 << 30;
     let ram = RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram());
-    System::new_with_specifics(ram).map_or(IF_UNKNOWN, |mut system| {
-        let cgroup = cgroup_limit(&mut system).unwrap_or(u64::MAX);
-        system.total_memory().min(cgroup) / 2
-    })
-}
-
-/// The lowest limit of this process' cgroup and of those above it.
-fn cgroup_limit(system: &mut System) -> Option<u64> {
-    let pid = sysinfo::get_current_pid().ok()?;
-    let only_this = ProcessesToUpdate::Some(&[pid]);
-    let _ = system.refresh_processes_specifics(only_this, false, ProcessRefreshKind::nothing());
-    let own = system.process(pid).and_then(|process| process.cgroup_limits());
-    // A container may show its own cgroup as the root, and hide the path to it.
-    Some(own.or_else(|| system.cgroup_limits())?.total_memory)
+    let installed = System::new_with_specifics(ram).map_or(RAM_IF_UNKNOWN, |it| it.total_memory());
+    installed.min(cgroup::memory_limit().unwrap_or(u64::MAX)) / 2
 }
 
 #[cfg(test)]

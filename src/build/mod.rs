@@ -1,6 +1,7 @@
 //! Which stages turn translations into an index, and in what order.
 
 mod budget;
+mod cgroup;
 mod links;
 mod options;
 mod sample;
