@@ -80,8 +80,8 @@ impl Destination {
 }
 
 impl Index {
-    /// Fails if the file was overwritten in place, as `cp` does, after it was opened. A rebuild or
-    /// a rename leaves an open index as it was.
+    /// Fails if the file was overwritten in place, as `cp` does, after it was opened. A rebuild,
+    /// a rename or `touch` leaves an open index as it was.
     ///
     /// Batches and dumps check this as they go. A program that keeps an index open can call it
     /// before each request, at the cost of one system call.

@@ -6,11 +6,11 @@ use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::Path;
 use std::sync::Arc;
-use std::time::SystemTime;
 
 use bytemuck::{Pod, Zeroable};
 use bytes::Bytes;
 
+use super::origin::{Origin, stamp};
 use super::section::BLOCK;
 use super::varint::{self, Reader};
 use super::{Array, AtomicFile, Checked, Damaged, Section, Sections};
@@ -93,29 +93,14 @@ impl Container {
         let bytes = Array::<u8>::mapped(&file).map_err(Error::io("map", path))?.into_bytes();
         let header = read_header(&bytes).map_err(|problem| Error::index(path, problem))?;
         let mut sections = read_sections(&bytes, &header).map_err(|damaged| damaged.at(path))?;
-        sections.origin = Some(Arc::new(Origin { file, stamp }));
+        sections.origin = Some(Arc::new(Origin::new(file, stamp, bytes, &sections)));
         Ok(sections)
     }
 }
 
-/// The file that sections are mapped from.
-pub(super) struct Origin {
-    file: File,
-    /// Its length and time of change when it was mapped.
-    stamp: (u64, SystemTime),
-}
-
-impl Sections {
-    /// Whether their file has been written to since it was mapped. It reads nothing from the map,
-    /// which may now reach past the file's end.
-    pub fn are_overwritten(&self) -> bool {
-        self.origin.as_ref().is_some_and(|origin| stamp(&origin.file).ok() != Some(origin.stamp))
-    }
-}
-
-fn stamp(file: &File) -> io::Result<(u64, SystemTime)> {
-    let about = file.metadata()?;
-    Ok((about.len(), about.modified()?))
+/// The sections of a file that is mapped already, none of whose blocks has been checked.
+pub(super) fn read_afresh(file: &Bytes) -> Option<Sections> {
+    read_sections(file, &read_header(file).ok()?).ok()
 }
 
 fn has_magic(file: &mut File) -> bool {

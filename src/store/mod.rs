@@ -7,6 +7,7 @@
 mod array;
 mod atomic;
 mod container;
+mod origin;
 mod ragged;
 mod records;
 mod replace;

@@ -11,7 +11,7 @@ use bytemuck::Pod;
 use bytes::Bytes;
 
 use super::Array;
-use super::container::Origin;
+use super::origin::Origin;
 use crate::Error;
 
 /// The bytes under one checksum.
@@ -60,6 +60,11 @@ impl Section {
     pub(super) fn stored(bytes: Bytes, checksums: Bytes) -> Self {
         let passed = (0..bytes.len().div_ceil(BLOCK * 64)).map(|_| AtomicU64::new(0)).collect();
         Self { bytes, checksums: Some(Arc::new(Checksums { expected: checksums, passed })) }
+    }
+
+    /// The stored checksums, if it is in a file.
+    pub(super) fn checksums(&self) -> &[u8] {
+        self.checksums.as_ref().map_or(&[], |checksums| &checksums.expected)
     }
 
     /// The length in bytes.
