@@ -261,6 +261,23 @@ fn attempts_that_get_further_are_not_counted() {
 }
 
 #[test]
+fn an_answer_that_ends_early_without_an_error_is_resumed() {
+    let server = Server::start("v1", |_, start| {
+        let (zip, Some(start)) = (zip(), start) else {
+            return [b"HTTP/1.1 200 OK\r\nConnection: close\r\n\r\n", &zip()[..50]].concat();
+        };
+        let end = zip.len().min(start + 200);
+        let range = format!("Content-Range: bytes {start}-{}/{}", end - 1, zip.len());
+        response(&format!("206 Partial Content\r\n{range}"), &zip[start..end])
+    });
+    let workspace = Workspace::new();
+    assert_eq!(server.fetch(&workspace, "TinyTalks", "de").status, Some(0));
+    assert!(
+        server.downloads()[..3] == [None, Some(50), Some(250)] && workspace.read(SAVED) == zip()
+    );
+}
+
+#[test]
 fn the_next_run_resumes_and_a_login_page_costs_nothing() {
     let server = Server::start("v1", |earlier, start| match earlier {
         0 => piece(start, 200),

@@ -72,8 +72,7 @@ impl Transfer<'_> {
             return Ok(());
         }
         let response = accepted(response)?;
-        let start = first_byte(&response, have);
-        let total = response.body().content_length().map(|rest| rest.saturating_add(start));
+        let (start, total) = extent(&response, have);
         let mut body = response.into_body().into_reader();
 
         // A login page must not cost the user what has arrived so far.
@@ -91,7 +90,9 @@ impl Transfer<'_> {
         loop {
             let len = body.read(&mut buffer).map_err(ureq::Error::from)?;
             if len == 0 {
-                return Ok(());
+                // A server may send only some of a range, or state no length and then hang up.
+                let is_whole = total == Some(self.part.len()) || is_present(&self.part.path);
+                return is_whole.then_some(()).ok_or(Failure::Passing(NOT_A_ZIP.into()));
             }
             file.write_all(&buffer[..len]).map_err(self.local())?;
             self.progress.advance(len as u64);
@@ -119,11 +120,15 @@ impl Transfer<'_> {
     }
 }
 
-/// Where in the file the body begins, which need not be the place that was `asked` for.
-fn first_byte(response: &Response<Body>, asked: u64) -> u64 {
+/// Where in the file the body begins, which need not be the place that was `asked` for, and the
+/// length of the whole file, if it is stated.
+fn extent(response: &Response<Body>, asked: u64) -> (u64, Option<u64>) {
+    if response.status() != StatusCode::PARTIAL_CONTENT {
+        return (0, response.body().content_length());
+    }
     let stated = || {
         let range = header(response, "content-range")?.strip_prefix("bytes ")?;
-        range.split_once('-')?.0.parse().ok()
+        Some((range.split_once('-')?.0.parse().ok()?, range.split_once('/')?.1.parse().ok()))
     };
-    if response.status() == StatusCode::PARTIAL_CONTENT { stated().unwrap_or(asked) } else { 0 }
+    stated().unwrap_or((asked, None))
 }
