@@ -391,7 +391,9 @@ fn a_dump_replaces_an_earlier_dump_of_any_index_in_any_format() {
 #[test]
 fn a_dump_replaces_nothing_else() {
     let workspace = with_cars();
-    let files: [&[u8]; 11] = [
+    let files: [&[u8]; 13] = [
+        b"the car\tthe auto\t0.75\t0.5\na car\tan auto\t0.25\t0.5\n",
+        b"0.25\n0.5\n0.75\n",
         b"notes",
         b"\n\n",
         b"\xff\x00binary",

@@ -17,6 +17,9 @@ use crate::text::Tokens;
 /// A file is judged by about so much of its text.
 const SAMPLE_BYTES: usize = 2 << 20;
 
+/// Lines in no order step back in the alphabet every other time.
+const MIN_PHRASES_PER_STEP_BACK: usize = 8;
+
 /// Whether the file is empty, or just as a dump of any index in any format would have written it.
 pub(super) fn is_dump(path: &Path, index: &Index) -> Result<bool> {
     if parquet::is_dump(path) {
@@ -25,11 +28,11 @@ pub(super) fn is_dump(path: &Path, index: &Index) -> Result<bool> {
     let Some(sample) = first_lines(path) else { return Ok(false) };
     let lines = || sample.lines();
     if let Some(pairs) = lines().map(tsv_pair).collect::<Option<Vec<_>>>() {
-        return Ok(!index.checked(are_translations(&pairs, index))?);
+        return Ok(are_in_order(&pairs) && !index.checked(are_translations(&pairs, index))?);
     }
     let mut meteor_entries = lines().tuples().peekable();
     Ok([is_json_entry, ppdb::is_rule, solr::is_rule].iter().any(|fits| lines().all(fits))
-        || meteor_entries.peek().is_some() && meteor_entries.all(|(first, _, _)| is_number(first)))
+        || meteor_entries.peek().is_some() && meteor_entries.all(is_meteor_entry))
 }
 
 /// `None` if they can't be read as text.
@@ -54,6 +57,17 @@ fn is_number(text: &str) -> bool {
 fn tsv_pair(line: &str) -> Option<[&str; 2]> {
     let (phrase, paraphrase, score, probability) = line.split('\t').collect_tuple()?;
     (is_number(score) && is_number(probability)).then_some([phrase, paraphrase])
+}
+
+fn is_meteor_entry((probability, phrase, paraphrase): (&str, &str, &str)) -> bool {
+    is_number(probability) && !(is_number(phrase) && is_number(paraphrase))
+}
+
+/// Whether the phrases follow the alphabet. Keys are spelt a little differently, so a few may not.
+fn are_in_order(pairs: &[[&str; 2]]) -> bool {
+    let phrases = pairs.iter().map(|[phrase, _]| phrase.to_lowercase()).dedup().collect_vec();
+    let steps_back = phrases.iter().tuple_windows().filter(|(one, next)| one > next).count();
+    MIN_PHRASES_PER_STEP_BACK * steps_back <= phrases.len()
 }
 
 /// A corpus with two columns of scores has a dump's shape, but the index knows only one of its sides.
