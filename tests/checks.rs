@@ -117,9 +117,35 @@ fn a_swap_is_found_in_part_of_a_file_and_across_tiny_ones() {
 }
 
 #[test]
+fn a_phrase_table_in_the_other_direction_is_an_error() {
+    let rows = sample("de").into_iter().zip(sample("en"));
+    let rows = rows.map(|(de, en)| format!("{de} ||| {en} ||| 0.5 0.5 0.5 0.5\n"));
+    let workspace = Workspace::new();
+    workspace.write("phrase-table", rows.sorted().collect::<String>());
+    let build = |source, pivot| ["build", "--src", source, "--pivot", pivot, "phrase-table"];
+    workspace.succeed(&build("en", "de"));
+    workspace.fail(&build("de", "en"), &["phrase-table, line", "swapped", "--link-order"]);
+}
+
+#[test]
+fn a_short_swapped_end_of_a_long_file_is_found() {
+    let [mut english, mut german] = ["en", "de"].map(|language| {
+        let lines = sample(language);
+        let joined = iproduct!(&lines[..64], &lines[64..128]);
+        joined.map(|(one, other)| format!("{one} {other}")).collect_vec()
+    });
+    english[3700..].swap_with_slice(&mut german[3700..]);
+    doubt(&corpus([("en", &english), ("de", &german)]), &["t.en, line 3", "swapped"]);
+}
+
+#[test]
 fn a_side_in_a_third_language_draws_a_warning() {
     let workspace = corpus([("en", &sample("fr")), ("de", &sample("de"))]);
     doubt(&workspace, &["t.en, line", "en side looks like French"]);
+    for (pivot, other) in [("fr", "en"), ("de", "de")] {
+        let workspace = corpus([("en", &sample("de")[..15]), (pivot, &sample(other)[15..30])]);
+        doubt(&workspace, &["t.en, line 1", "en side looks like German"]);
+    }
 }
 
 #[test]
@@ -133,7 +159,7 @@ fn markers_and_labels_are_no_translations() {
         ("__NULL__", "16 marked as missing"),
         ("Nachts _ _ NULL _ _", "16 marked as missing"),
         ("NaN", "16 marked as missing"),
-        ("None", "16 with a label"),
+        ("None", "16 marked as missing"),
         ("[not translated]", "16 with a label"),
     ] {
         let marked =
@@ -145,6 +171,14 @@ fn markers_and_labels_are_no_translations() {
 }
 
 #[test]
+fn a_sentence_that_stands_beside_many_longer_ones_is_no_translation() {
+    let (english, mut german) = (sample("en"), sample("de"));
+    german.iter_mut().step_by(4).for_each(|line| *line = "Kein Text da.".into());
+    let workspace = corpus([("en", &english), ("de", &german)]);
+    assert!(pass(&workspace).stderr.contains("with a label"));
+}
+
+#[test]
 fn a_column_of_labels_or_codes_is_refused() {
     let english = sample("en");
     let columns: [fn(usize) -> String; 3] = [
@@ -152,9 +186,9 @@ fn a_column_of_labels_or_codes_is_refused() {
         |n| format!("talk_{n}"),
         |n| (n * 7).to_string(),
     ];
-    for column in columns {
-        let other = (0..english.len()).map(column).collect_vec();
-        corpus([("en", &english), ("de", &other)]).fail(BUILD, &["t.en", "label or code"]);
+    for (column, len) in iproduct!(columns, [6, english.len()]) {
+        let other = (0..len).map(column).collect_vec();
+        corpus([("en", &english[..len]), ("de", &other)]).fail(BUILD, &["t.en", "label or code"]);
     }
 }
 
@@ -194,7 +228,9 @@ fn pieces_and_entities_give_the_index_of_the_plain_text() {
     }
 
     let split = german.iter().map(|line| line.replace('ü', " & uuml ; ")).collect_vec();
-    doubt(&corpus([("en", &english), ("de", &split)]), &["t.en, line", "entities"]);
+    let workspace = corpus([("en", &english), ("de", &split)]);
+    doubt(&workspace, &["t.en, line", "entities"]);
+    assert!(workspace.succeed(&["info"]).stdout.contains("cut out of its word"));
 }
 
 #[test]
@@ -226,6 +262,34 @@ fn a_missing_line_is_found_where_it_is() {
         doubt(&corpus([("en", &source[..2500]), ("de", &pivot)]), &["t.en", "translations"]);
     let line: usize = warning.rsplit(' ').next().unwrap().parse().unwrap();
     assert!(line.abs_diff(2330) <= 3, "{warning}");
+}
+
+#[test]
+fn supplied_links_do_not_hide_a_missing_line() {
+    let [mut source, mut pivot] = invented(1501);
+    // Every word gets a synonym.
+    source.iter_mut().step_by(2).for_each(|line| *line = line.replace(' ', "s "));
+    pivot.remove(1000);
+    let linked = |pairs: usize| {
+        let workspace = corpus([("en", &source[..pairs]), ("de", &pivot[..pairs])]);
+        workspace.write("c/t.align", "0-0 1-1 2-2 3-3\n".repeat(pairs));
+        workspace
+    };
+    let (clean, shifted) = (linked(1000), linked(1500));
+    assert!(!pass(&clean).stderr.contains("Linking"));
+    doubt(&shifted, &["t.en", "500 of the 1,500 pairs"]);
+    let rows = |workspace| dump(workspace).lines().sorted().map(String::from).collect_vec();
+    assert_eq!(rows(&shifted), rows(&clean));
+}
+
+#[test]
+fn a_word_or_tag_beside_one_sentence_marks_it_as_missing() {
+    let english = ["The ferry left at noon.", "Nobody saw the heron.", "Zero"].map(String::from);
+    for marker in ["None", "null", "<empty>", "__MISSING__"] {
+        let german = ["Die Fähre ging mittags.", marker, "null"].map(String::from);
+        let stderr = pass(&corpus([("en", &english), ("de", &german)])).stderr;
+        assert!(stderr.contains("2 used") && stderr.contains("1 marked as missing"), "{stderr}");
+    }
 }
 
 #[test]

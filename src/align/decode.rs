@@ -63,9 +63,13 @@ impl Decoder {
             inference,
             work,
             |(verdict, Stretch { rows, links, evidence })| {
-                let is_unrelated = verdicts[verdict].add(rows, evidence);
+                let is_unrelated = verdicts[verdict].add(rows.clone(), evidence);
                 progress.advance(links.len() as u64);
-                links.iter().try_for_each(|row| spool.push(if is_unrelated { &[] } else { row }))
+                rows.zip(links.iter()).try_for_each(|(row, found)| match corpus.supplied {
+                    _ if is_unrelated => spool.push(&[]),
+                    Some(supplied) => spool.push(&supplied[row]),
+                    None => spool.push(found),
+                })
             },
         )?;
         Ok(Aligned { links: spool.finish()?, verdicts })

@@ -66,7 +66,13 @@ pub fn align_files(
     let words = lexicons.each_ref().map(|side| side.words().collect::<Vec<_>>());
     let rows = 0..sentences[0].len();
     let files = std::slice::from_ref(&rows);
-    let corpus = Corpus { source: &sentences[0], pivot: &sentences[1], files, needs_links: true };
+    let corpus = Corpus {
+        source: &sentences[0],
+        pivot: &sentences[1],
+        files,
+        needs_links: true,
+        supplied: None,
+    };
     let mut aligned = align(&[corpus], [&words[0], &words[1]], settings, &scratch, progress)?;
     let aligned = aligned.pop().flatten().expect("the corpus needs links");
     Ok(Alignment { aligned, sentences, skips })

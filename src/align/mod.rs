@@ -38,6 +38,7 @@ use verdict::Verdict;
 pub use files::{Alignment, align_files};
 pub use gold::{Gold, Score};
 pub(crate) use memory::memory_needed;
+pub(crate) use verdict::seems_out_of_step;
 
 /// A pair with a longer sentence gets no links, since its cost is the product of the lengths.
 const MAX_SENTENCE_WORDS: usize = Limit::TO_ALIGN.tokens;
@@ -82,6 +83,8 @@ pub(crate) struct Corpus<'a> {
     pub files: &'a [Range<usize>],
     /// If not, it is only learnt from.
     pub needs_links: bool,
+    /// Links that it came with. They are kept wherever its lines are in step.
+    pub supplied: Option<&'a Ragged<Link>>,
 }
 
 /// What the aligner found in one corpus.

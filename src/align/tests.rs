@@ -80,6 +80,7 @@ fn run(
             pivot,
             files,
             needs_links,
+            supplied: None,
         })
         .collect();
     align_with(level, &corpora, [&words[0], &words[1]], settings, &Scratch::unlimited(), &())
@@ -156,7 +157,13 @@ fn tables_that_outgrow_the_budget_are_refused() {
     let [source, pivot] = &Invented::new(300).sides();
     let words: Vec<_> = (0..=COMPANION).map(|id| id.to_string()).collect();
     let (words, rows) = (words.iter().map(String::as_str).collect::<Vec<_>>(), 0..300);
-    let corpus = Corpus { source, pivot, files: std::slice::from_ref(&rows), needs_links: true };
+    let corpus = Corpus {
+        source,
+        pivot,
+        files: std::slice::from_ref(&rows),
+        needs_links: true,
+        supplied: None,
+    };
     let fits = |bytes: usize| {
         let scratch = Scratch::new(1 << 30, std::env::temp_dir());
         scratch.reserve(scratch.available() - bytes);

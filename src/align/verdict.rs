@@ -8,9 +8,10 @@ use std::ops::Range;
 
 use indicatif::HumanCount;
 
-use super::Sides;
 use super::inference::Inference;
 use super::matrix::Cell;
+use super::{Corpus, Sides};
+use crate::parallel::chunks_of;
 
 /// The rows that are judged together.
 pub(super) const STRETCH: usize = 100;
@@ -95,16 +96,22 @@ impl Verdict {
         format!("no links for {unrelated} pairs that seem out of step (as from line {line})")
     }
 
-    /// Adds the next stretch, and returns whether it is unrelated. If it says too little, as the
-    /// last few rows of a file do, it counts as the one before.
+    /// Adds the next stretch, and returns whether it is unrelated.
     pub(super) fn add(&mut self, rows: Range<usize>, evidence: Evidence) -> bool {
-        let is_unrelated = match evidence.is_unrelated() {
-            None if rows.len() < FEWEST_PAIRS => self.current_run.is_some(),
-            judged => judged.unwrap_or(false),
-        };
+        let judged = evidence.is_unrelated();
+        let turn = (judged == Some(true)).then(|| self.last.turn_before(&evidence)).flatten();
+        self.last = if rows.end < self.rows.end { evidence } else { Evidence::default() };
+        self.count(rows, judged, turn)
+    }
+
+    /// If a stretch was not `judged` for lack of rows, it counts as the one before. A new run begins
+    /// at `turn`, if that is known.
+    fn count(&mut self, rows: Range<usize>, judged: Option<bool>, turn: Option<usize>) -> bool {
+        let is_unrelated =
+            judged.unwrap_or(rows.len() < FEWEST_PAIRS && self.current_run.is_some());
         if is_unrelated {
-            let start = || self.last.turn_before(&evidence).unwrap_or(rows.start);
-            let run = self.current_run.as_ref().map_or_else(start, |run| run.start)..rows.end;
+            let start = self.current_run.as_ref().map(|run| run.start).or(turn);
+            let run = start.unwrap_or(rows.start)..rows.end;
             if run.len() > self.longest_run.len() {
                 self.longest_run = run.clone();
             }
@@ -113,7 +120,6 @@ impl Verdict {
         } else {
             self.current_run = None;
         }
-        self.last = if rows.end < self.rows.end { evidence } else { Evidence::default() };
         is_unrelated
     }
 }
@@ -156,7 +162,8 @@ impl Evidence {
     /// `None` if it says too little.
     fn is_unrelated(&self) -> Option<bool> {
         (self.0.len() >= FEWEST_PAIRS && self.telling() >= FEWEST_WORDS * self.0.len()).then(|| {
-            let signs = self.correlation().max(0.0) / ENOUGH_CORRELATION
+            let correlation = correlation(self.0.iter().map(|pair| pair.lens)).unwrap_or(0.0);
+            let signs = correlation.max(0.0) / ENOUGH_CORRELATION
                 + self.confirmed_share() / ENOUGH_CONFIRMED;
             signs < 1.0
         })
@@ -182,15 +189,29 @@ impl Evidence {
         self.0.iter().map(|pair| pair.confirmed).sum::<usize>() as f64
             / self.telling().max(1) as f64
     }
+}
 
-    /// That of the square roots of the lengths, which a few long sentences cannot sway.
-    fn correlation(&self) -> f64 {
-        let roots = || self.0.iter().map(|pair| pair.lens.map(|len| (len as f64).sqrt()));
-        let mean = |side: usize| roots().map(|pair| pair[side]).sum::<f64>() / self.0.len() as f64;
-        let means = [mean(0), mean(1)];
-        let moment = |a: usize, b: usize| -> f64 {
-            roots().map(|pair| (pair[a] - means[a]) * (pair[b] - means[b])).sum()
-        };
-        moment(0, 1) / (moment(0, 0) * moment(1, 1)).sqrt().max(1e-6)
-    }
+/// That of the square roots of the lengths, which a few long sentences cannot sway. `None` if the
+/// sentences of a side are equally long.
+fn correlation(lens: impl ExactSizeIterator<Item = Sides<usize>> + Clone) -> Option<f64> {
+    let roots = || lens.clone().map(|pair| pair.map(|len| (len as f64).sqrt()));
+    let means = [0, 1].map(|side| roots().map(|pair| pair[side]).sum::<f64>() / lens.len() as f64);
+    let moment = |a: usize, b: usize| -> f64 {
+        roots().map(|pair| (pair[a] - means[a]) * (pair[b] - means[b])).sum()
+    };
+    let spread = (moment(0, 0) * moment(1, 1)).sqrt();
+    (spread > 1e-6).then(|| moment(0, 1) / spread)
+}
+
+/// Whether the lengths alone are alarming. It costs next to nothing, and only aligning can confirm it.
+pub(crate) fn seems_out_of_step(corpus: &Corpus) -> bool {
+    Verdict::for_files(corpus.files).into_iter().any(|mut verdict| {
+        for rows in chunks_of(verdict.rows(), STRETCH) {
+            let lens = rows.clone().map(|row| corpus.pair(row).map(<[_]>::len));
+            let signs = correlation(lens).filter(|_| rows.len() >= FEWEST_PAIRS);
+            let is_unrelated = signs.map(|signs| signs < ENOUGH_CORRELATION / 2.0);
+            verdict.count(rows, is_unrelated, None);
+        }
+        verdict.is_alarming()
+    })
 }

@@ -1,6 +1,9 @@
-//! Gives links to the corpora that came without.
+//! Gives links to the corpora that came without, and takes them from lines that are out of step.
 
+use std::ops::Range;
 use std::path::PathBuf;
+
+use itertools::izip;
 
 use super::{BuildOptions, LanguageModelSource};
 use crate::align::{self, Settings};
@@ -31,41 +34,45 @@ pub(super) fn save_folder(options: &BuildOptions, found: &Found) -> Result<Optio
 /// Aligns each language's corpora together, and returns all warnings about them.
 pub(super) fn complete(
     corpora: &mut Corpora,
+    verbatim: bool,
     scratch: &Scratch,
     progress: &dyn Progress,
 ) -> Result<Vec<String>> {
     let Corpora { source, pivots, reports, warnings, .. } = corpora;
-    let languages: Vec<_> = pivots.iter_mut().filter(|language| lacks_links(language)).collect();
+    let mut languages = Vec::new();
+    for language in pivots {
+        let is_due = |bitext: &Bitext| {
+            bitext.links.is_none()
+                || !verbatim && align::seems_out_of_step(&text(bitext, &files(bitext), true))
+        };
+        let due: Vec<_> = language.bitexts.iter().map(is_due).collect();
+        languages.extend(due.contains(&true).then_some((language, due)));
+    }
     let (outer, inner): (&dyn Progress, &dyn Progress) =
         if languages.len() > MAX_LANGUAGES_SHOWN { (progress, &()) } else { (&(), progress) };
     outer.stage(&format!("Aligning {} languages", languages.len()), Some(languages.len() as u64));
     let mut doubts = Vec::new();
-    for language in languages {
-        doubts.extend(link(language, source, reports, scratch, inner)?);
+    for (language, due) in languages {
+        doubts.extend(link(language, &due, source, reports, scratch, inner)?);
         outer.advance(1);
     }
     warnings.extend(ingest::warnings(&doubts));
     Ok(std::mem::take(warnings))
 }
 
-/// Returns doubts about the lines that seem not to be translations. Strays go into `reports`.
+/// Aligns the bitexts that are `due`, and returns doubts about the lines that seem not to be
+/// translations. Strays go into `reports`.
 fn link(
     language: &mut PivotLanguage,
+    due: &[bool],
     source: &Vocabulary,
     reports: &mut [CorpusReport],
     scratch: &Scratch,
     progress: &dyn Progress,
 ) -> Result<Vec<Doubt>> {
-    let rows =
-        |bitext: &Bitext| bitext.origins.corpora().iter().map(|it| it.rows.clone()).collect();
-    let files: Vec<Vec<_>> = language.bitexts.iter().map(rows).collect();
-    let texts = language.bitexts.iter().zip(&files).map(|(bitext, files)| align::Corpus {
-        source: &bitext.source,
-        pivot: &bitext.pivot,
-        files,
-        needs_links: bitext.links.is_none(),
-    });
-    let texts: Vec<_> = texts.collect();
+    let files: Vec<_> = language.bitexts.iter().map(files).collect();
+    let texts = izip!(&language.bitexts, &files, due);
+    let texts: Vec<_> = texts.map(|(bitext, files, &is_due)| text(bitext, files, is_due)).collect();
     let words = [words(source)?, words(&language.vocabulary)?];
     let results = align::align(&texts, [&words[0], &words[1]], SETTINGS, scratch, progress)?;
     let mut doubts = Vec::new();
@@ -86,8 +93,13 @@ fn link(
     Ok(doubts)
 }
 
-fn lacks_links(language: &PivotLanguage) -> bool {
-    language.bitexts.iter().any(|bitext| bitext.links.is_none())
+fn files(bitext: &Bitext) -> Vec<Range<usize>> {
+    bitext.origins.corpora().iter().map(|corpus| corpus.rows.clone()).collect()
+}
+
+fn text<'a>(bitext: &'a Bitext, files: &'a [Range<usize>], needs_links: bool) -> align::Corpus<'a> {
+    let Bitext { source, pivot, links, .. } = bitext;
+    align::Corpus { source, pivot, files, needs_links, supplied: links.as_ref() }
 }
 
 fn words(vocabulary: &Vocabulary) -> Checked<Vec<&str>> {

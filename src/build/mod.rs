@@ -118,7 +118,7 @@ impl Stages<'_> {
         let scratch = &budget.scratch;
         let mut sections = Sections::default();
         let lm_order = self.model_language(&corpora, &mut sections)?;
-        let warnings = links::complete(&mut corpora, scratch, progress)?;
+        let warnings = links::complete(&mut corpora, options.verbatim, scratch, progress)?;
         if let Some(folder) = save_folder {
             progress.stage("Saving links", None);
             folder.save(&corpora)?;

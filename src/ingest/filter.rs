@@ -63,7 +63,7 @@ impl Judge {
 }
 
 /// In letters. A character of Chinese, Japanese or Korean says about as much as two or three.
-fn length(text: &str) -> usize {
+pub(super) fn length(text: &str) -> usize {
     // By the first byte of each character in UTF-8: 0xe3 to 0xed begin U+3000 to U+D7FF.
     let half_letters = |byte: u8| match byte {
         0x80..=0xbf => 0,

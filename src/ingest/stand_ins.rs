@@ -5,6 +5,7 @@
 use hashbrown::{HashMap, HashSet};
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::filter::length;
 use crate::text::{Tokens, is_listed};
 
 pub(super) const MISSING: &str = "marked as missing";
@@ -19,7 +20,8 @@ const MARKERS: [&str; 8] = ["NULL", "NaN", "nan", "\\N", "<NA>", "#N/A", "#VALUE
 /// Markers that are also words.
 const DOUBTFUL_MARKERS: &str = "none null nil na n/a undefined todo tbd";
 
-const MAX_LABEL_TOKENS: usize = 5;
+/// No stand-in is longer.
+const MAX_TOKENS: usize = 8;
 const MAX_LABEL_WORDS: usize = 2;
 
 /// The words that make a sentence with a final mark, and without one.
@@ -33,16 +35,31 @@ const WINDOW: usize = 1024;
 const MIN_USES: usize = 8;
 const MAX_PAIRS_PER_USE: usize = 50;
 
+/// So many labels or codes are enough if they are in most pairs.
+const MIN_COLUMN_LEN: usize = 4;
+
 pub(super) fn is_marked_missing([source, pivot]: [&Tokens; 2]) -> bool {
     let is_marker = |text: &str| MARKERS.contains(&text) || text.contains(TED_MARKER);
-    // As a source, it is a label of many programs.
-    is_marker(source.end_to_end()) || is_marker(pivot.end_to_end()) || pivot.end_to_end() == "N/A"
+    // As a source, `N/A` is a label of many programs.
+    [(source, pivot), (pivot, source)].iter().any(|(own, other)| {
+        let text = own.end_to_end();
+        is_marker(text) || own.len() <= MAX_TOKENS && may_be_marker(text) && is_sentence(other)
+    }) || pivot.end_to_end() == "N/A"
+}
+
+/// Whether it is a marker if it stands beside a sentence: `None`, `<empty>` or `__MISSING__`.
+fn may_be_marker(text: &str) -> bool {
+    let is_within = |(open, close)| text.starts_with(open) && text.ends_with(close);
+    is_listed(DOUBTFUL_MARKERS, text)
+        || [('<', '>'), ('_', '_')].into_iter().any(is_within) && text.contains(char::is_alphabetic)
 }
 
 /// What makes a side a stand-in, if other pairs have the like.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Suspicion {
-    /// The hash of a doubtful marker, or of a word or two beside a sentence.
+    /// The hash of each side that is short enough to be a stand-in.
+    texts: [Option<u64>; 2],
+    /// That of a doubtful marker, or of a side that is much shorter than the sentence beside it.
     label: Option<u64>,
     /// A number, key or address stands beside words.
     has_code: bool,
@@ -52,9 +69,13 @@ impl Suspicion {
     #[inline]
     pub fn of([source, pivot]: [&Tokens; 2]) -> Self {
         let sides = [(pivot, source), (source, pivot)];
-        let label = sides.iter().find(|(own, other)| is_label(own, other));
+        let texts = sides.map(|(own, _)| {
+            (own.len() <= MAX_TOKENS).then(|| xxh3_64(own.end_to_end().as_bytes()))
+        });
+        let mut suspects = sides.iter().zip(texts);
         Self {
-            label: label.map(|(own, _)| xxh3_64(own.end_to_end().as_bytes())),
+            texts,
+            label: suspects.find_map(|((own, other), text)| text.filter(|_| is_label(own, other))),
             has_code: sides.iter().any(|(own, other)| is_code(own) && is_prose(other)),
         }
     }
@@ -84,7 +105,7 @@ impl StandIns {
         }
         let (window, pairs, mut codes) = (&mut self.window, batch.len(), 0);
         window.pairs += pairs;
-        for Suspicion { label, has_code } in batch {
+        for Suspicion { label, has_code, .. } in batch {
             codes += usize::from(has_code);
             let Some(label) = label else { continue };
             let uses = window.label_uses.entry(label).or_default();
@@ -94,20 +115,25 @@ impl StandIns {
             }
         }
         window.codes += codes;
-        self.codes_stand_in = 2 * codes > pairs && window.codes >= MIN_USES;
+        self.codes_stand_in = 2 * codes > pairs && window.codes >= MIN_COLUMN_LEN;
+
+        let recurring = || window.label_uses.iter().filter(|&(_, &uses)| uses > 1);
+        let labelled: usize = recurring().map(|(_, uses)| uses).sum();
+        if 2 * labelled > window.pairs && labelled >= MIN_COLUMN_LEN {
+            self.labels.extend(recurring().map(|(label, _)| label));
+        }
     }
 
     /// Whether a pair of the last batch has a stand-in.
-    pub fn confirm(&self, Suspicion { label, has_code }: Suspicion) -> bool {
-        has_code && self.codes_stand_in || label.is_some_and(|label| self.labels.contains(&label))
+    pub fn confirm(&self, Suspicion { texts, has_code, .. }: Suspicion) -> bool {
+        has_code && self.codes_stand_in || texts.iter().flatten().any(|it| self.labels.contains(it))
     }
 }
 
-#[inline]
 fn is_label(own: &Tokens, other: &Tokens) -> bool {
-    own.len() <= MAX_LABEL_TOKENS
-        && (is_listed(DOUBTFUL_MARKERS, own.end_to_end())
-            || words(own) <= MAX_LABEL_WORDS && !has_final_mark(own) && is_sentence(other))
+    let is_term = words(own) <= MAX_LABEL_WORDS && !has_final_mark(own);
+    let is_outgrown = length(other.end_to_end()) > 2 * length(own.end_to_end());
+    is_listed(DOUBTFUL_MARKERS, own.end_to_end()) || (is_term || is_outgrown) && is_sentence(other)
 }
 
 /// Whether it is only numbers, or one field such as `doc_17` or `menu.open`.

@@ -7,7 +7,7 @@ use super::check::Sample;
 use super::draft::{Content, DraftPart};
 use super::filter::{Fingerprint, Judge, UNTRANSLATED};
 use super::links::LinkCarrier;
-use super::mending::{Mender, has_entity};
+use super::mending::{CUT_ENTITY, Leftover, Mender, leftover_entity};
 use super::numbering::Language;
 use super::stand_ins::{MISSING, Suspicion, is_marked_missing};
 use crate::corpus::{Corpus, EMPTY, Kind, Limit, Link, Pair, Row, Skips, Weight};
@@ -32,7 +32,7 @@ impl<'a> SideReader<'a> {
     pub fn new(language: &'a Language, content: Content) -> Self {
         Self {
             tokenizer: language.tokenizer,
-            mender: (content != Content::Settled).then(Mender::default),
+            mender: (content != Content::Settled).then(|| Mender::new(&language.base)),
             tokens: Tokens::default(),
             lexicon: LexiconCache::new(&language.lexicon),
         }
@@ -119,6 +119,7 @@ impl<'a> Worker<'a> {
         match self.tokenize([row.source, row.pivot]) {
             Ok(()) => {
                 part.rows.push(table_row(row));
+                part.sample.add_usable(line, self.sides.each_ref().map(|side| &side.tokens));
                 self.keep(Note { line, ..Note::default() }, part);
             }
             Err(reason) => part.skips.note(line, reason),
@@ -130,6 +131,13 @@ impl<'a> Worker<'a> {
         let [source, pivot] = &self.sides;
         let tokens = [&source.tokens, &pivot.tokens];
         let mut note = Note { line, ..Note::default() };
+        let entity = tokens.iter().filter_map(|it| leftover_entity(it.end_to_end())).max();
+        if let Some(entity) = entity.filter(|_| source.mender.is_some()) {
+            part.sample.add_entity(line);
+            if entity == Leftover::Letter {
+                return Err(CUT_ENTITY);
+            }
+        }
         if !source.tokenizer.is_verbatim() {
             if is_marked_missing(tokens) {
                 return Err(MISSING);
@@ -147,9 +155,7 @@ impl<'a> Worker<'a> {
             });
             part.links.push(self.carrier.carry(links, tokens[0], tokens[1]).iter().copied());
         }
-        let has_entity =
-            source.mender.is_some() && tokens.iter().any(|it| has_entity(it.end_to_end()));
-        part.sample.add_usable(line, tokens, has_entity);
+        part.sample.add_usable(line, tokens);
         self.keep(note, part);
         Ok(())
     }
@@ -157,7 +163,8 @@ impl<'a> Worker<'a> {
     /// Whether skipping this pair speaks against its file.
     fn is_fault(&self, pair: Pair, reason: &str) -> bool {
         match reason {
-            MISSING => false,
+            // Entities have a warning of their own.
+            MISSING | CUT_ENTITY => false,
             EMPTY => pair.source.trim().is_empty() != pair.pivot.trim().is_empty(),
             UNTRANSLATED => !self.expects_copies && self.sides[0].tokens.len() >= MIN_COPIED_TOKENS,
             _ => true,

@@ -24,8 +24,8 @@ pub(super) const MIN_DETECTED_LEN: usize = 100;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Mismatch {
     Swapped,
-    /// The source is in a script that its language does not have, and which is not Latin.
-    Script(Lang),
+    /// The source is in another language, and its script or its translation confirms that.
+    Confirmed(Lang),
     Language {
         side: usize,
         found: Lang,
@@ -76,8 +76,16 @@ impl Languages {
             (stated.lang? != found && !stated.is_digraphic).then_some(found)
         };
         let is_alien = |script| script != Script::Latin && Some(script) != self.0[0].script;
+        // The English is on the other side, or both sides are the pivot language.
+        let lacks_english = |source: Lang| {
+            let is_telling =
+                |pivot| pivot == Lang::Eng || [Some(source), self.0[1].lang] == [Some(pivot); 2];
+            self.0[0].lang == Some(Lang::Eng) && reliable(&found[1]).is_some_and(is_telling)
+        };
         match [0, 1].map(other_language) {
-            [Some(found), _] if scripts[0].is_some_and(is_alien) => Some(Mismatch::Script(found)),
+            [Some(found), _] if scripts[0].is_some_and(is_alien) || lacks_english(found) => {
+                Some(Mismatch::Confirmed(found))
+            }
             [Some(found), _] => Some(Mismatch::Language { side: 0, found }),
             [None, found] => found.map(|found| Mismatch::Language { side: 1, found }),
         }

@@ -17,7 +17,9 @@ use crate::corpus::Corpus;
 /// A corpus with fewer pairs is judged again with the other small ones.
 const MIN_PAIRS_ALONE: u64 = 200;
 
-/// The most passages in a row that are taken to be like the one before.
+/// The passages in a row that are taken to be like the one before: one for so many of the streak,
+/// and so many at most.
+const STREAK_PER_GAP: u64 = 16;
 const MAX_GAP: u64 = 255;
 
 /// Judges the corpora of one pivot language while they are read.
@@ -101,7 +103,7 @@ impl<'a> Check<'a> {
         } else {
             let verdict = self.languages.examine(passage.texts());
             let len = if verdict == streak.verdict { streak.len } else { 0 };
-            *streak = Streak { verdict, len, to_pass_over: (len / 2).min(MAX_GAP) };
+            *streak = Streak { verdict, len, to_pass_over: (len / STREAK_PER_GAP).min(MAX_GAP) };
         }
         streak.len += 1;
         self.current.passages += 1;

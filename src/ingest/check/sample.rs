@@ -64,9 +64,8 @@ pub(in crate::ingest) struct Sample {
 }
 
 impl Sample {
-    pub fn add_usable(&mut self, line: u64, sides: [&Tokens; 2], has_entity: bool) {
+    pub fn add_usable(&mut self, line: u64, sides: [&Tokens; 2]) {
         self.pairs += 1;
-        self.entity_lines.extend(has_entity.then_some(line));
         let is_done = |it: &Passage| it.is_full() && it.pairs >= MIN_PAIRS_PER_PASSAGE;
         if self.passages.last().is_none_or(is_done) {
             self.passages.push(Passage { line, ..Passage::default() });
@@ -76,6 +75,10 @@ impl Sample {
         if !passage.is_full() {
             passage.add(sides);
         }
+    }
+
+    pub fn add_entity(&mut self, line: u64) {
+        self.entity_lines.push(line);
     }
 
     pub fn add_fault(&mut self, line: u64, reason: &'static str) {

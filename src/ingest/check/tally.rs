@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use indicatif::HumanCount;
 
 use super::languages::Mismatch;
-use crate::corpus::{Corpus, EMPTY};
+use crate::corpus::{Corpus, EMPTY, Kind};
 use crate::ingest::Doubt;
 use crate::ingest::filter::{UNEVEN, UNTRANSLATED};
 use crate::ingest::stand_ins::STAND_IN;
@@ -113,9 +113,13 @@ impl<'a> Tally<'a> {
     ) -> Result<Option<String>> {
         let (Place { corpus, line }, pivot) = (seen.first, &seen.first.corpus.pivot);
         let share = seen.count as f64 / self.passages as f64;
+        let remedy = match corpus.kind() {
+            Kind::PhraseTable { .. } => "name the other order with --link-order",
+            Kind::Text | Kind::LinkedText => "exchange them",
+        };
         let swap = format!(
             "the sides are swapped: the {source} side looks like {pivot}, and the {pivot} side like \
-             {source}; exchange them, or correct the language codes"
+             {source}; {remedy}, or correct the language codes"
         );
         let (side, found, min_passages) = match mismatch {
             Mismatch::Swapped if share >= REFUSED_SHARE => {
@@ -128,7 +132,7 @@ impl<'a> Tally<'a> {
                     is_no_stray.then(|| format!("in about {percent:.0}% of the text {swap}"))
                 );
             }
-            Mismatch::Script(found) => (0, found, 1),
+            Mismatch::Confirmed(found) => (0, found, 1),
             Mismatch::Language { side, found } => (side, found, MIN_PASSAGES[side]),
         };
         Ok((seen.count >= min_passages && share >= OTHER_LANGUAGE_SHARE).then(|| {
@@ -140,8 +144,8 @@ impl<'a> Tally<'a> {
     fn undecoded_entities(&self, pairs: u64) -> Option<String> {
         (pairs >= MIN_FAULTS && pairs as f64 >= STRAY_SHARE * self.pairs as f64).then(|| {
             format!(
-                "{} pairs have HTML entities that were cut into tokens or escaped twice, and are \
-                 read as words; decode them first",
+                "{} pairs have HTML entities that were cut into tokens or escaped twice, so they \
+                 are skipped or misread; decode the text before it is tokenised",
                 HumanCount(pairs)
             )
         })
