@@ -273,3 +273,18 @@ fn an_explanation_for_people_has_reasons_and_fits_a_terminal() {
     assert!(table.lines().all(|line| line.chars().count() <= 80), "{table}");
     assert!(!table.contains("phrase_count"));
 }
+
+#[test]
+fn a_compound_of_the_word_is_an_overlap() {
+    let workspace = built(
+        &[
+            (9, "error", "erreur", "0-0"),
+            (5, "errormessage", "erreur", "0-0"),
+            (5, "fault", "erreur", "0-0"),
+            (5, "message", "message", "0-0"),
+        ],
+        &[],
+    );
+    assert_eq!(answers(&workspace, "error", &[]), ["fault"]);
+    assert_eq!(answers(&workspace, "error", &["--keep", "overlaps"]).len(), 2);
+}

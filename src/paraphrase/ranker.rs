@@ -192,16 +192,18 @@ impl<'a> Ranker<'a> {
             }
             let difference = Difference::new(&self.phrase_words, &self.candidate_words[start..]);
             let relation = self.relations.of(&difference)?;
-            if !keep.admits(&words.traits, &difference, relation) {
+            let extends = relation.is_none() && self.relations.extends(&difference)?;
+            let admits = |keep: Keep| {
+                keep.admits(&words.traits, &difference, relation) && (keep.overlaps || !extends)
+            };
+            if !admits(keep) {
                 continue;
             }
             let family = Word::family(difference.candidate);
             let discounted = self.join.support[place].discounted;
             *self.families.entry(family).or_default() += discounted;
             // What `keep` adds must not change the other rows' scores.
-            if keep == Keep::default()
-                || Keep::default().admits(&words.traits, &difference, relation)
-            {
+            if keep == Keep::default() || admits(Keep::default()) {
                 best = best.max(discounted);
             }
             let usage = Usage::of(phrase, &self.scope)?;

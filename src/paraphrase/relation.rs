@@ -43,6 +43,9 @@ const APART: f32 = 0.45;
 /// Irregular forms differ in length by no more. Words that do are abbreviations: "info".
 const MAX_ENDING: u8 = 3;
 
+/// A shorter word may be a mere affix: "trash" and "trashcan" are the same.
+const MIN_COMPOUND_PART: u8 = 5;
+
 /// Shorter words are a letter apart by chance.
 const MIN_LETTERS: u8 = 4;
 
@@ -145,6 +148,30 @@ impl<'a> Relations<'a> {
         let are_forms = one.len() == other.len()
             && zip(one, other).all(|(one, other)| traits.are_forms(one, other));
         Ok(are_forms.then_some(Relation::Inflection))
+    }
+
+    /// Whether the candidate is the phrase's one word with more added, in a way that a
+    /// comparison of stems misses: "gespeichert werden" for "speichern", or a closed compound.
+    #[inline]
+    pub(super) fn extends(&mut self, difference: &Difference) -> Checked<bool> {
+        let ([word], Tables { words, vocabulary, .. }) = (difference.phrase, self.tables) else {
+            return Ok(false);
+        };
+        let [other] = difference.candidate else {
+            let word = self.usual(word)?;
+            for other in difference.candidate.iter().filter(|it| it.stem != word.stem) {
+                if self.of_words(&word, &self.usual(other)?)? == Some(Relation::Inflection) {
+                    return Ok(true);
+                }
+            }
+            return Ok(false);
+        };
+        if other.letters < word.letters.saturating_add(MIN_COMPOUND_PART) {
+            return Ok(false);
+        }
+        let [part, whole] = [word, other].map(|it| words.traits.text(it).to_lowercase());
+        let rest = whole.strip_prefix(&part).or_else(|| whole.strip_suffix(&part));
+        Ok(rest.map(|rest| vocabulary.find_usual(rest)).transpose()?.flatten().is_some())
     }
 
     /// "task force", "task-force" and "taskforce".

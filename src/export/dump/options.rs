@@ -75,7 +75,7 @@ impl DumpOptions {
     ///
     /// The floor applies where a score is such a chance: to [`Rank::Best`] on an index made by
     /// pivoting. From `dirt` and `cotrain`, a dump takes the rows that they hold to be equivalent.
-    pub const DEFAULT_MIN_SCORE: f32 = 0.72;
+    pub const DEFAULT_MIN_SCORE: f32 = 0.75;
 
     pub(super) fn check(&self) -> Result<()> {
         let problem = match self.min_probability {
