@@ -32,7 +32,7 @@ pub struct BuildOptions {
     pub language_model: LanguageModelSource,
     /// A folder in which to keep text and links, as a corpus that needs no aligning.
     pub save_links: Option<PathBuf>,
-    /// The bytes of memory to stay within. The default is half of the machine's or the container's.
+    /// The bytes of memory to stay within. The default is half of the machine's or the cgroup's.
     pub memory: Option<u64>,
     /// Where data goes that exceeds the memory. The default is the folder of the index.
     pub temp_dir: Option<PathBuf>,

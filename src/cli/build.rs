@@ -103,7 +103,7 @@ pub struct Args {
     #[command(flatten, next_help_heading = "Resources")]
     threads: ThreadsFlag,
 
-    /// The memory to stay within, such as 1G or 800M [default: half of the machine's or the container's]
+    /// The memory to stay within, such as 1G or 800M [default: half of the machine's or the cgroup's]
     #[arg(long, value_name = "SIZE")]
     memory: Option<ByteSize>,
 

@@ -13,7 +13,7 @@ use super::summary::grouped;
 
 const EXAMPLES: &str = "\
 Examples:
-  echo \"The situation is under control.\" | pivot rewrite
+  echo \"We must solve this problem quickly.\" | pivot rewrite
   pivot rewrite reviews.txt -n 3 --max-edits 1 --protect refund,\"credit card\"
   pivot rewrite reviews.txt -n 5 --seed 7 --format json
   pivot rewrite reviews.csv --column text > reviews.new.csv

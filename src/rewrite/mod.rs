@@ -5,7 +5,7 @@
 //!
 //! let index = pivot::Index::open("pivot.index")?;
 //! let mut rewriter = index.rewriter(&RewriteOptions { count: 3, ..Default::default() })?;
-//! for rewrite in rewriter.rewrite("The situation is under control.")? {
+//! for rewrite in rewriter.rewrite("We must solve this problem quickly.")? {
 //!     println!("{}", rewrite.text);
 //! }
 //! # Ok::<(), pivot::Error>(())
