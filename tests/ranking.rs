@@ -281,7 +281,7 @@ fn a_compound_of_the_word_is_an_overlap() {
             (9, "error", "erreur", "0-0"),
             (5, "errormessage", "erreur", "0-0"),
             (5, "fault", "erreur", "0-0"),
-            (5, "message", "message", "0-0"),
+            (5, "message", "courrier", "0-0"),
         ],
         &[],
     );
