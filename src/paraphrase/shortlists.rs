@@ -3,8 +3,6 @@
 //! "big" and "large" vouch for "a big part" and "a large part". In a sentence it is the other way
 //! round.
 
-use std::ops::Range;
-
 use hashbrown::HashMap;
 
 use super::lists::LONG_LIST;
@@ -16,7 +14,8 @@ use crate::text::WordId;
 /// Where a shortlist stops, unless it is [`LONG_LIST`] rows long before.
 pub(super) const MIN_SCORE: f32 = 0.1;
 
-/// The runs of words that are remembered. Then all are forgotten at once.
+/// The runs of words that are remembered. Then the rarer half is forgotten, as it is the cheaper
+/// to rank again.
 const MAX_REMEMBERED: usize = 1 << 15;
 
 /// A row of a shortlist.
@@ -46,9 +45,8 @@ impl<'a> Shortlist<'_, 'a> {
 /// own.
 pub(crate) struct Shortlists<'a> {
     tables: Tables<'a>,
-    /// For each run of words, its count and its place in `rows`.
-    remembered: HashMap<Vec<WordId>, (f32, Range<usize>)>,
-    rows: Vec<Likely<'a>>,
+    /// For each run of words, its count and its rows.
+    remembered: HashMap<Vec<WordId>, (f32, Vec<Likely<'a>>)>,
     /// Made when it is first needed, as it has shortlists of its own.
     ranker: Option<Box<Ranker<'a>>>,
     ranked: Vec<Ranked>,
@@ -57,35 +55,34 @@ pub(crate) struct Shortlists<'a> {
 
 impl<'a> Shortlists<'a> {
     pub fn new(tables: Tables<'a>) -> Self {
-        let (remembered, rows, ranked, key) = Default::default();
-        Self { tables, remembered, rows, ranker: None, ranked, key }
+        let (remembered, ranked, key) = Default::default();
+        Self { tables, remembered, ranker: None, ranked, key }
     }
 
     #[inline]
     pub fn of(&mut self, words: &[WordId]) -> Checked<Shortlist<'_, 'a>> {
-        let (count, rows) = match self.remembered.get(words) {
-            Some(known) => known.clone(),
-            None => self.remember(words)?,
-        };
-        Ok(Shortlist { count, rows: &self.rows[rows] })
+        if !self.remembered.contains_key(words) {
+            self.remember(words)?;
+        }
+        let (count, rows) = &self.remembered[words];
+        Ok(Shortlist { count: *count, rows })
     }
 
-    fn remember(&mut self, words: &[WordId]) -> Checked<(f32, Range<usize>)> {
+    fn remember(&mut self, words: &[WordId]) -> Checked<()> {
         if self.remembered.len() == MAX_REMEMBERED {
-            self.remembered.clear();
-            self.rows.clear();
+            let mut counts: Vec<_> = self.remembered.values().map(|&(count, _)| count).collect();
+            let median = *counts.select_nth_unstable_by(MAX_REMEMBERED / 2, f32::total_cmp).1;
+            self.remembered.retain(|_, (count, _)| *count > median);
         }
-        let (start, mut count) = (self.rows.len(), 0.0);
-        if let Some(phrase) = self.tables.find(words, &mut self.key)? {
-            count = self.tables.graph.phrase(phrase)?.count()?;
-            self.append(phrase)?;
-        }
-        let found = (count, start..self.rows.len());
-        self.remembered.insert(words.to_vec(), found.clone());
-        Ok(found)
+        let found = match self.tables.find(words, &mut self.key)? {
+            Some(phrase) => (self.tables.graph.phrase(phrase)?.count()?, self.rows(phrase)?),
+            None => (0.0, Vec::new()),
+        };
+        self.remembered.insert(words.to_vec(), found);
+        Ok(())
     }
 
-    fn append(&mut self, phrase: PhraseId) -> Checked<()> {
+    fn rows(&mut self, phrase: PhraseId) -> Checked<Vec<Likely<'a>>> {
         let (tables, cutoff) = (self.tables, Cutoff::MinScore(MIN_SCORE));
         let finished = tables.lists.map(|lists| lists.get(phrase)).transpose()?.flatten();
         let ranked = match finished {
@@ -100,13 +97,9 @@ impl<'a> Shortlists<'a> {
         };
         let ranked = &ranked[..cutoff.count(ranked).min(LONG_LIST)];
         tables.graph.warm_phrases(ranked.iter().map(|row| row.phrase));
-        for &Ranked { phrase, score, probability } in ranked {
-            self.rows.push(Likely {
-                words: tables.graph.phrase(phrase)?.words,
-                score,
-                probability,
-            });
-        }
-        Ok(())
+        let likely = |&Ranked { phrase, score, probability }: &Ranked| {
+            Ok(Likely { words: tables.graph.phrase(phrase)?.words, score, probability })
+        };
+        ranked.iter().map(likely).collect()
     }
 }
