@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::{env, fs, io};
 
 /// The folders whose code and weights decide a list.
-const RANKING: [&str; 4] = ["src/graph", "src/paraphrase", "src/topics", "src/words"];
+const RANKING: [&str; 4] = ["src/index/graph", "src/index/topics", "src/index/words", "src/rank"];
 
 fn main() -> io::Result<()> {
     let mut files = Vec::new();

@@ -1,4 +1,4 @@
-"""The network of src/paraphrase/network.rs, its losses, and the optimiser.
+"""The network of src/rank/network.rs, its losses, and the optimiser.
 
 Labels teach what a score means. Lists teach the order within one phrase's answers, and ratings the
 order between phrases. Those two have scales of their own, so they leave the score's meaning alone.

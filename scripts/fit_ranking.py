@@ -86,7 +86,7 @@ def main() -> None:
 
     problem = read_problem(args)
     if args.write:
-        folder = "query/context" if args.context else "paraphrase"
+        folder = "query/context" if args.context else "rank"
         fit(problem).write(ROOT / "src" / folder / "weights.tsv", problem.names)
     else:
         cross_validate(problem)

@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// A failure. Its message says where, why and, if anything helps, what to do.
+///
+/// A message names an option by its field, in backticks: "set `skip_bad_lines`".
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -45,9 +47,29 @@ pub enum Error {
         problem: String,
     },
 
-    /// The request makes no sense, or passes a stated limit.
+    /// An option or an argument makes no sense.
     #[error("{0}")]
     Request(String),
+
+    /// The index lacks what the request needs, such as a language model or translations.
+    #[error("{0}")]
+    Unsupported(String),
+
+    /// The input passes a stated limit.
+    #[error("{0}")]
+    Limit(String),
+
+    /// The job needs more memory than it may use.
+    #[error("{0}")]
+    Memory(String),
+
+    /// A server cannot be reached, or does not give what was asked.
+    #[error("{0}")]
+    Network(String),
+
+    /// [`Progress::is_cancelled`](crate::Progress::is_cancelled) stopped the job.
+    #[error("cancelled")]
+    Cancelled,
 }
 
 impl Error {
@@ -67,7 +89,7 @@ impl Error {
     /// Blames a request that makes no sense on the line of a file that it came from.
     pub(crate) fn on_line(self, path: &Path, line: u64) -> Self {
         match self {
-            Self::Request(problem) => Self::input(path, Some(line), problem),
+            Self::Request(problem) | Self::Limit(problem) => Self::input(path, Some(line), problem),
             other => other,
         }
     }

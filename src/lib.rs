@@ -40,41 +40,34 @@
 //!
 //! Long jobs run on the threads of the current rayon pool, and give the same result on any number.
 
-pub mod align;
 pub mod corpus;
 pub mod cotrain;
 pub mod dirt;
 pub mod eval;
 pub mod export;
-pub mod fetch;
 pub mod rewrite;
 
 mod build;
 mod error;
-mod graph;
 mod index;
-mod ingest;
-mod lm;
+mod lang;
 mod numbering;
 mod parallel;
-mod paraphrase;
-mod phrases;
 mod progress;
 mod query;
+mod rank;
 mod store;
-mod text;
-mod topics;
-mod words;
 
-pub use build::{BuildOptions, Built, LanguageModelSource, build};
+pub use build::count::Edges;
+pub use build::read::CorpusReport;
+pub use build::{BuildOptions, Built, LanguageModelSource, align, build};
+pub use corpus::fetch;
 pub use error::{Error, Result};
 pub use index::{Destination, Index, Manifest, Method, Pivoting};
-pub use ingest::CorpusReport;
-pub use paraphrase::{Combine, Keep, Relation};
-pub use phrases::Edges;
-pub use progress::Progress;
+pub use progress::{Progress, Stage};
 pub use query::{
     Explanation, Foreign, MAX_TOP, Missing, Paraphrase, QueryOptions, Rank, Reason, Searcher,
     SharedPivot, Signal,
 };
+pub use rank::{Combine, Keep, Relation};
 pub use store::{FORMAT_VERSION, discard_unfinished_files};

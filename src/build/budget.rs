@@ -6,10 +6,11 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 
 use super::cgroup;
+use crate::build::align;
+use crate::build::read::{self, Corpora, Extent, PivotExtent, Request, VocabularySize};
 use crate::corpus::{Corpus, Found};
-use crate::ingest::{self, Corpora, Extent, PivotExtent, Request, VocabularySize};
 use crate::store::Scratch;
-use crate::{Error, Progress, Result, align};
+use crate::{Error, Progress, Result};
 
 const MIB: usize = 1 << 20;
 
@@ -57,7 +58,7 @@ impl Budget {
 
     /// Reads the corpora and sets memory aside for their words, unless the budget is too small.
     pub fn ingest(&self, request: Request, progress: &dyn Progress) -> Result<Corpora> {
-        ingest::ingest(request, &self.scratch, progress, |extent| {
+        read::ingest(request, &self.scratch, progress, |extent| {
             self.scratch.reserve(vocabulary_need(extent).saturating_sub(VOCABULARY_ALLOWANCE));
             // The aligner runs while no words are worked on.
             self.require(alignment_need(extent).saturating_sub(work_on_words(extent)))

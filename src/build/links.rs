@@ -6,12 +6,12 @@ use std::path::PathBuf;
 use itertools::izip;
 
 use super::{BuildOptions, LanguageModelSource};
-use crate::align::{self, Settings};
+use crate::build::align::{self, Settings};
+use crate::build::read::{self, Bitext, Corpora, CorpusReport, Doubt, PivotLanguage, SaveFolder};
 use crate::corpus::Found;
-use crate::ingest::{self, Bitext, Corpora, CorpusReport, Doubt, PivotLanguage, SaveFolder};
+use crate::lang::{Vocabulary, WordId};
 use crate::store::{Checked, Scratch};
-use crate::text::{Vocabulary, WordId};
-use crate::{Progress, Result};
+use crate::{Progress, Result, Stage};
 
 /// Chosen by paraphrase scores. It differs from what is best for alignment error.
 const SETTINGS: Settings = Settings { threshold: 0.2, grow: true };
@@ -50,13 +50,13 @@ pub(super) fn complete(
     }
     let (outer, inner): (&dyn Progress, &dyn Progress) =
         if languages.len() > MAX_LANGUAGES_SHOWN { (progress, &()) } else { (&(), progress) };
-    outer.stage(&format!("Aligning {} languages", languages.len()), Some(languages.len() as u64));
+    outer.stage(Stage::AligningLanguages(languages.len()), Some(languages.len() as u64));
     let mut doubts = Vec::new();
     for (language, due) in languages {
         doubts.extend(link(language, &due, source, reports, scratch, inner)?);
         outer.advance(1);
     }
-    warnings.extend(ingest::warnings(&doubts));
+    warnings.extend(read::warnings(&doubts));
     Ok(std::mem::take(warnings))
 }
 

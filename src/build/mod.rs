@@ -1,26 +1,29 @@
 //! Which stages turn translations into an index, and in what order.
 
+pub mod align;
 mod budget;
 mod cgroup;
+pub(crate) mod count;
 mod links;
 mod options;
+pub(crate) mod read;
 mod sample;
 
 use self::budget::Budget;
 pub use self::options::{BuildOptions, LanguageModelSource};
+use crate::build::count::{Edges, Rules};
+use crate::build::read::{Corpora, SaveFolder};
 use crate::corpus::{self, Found, PassedOver};
-use crate::graph::{Graph, Keys, LanguageId};
+use crate::index::graph::{Graph, Keys, LanguageId};
+use crate::index::lm::{self, LanguageModel};
+use crate::index::topics::Topics;
+use crate::index::words::Words;
 use crate::index::{self, Destination, Manifest, Method, Pivoting};
-use crate::ingest::{self, Corpora, SaveFolder};
-use crate::lm::{self, LanguageModel};
-use crate::paraphrase::lists::Lists;
-use crate::paraphrase::{FINGERPRINT, Tables};
-use crate::phrases::{self, Edges, Rules};
+use crate::lang::base_language;
+use crate::rank::lists::Lists;
+use crate::rank::{FINGERPRINT, Tables};
 use crate::store::Sections;
-use crate::text::base_language;
-use crate::topics::Topics;
-use crate::words::Words;
-use crate::{Error, Progress, Result};
+use crate::{Error, Progress, Result, Stage};
 
 /// With loose edges most phrases are rare and many times dearer, so only those this frequent get
 /// finished lists. Otherwise all do.
@@ -78,7 +81,7 @@ pub fn build(
         );
     }
     manifest.is_sample = is_sample;
-    progress.stage("Writing the index", None);
+    progress.stage(Stage::WritingIndex, None);
     let size = destination.write(&manifest, sections)?;
     Ok(Built { manifest, size, passed_over: found.passed_over, warnings })
 }
@@ -120,7 +123,7 @@ impl Stages<'_> {
         let lm_order = self.model_language(&corpora, &mut sections)?;
         let warnings = links::complete(&mut corpora, options.verbatim, scratch, progress)?;
         if let Some(folder) = save_folder {
-            progress.stage("Saving links", None);
+            progress.stage(Stage::SavingLinks, None);
             folder.save(&corpora)?;
         }
 
@@ -129,7 +132,7 @@ impl Stages<'_> {
             edges: options.edges,
             keeps_punctuation: options.verbatim,
         };
-        let phrase_pairs = phrases::count(&corpora, rules, scratch, progress, &mut sections)?;
+        let phrase_pairs = count::count(&corpora, rules, scratch, progress, &mut sections)?;
         self.describe_words(&corpora, &mut sections)?;
         let graph = Graph::open(&sections)?;
         let pivoting = Pivoting {
@@ -182,7 +185,7 @@ impl Stages<'_> {
             LanguageModelSource::Train { extra_text, .. } => extra_text.as_slice(),
             _ => &[],
         };
-        let request = ingest::Request {
+        let request = read::Request {
             corpora: &found.corpora,
             source,
             verbatim: *verbatim,
@@ -225,7 +228,7 @@ impl Stages<'_> {
 
     /// Adds the vocabularies, and what is known of each source word.
     fn describe_words(&self, corpora: &Corpora, sections: &mut Sections) -> Result<()> {
-        self.progress.stage("Describing words", None);
+        self.progress.stage(Stage::DescribingWords, None);
         corpora.source.store(sections, index::SOURCE_WORDS);
         for (at, language) in corpora.pivots.iter().enumerate() {
             language.vocabulary.store_without_lookup(sections, &index::pivot_words(at));

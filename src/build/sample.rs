@@ -1,7 +1,7 @@
 //! The model-written corpus that comes with the program.
 
 use crate::corpus::Input;
-use crate::text::language_matches;
+use crate::lang::language_matches;
 
 const TEXTS: [(&str, &str); 3] = [
     ("de", include_str!("../../fixtures/sample/sample.de")),

@@ -9,32 +9,32 @@ use super::{escape_controls, note};
 
 /// Shows a job's stages. Drop it before printing the summary.
 #[derive(Default)]
-pub struct Reporter(Mutex<Option<Stage>>);
+pub struct Reporter(Mutex<Option<Bar>>);
 
 impl Reporter {
-    fn current(&self) -> MutexGuard<'_, Option<Stage>> {
+    fn current(&self) -> MutexGuard<'_, Option<Bar>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
 impl pivot::Progress for Reporter {
-    fn stage(&self, name: &str, steps: Option<u64>) {
+    fn stage(&self, stage: pivot::Stage, steps: Option<u64>) {
         let mut current = self.current();
         // The old stage prints its line before the new bar is drawn.
         *current = None;
-        *current = Some(Stage::begin(name, steps));
+        *current = Some(Bar::begin(&stage.to_string(), steps));
     }
 
     fn advance(&self, steps: u64) {
-        if let Some(Stage(bar)) = &*self.current() {
+        if let Some(Bar(bar)) = &*self.current() {
             bar.inc(steps);
         }
     }
 }
 
-struct Stage(ProgressBar);
+struct Bar(ProgressBar);
 
-impl Stage {
+impl Bar {
     fn begin(name: &str, steps: Option<u64>) -> Self {
         let (bar, template) = match steps {
             Some(steps) => {
@@ -51,7 +51,7 @@ impl Stage {
     }
 }
 
-impl Drop for Stage {
+impl Drop for Bar {
     fn drop(&mut self) {
         self.0.finish_and_clear();
         note!("{:40} {:6.2} s", self.0.message(), self.0.elapsed().as_secs_f32());

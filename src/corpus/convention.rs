@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::bad_lines::too_many;
 use super::links::{LinkText, OUT_OF_RANGE, WrittenLink, count_fields};
 use super::{Link, LinkBase, LinkOrder};
-use crate::text::fields;
+use crate::lang::fields;
 
 /// A reading is ruled out early once it misfits this many lines more than four times the best's.
 const DECISIVE_MISFITS: u64 = 100;

@@ -6,8 +6,8 @@ use icu_locale::{LanguageIdentifier, LocaleExpander};
 use itertools::Itertools;
 
 use super::LinkOrder;
-pub(super) use crate::text::standard_code as canonical;
-use crate::text::{base_language, code_of_name, is_listed, language_matches, subtags};
+pub(super) use crate::lang::standard_code as canonical;
+use crate::lang::{base_language, code_of_name, is_listed, language_matches, subtags};
 use crate::{Error, Result};
 
 const ISO_639_1: &str = "\

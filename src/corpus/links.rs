@@ -1,6 +1,6 @@
 //! Word links as files write them.
 
-use crate::text::fields;
+use crate::lang::fields;
 
 pub(super) const MALFORMED: &str = "a malformed link";
 pub(super) const OUT_OF_RANGE: &str = "a link out of range";

@@ -11,6 +11,7 @@ pub(crate) mod conllu;
 mod convention;
 mod decode;
 mod discover;
+pub mod fetch;
 mod input;
 mod language;
 mod limit;

@@ -26,7 +26,7 @@ const BATCHES_KEPT: usize = 16;
 pub(crate) struct Pair<'a> {
     pub source: &'a str,
     pub pivot: &'a str,
-    /// Over the sentences' [`fields`](crate::text::fields): in range, sorted and distinct.
+    /// Over the sentences' [`fields`](crate::lang::fields): in range, sorted and distinct.
     /// `None` throughout a corpus without links.
     pub links: Option<&'a [Link]>,
 }

@@ -7,7 +7,7 @@ use super::bad_lines::{NOT_UTF8, Tally};
 use super::columns::{Columns, OTHER_LANGUAGES, Row, is_fault};
 use super::links::{GIZA_RECORD_LINES, LinkText};
 use super::units::Unit;
-use crate::text::markup::plain_pair;
+use crate::lang::markup::plain_pair;
 
 /// About a thousand consecutive pairs. Where a batch ends depends on the text alone.
 pub(super) enum Batch {

@@ -11,7 +11,7 @@ use super::location::{Head, mostly};
 use super::tracks::{Track, next_blocks};
 use super::{LineBlock, LinkOrder, Location, ReadOptions, ReadReport};
 use crate::Result;
-use crate::text::fields;
+use crate::lang::fields;
 
 const EMPTY_PHRASE: &str = "an empty phrase";
 const BAD_SCORES: &str = "scores that are not probabilities";

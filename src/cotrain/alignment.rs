@@ -12,7 +12,8 @@ use super::beads::{self, Clauses};
 use super::lexicon::Translation;
 use super::lines;
 use crate::Progress;
-use crate::text::WordId;
+use crate::Stage;
+use crate::lang::WordId;
 
 /// Translations of one text share more of their words than this, rare ones weighing more.
 const MIN_SHARED: f32 = 0.2;
@@ -60,7 +61,7 @@ pub(super) fn align_all(
     progress: &dyn Progress,
 ) -> (Vec<SentencePair>, Vec<Alignment>) {
     let couples = (0..translations.len()).array_combinations().collect_vec();
-    progress.stage("Aligning sentences", Some(couples.len() as u64));
+    progress.stage(Stage::AligningSentences, Some(couples.len() as u64));
     let runs: Vec<_> = translations.par_iter().map(|text| Runs::of(&text.roots)).collect();
     let align_couple = |files: [usize; 2]| {
         let texts = files.map(|file| &translations[file]);

@@ -6,7 +6,7 @@ use std::hash::BuildHasher;
 use foldhash::quality::FixedState;
 use itertools::{EitherOrBoth, Itertools};
 
-use crate::text::WordId;
+use crate::lang::WordId;
 
 /// Single words catch names in free translations; triples are rare enough in any text.
 const RUN_LENGTHS: [usize; 2] = [1, 3];

@@ -8,7 +8,7 @@ use std::ops::Range;
 use itertools::Itertools;
 
 use super::anchors::Anchor;
-use crate::text::WordId;
+use crate::lang::WordId;
 
 /// How many clauses a bead may take from each text, and what that shape costs.
 #[rustfmt::skip]

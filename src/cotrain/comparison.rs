@@ -9,7 +9,7 @@ use super::corpus::Corpus;
 use super::examples::{Examples, Label};
 use super::phrase::{MAX_PHRASE, Place, phrase};
 use super::text::{Gap, Word};
-use crate::text::WordId;
+use crate::lang::WordId;
 
 /// Stands before a sentence's first word and after its last.
 const EDGE: WordId = WordId::MAX;

@@ -3,7 +3,7 @@
 use itertools::{Itertools, iproduct};
 
 use super::lexicon::Lexicon;
-use crate::text::WordId;
+use crate::lang::WordId;
 
 /// The words on each side that a context can look at.
 pub(super) const WIDTH: usize = 3;

@@ -11,8 +11,8 @@ use super::phrase::Place;
 use super::reading;
 use super::text::Gap;
 use crate::corpus::LineReader;
-use crate::text::Tokenizer;
-use crate::{Error, Progress, Result};
+use crate::lang::Tokenizer;
+use crate::{Error, Progress, Result, Stage};
 
 pub(super) struct Corpus {
     pub lexicon: Lexicon,
@@ -23,7 +23,7 @@ pub(super) struct Corpus {
 
 impl Corpus {
     pub fn read(files: &[&Path], options: &Options, progress: &dyn Progress) -> Result<Self> {
-        progress.stage("Reading the translations", None);
+        progress.stage(Stage::Reading("the translations"), None);
         let tokenizer = Tokenizer::new(&options.language, false);
         // One at a time: reading CoNLL-U takes all threads itself.
         let read = |path| reading::read(LineReader::open(path, options.encoding)?, tokenizer);

@@ -1,7 +1,7 @@
 //! Cuts a stream of tokens into words and clauses.
 
 use super::text::{Gap, Text, Word};
-use crate::text::{Kind, Tokenizer};
+use crate::lang::{Kind, Tokenizer};
 
 /// Translators place full stops differently, so colons and semicolons end clauses too.
 const CLAUSE_ENDS: &[char] = &[

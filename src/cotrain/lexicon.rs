@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::text::{Gap, Text};
-use crate::text::{Interner, Kind, Tokenizer, WordId, stemmer};
+use crate::lang::{Interner, Kind, Tokenizer, WordId, stemmer};
 
 /// The classes of plain text. The function words are the commonest, which make up half the text.
 const OWN_CLASSES: [&str; 4] = ["function", "content", "name", "number"];

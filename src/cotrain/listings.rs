@@ -10,8 +10,8 @@ use super::phrase::Place;
 use super::support::Candidate;
 use super::training::Classifier;
 use crate::index::{Listed, Listing};
+use crate::lang::WordId;
 use crate::numbering::Numbering;
-use crate::text::WordId;
 
 /// The most contexts that `--explain` shows for a pair.
 const SHOWN_CONTEXTS: usize = 3;

@@ -44,7 +44,7 @@ use self::saving::AlignmentFile;
 use self::training::Classifier;
 use crate::corpus::Encoding;
 use crate::index::write_listings;
-use crate::{Destination, Error, Manifest, Method, Progress, Result};
+use crate::{Destination, Error, Manifest, Method, Progress, Result, Stage};
 
 /// The most translations in one build. Each is compared with every other.
 const MAX_FILES: usize = 32;
@@ -118,19 +118,19 @@ pub fn build(
         file.write(&corpus)?;
     }
 
-    let learn = |stage: &str, synonyms: &Synonyms| {
-        progress.stage(stage, Some(corpus.pairs.len() as u64));
+    let learn = |round, synonyms: &Synonyms| {
+        progress.stage(Stage::Cotraining(round), Some(corpus.pairs.len() as u64));
         let examples = Examples::find(&corpus, synonyms, progress)?;
         let classifier = Classifier::train(&examples);
         let candidates = support::candidates(&corpus, &examples, &classifier);
         Result::<_>::Ok((examples, classifier, candidates))
     };
     // Once "thy" is known to be "your", "thy seed" / "your offspring" speaks for its nouns.
-    let (_, _, first_candidates) = learn("Co-training", &Synonyms::default())?;
+    let (_, _, first_candidates) = learn(1, &Synonyms::default())?;
     let synonyms = selection::synonyms(first_candidates);
-    let (examples, classifier, candidates) = learn("Co-training with the surest pairs", &synonyms)?;
+    let (examples, classifier, candidates) = learn(2, &synonyms)?;
 
-    progress.stage("Writing the index", None);
+    progress.stage(Stage::WritingIndex, None);
     let min_count = options.min_count.unwrap_or_else(|| default_min_count(&corpus));
     let pairs = selection::select(&corpus, &candidates, min_count);
     if pairs.is_empty() {

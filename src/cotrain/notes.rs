@@ -6,7 +6,7 @@ use super::corpus::Corpus;
 use super::examples::Label;
 use super::patterns::Pattern;
 use super::training::Classifier;
-use crate::text::stemmer;
+use crate::lang::stemmer;
 
 pub(super) fn on_texts(corpus: &Corpus, language: &str) -> Vec<String> {
     let mut notes = Vec::new();

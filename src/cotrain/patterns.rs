@@ -9,7 +9,7 @@ use itertools::Itertools;
 use super::corpus::Corpus;
 use super::phrase::Place;
 use super::support::Candidate;
-use crate::text::WordId;
+use crate::lang::WordId;
 
 /// The most patterns that are reported.
 const MAX_PATTERNS: usize = 25;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::text::WordId;
+use crate::lang::WordId;
 
 /// The most words that a phrase may have.
 pub(super) const MAX_PHRASE: usize = 5;

@@ -9,7 +9,7 @@ use super::lexicon::CONTENT_TAGS;
 use super::text::{Annotation, Text};
 use crate::corpus::conllu::{self, Heads, Token, Written};
 use crate::corpus::{BadLines, LineBlock, LineReader, Skips};
-use crate::text::{Kind, Tokenizer, Tokens};
+use crate::lang::{Kind, Tokenizer, Tokens};
 use crate::{Error, Result};
 
 /// The most text that one file may hold, in bytes. Offsets into it are 32 bits wide.

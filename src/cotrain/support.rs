@@ -8,7 +8,7 @@ use super::corpus::Corpus;
 use super::examples::{Examples, Site};
 use super::phrase::{MAX_PHRASE, Phrase, Place, forms, phrase};
 use super::training::Classifier;
-use crate::text::WordId;
+use crate::lang::WordId;
 
 /// The least share of a firm pair's sites that have equal words on both sides.
 const FIRM_SHARE: f64 = 0.4;

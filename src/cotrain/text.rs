@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::path::PathBuf;
 
 use crate::corpus::Skips;
-use crate::text::{Interner, WordId};
+use crate::lang::{Interner, WordId};
 
 /// A word of a text. Punctuation is no word: translators differ in it for no reason.
 #[derive(Clone, Debug)]

@@ -12,7 +12,7 @@ use super::verbs::VerbCounts;
 use crate::corpus::conllu::{self, Heads};
 use crate::corpus::{Encoding, LineReader};
 use crate::numbering::Numbering;
-use crate::{Error, Progress, Result};
+use crate::{Error, Progress, Result, Stage};
 
 /// A path in a sentence, by its number in [`Counts::paths`].
 #[derive(Clone, Copy)]
@@ -47,7 +47,7 @@ impl Counts {
         encoding: Option<Encoding>,
         progress: &dyn Progress,
     ) -> Result<Self> {
-        progress.stage("Finding paths", None);
+        progress.stage(Stage::FindingPaths, None);
         let mut counts = Self::default();
         for (number, file) in (1..).zip(files) {
             let mut reader = LineReader::open(file, encoding)?;

@@ -1,6 +1,6 @@
 //! Numbers for normalised words.
 
-use crate::text::{Interner, Tokenizer, WordId};
+use crate::lang::{Interner, Tokenizer, WordId};
 
 /// The language of templates.
 pub(super) const LANGUAGE: &str = "en";

@@ -45,7 +45,7 @@ use self::inflect::Inflector;
 use self::vouch::Voucher;
 use crate::corpus::Encoding;
 use crate::index::write_listings;
-use crate::{Destination, Error, Index, Manifest, Method, Progress, Result};
+use crate::{Destination, Error, Index, Manifest, Method, Progress, Result, Stage};
 
 /// How to read the parses, and which paths to list. Take what you don't set from
 /// `..Default::default()`.
@@ -93,19 +93,19 @@ pub fn build(
     }
     let mut counts = Counts::read(files, options.encoding, progress)?;
 
-    progress.stage("Weighing fillers", None);
+    progress.stage(Stage::WeighingFillers, None);
     counts.sort();
     let forms = Inflector::new(&counts.lexicon, &counts.forms);
     let min_count = options.min_count.unwrap_or_else(|| default_min_count(counts.words));
     let templates = templates::frequent(&counts, &forms, min_count);
 
     let voucher = options.vouch.map(|index| {
-        progress.stage("Looking up translations", None);
+        progress.stage(Stage::LookingUpTranslations, None);
         Voucher::new(index, &templates, &forms)
     });
     let voucher = voucher.transpose()?.unwrap_or_default();
 
-    progress.stage("Comparing paths", Some(templates.len() as u64));
+    progress.stage(Stage::ComparingPaths, Some(templates.len() as u64));
     let (lists, filter) = if options.unfiltered {
         (select::unfiltered(&templates, progress), "unfiltered")
     } else {
@@ -114,7 +114,7 @@ pub fn build(
         (select::filtered(&templates, &counts, &voucher, min_count, progress), filter)
     };
 
-    progress.stage("Writing the index", None);
+    progress.stage(Stage::WritingIndex, None);
     let listings = listings::listings(&templates, &lists, &forms);
     let [sentences, words, paths, compared, rules] = [
         counts.sentences,

@@ -2,7 +2,7 @@
 
 use super::lexicon::{Lexicon, Word};
 use super::verbs::Verbs;
-use crate::text::is_negation_of;
+use crate::lang::is_negation_of;
 
 /// Prefixes that turn one stem both ways: "import" and "export".
 const OPPOSED_PREFIXES: [[&str; 2]; 6] =

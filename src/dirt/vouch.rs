@@ -10,8 +10,8 @@ use super::lexicon::LANGUAGE;
 use super::path::Path;
 use super::shape::active;
 use super::templates::Template;
+use crate::lang::base_language;
 use crate::store::would_replace;
-use crate::text::base_language;
 use crate::{Destination, Error, Index, Method, QueryOptions, Result, Searcher};
 
 /// How far down a list is read.

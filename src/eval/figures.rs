@@ -4,8 +4,8 @@ use serde::Serialize;
 
 use super::gold::Judgments;
 use super::{Agreement, Gold, Hits, Verdicts};
+use crate::lang::Tokenizer;
 use crate::parallel::try_map_in_order;
-use crate::text::Tokenizer;
 use crate::{Index, QueryOptions, Result, Searcher};
 
 /// The rows of a list in which a gold substitute is a hit, unless the caller says otherwise.

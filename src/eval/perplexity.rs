@@ -3,8 +3,9 @@
 use serde::Serialize;
 
 use crate::corpus::LineReader;
-use crate::text::Tokens;
-use crate::{Error, Index, Result, lm};
+use crate::index::lm;
+use crate::lang::Tokens;
+use crate::{Error, Index, Result};
 
 /// A language model's perplexity on a text, counted as KenLM counts it.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]

@@ -9,9 +9,9 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use super::judged::COLUMNS;
 use super::places::{Place, Places};
 use crate::export::breaks_cell;
-use crate::paraphrase::lists::LONG_LIST;
 use crate::query::context::{Fit, Judge, Occurrence, Sentence, Slot};
 use crate::query::{Lookup, Ranking};
+use crate::rank::lists::LONG_LIST;
 use crate::store::Checked;
 use crate::{Error, Index, QueryOptions, Rank, Result};
 

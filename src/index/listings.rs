@@ -7,11 +7,11 @@ use itertools::Itertools;
 
 use super::{Destination, Manifest, SOURCE_WORDS, write_spelling};
 use crate::Result;
-use crate::graph::{Code, KeyPart, KeysSpool, Phrase, PhraseId, table};
-use crate::paraphrase::lists::{self, Extent, List};
-use crate::paraphrase::{Ranked, sort};
+use crate::index::graph::{Code, KeyPart, KeysSpool, Phrase, PhraseId, table};
+use crate::lang::{Interner, Tokenizer, Vocabulary, fields};
+use crate::rank::lists::{self, Extent, List};
+use crate::rank::{Ranked, sort};
 use crate::store::{RecordsSpool, Scratch, Sections, varint};
-use crate::text::{Interner, Tokenizer, Vocabulary, fields};
 
 /// For each phrase, the evidence of each row of its list.
 pub(super) const EVIDENCE: &str = "evidence";

@@ -6,8 +6,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::ingest::CorpusReport;
-use crate::phrases::Edges;
+use crate::build::count::Edges;
+use crate::build::read::CorpusReport;
 use crate::store::{Checked, Damaged, Sections};
 
 const SECTION: &str = "manifest";

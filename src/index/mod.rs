@@ -1,9 +1,13 @@
 //! What an index holds.
 
 mod destination;
+pub(crate) mod graph;
 mod listings;
+pub(crate) mod lm;
 mod manifest;
 mod spelling;
+pub(crate) mod topics;
+pub(crate) mod words;
 
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -15,15 +19,15 @@ pub(crate) use self::listings::{Listed, Listing, write_listings};
 pub use self::manifest::{Manifest, Method, Pivoting};
 use self::spelling::Spelling;
 pub(crate) use self::spelling::{near, write_spelling};
-use crate::graph::{Graph, Keys, PhraseId};
-use crate::lm::LanguageModel;
-use crate::paraphrase::lists::Lists;
-use crate::paraphrase::{Combine, FINGERPRINT, Scope, Tables};
+use crate::index::graph::{Graph, Keys, PhraseId};
+use crate::index::lm::LanguageModel;
+use crate::index::topics::Topics;
+use crate::index::words::Words;
+use crate::lang::{Tokenizer, Vocabulary, base_language};
+use crate::rank::lists::Lists;
+use crate::rank::{Combine, FINGERPRINT, Scope, Tables};
 use crate::store::varint::Reader;
 use crate::store::{Checked, Container, Damaged, Records, Sections};
-use crate::text::{Tokenizer, Vocabulary, base_language};
-use crate::topics::Topics;
-use crate::words::Words;
 use crate::{Error, Result, parallel};
 
 /// The name of the source language's vocabulary.

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use bytes::Bytes;
 use fst::{Automaton, IntoStreamer, Map, Streamer};
 
+use crate::lang::{Vocabulary, WordId};
 use crate::store::{Checked, Damaged, Section, Sections};
-use crate::text::{Vocabulary, WordId};
 use crate::{Error, Result};
 
 const SECTION: &str = "spelling";

@@ -4,9 +4,9 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use super::{Paraphrase, Ranking, reasons};
-use crate::graph::PhraseId;
 use crate::index::Index;
-use crate::paraphrase::{Join, Term};
+use crate::index::graph::PhraseId;
+use crate::rank::{Join, Term};
 use crate::store::{Checked, Damaged};
 
 /// The pivots that one answer names, shared equally among its paraphrases.

@@ -1,7 +1,7 @@
 //! Finds the phrase that a user's text means.
 
-use crate::graph::{Phrase, PhraseId};
 use crate::index::Index;
+use crate::index::graph::{Phrase, PhraseId};
 use crate::store::Checked;
 
 /// A form with fewer occurrences may be a slip, if another is [`DOMINANCE`] times as frequent.

@@ -8,10 +8,10 @@ use itertools::Itertools;
 
 use super::Searcher;
 use crate::Result;
-use crate::graph::PhraseId;
+use crate::index::graph::PhraseId;
 use crate::index::{Method, near};
+use crate::lang::Tokens;
 use crate::store::Checked;
-use crate::text::Tokens;
 
 const SUGGESTIONS: usize = 5;
 

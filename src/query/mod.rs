@@ -16,9 +16,9 @@ pub use options::{Foreign, MAX_TOP, QueryOptions, Rank};
 pub(crate) use ranking::Ranking;
 use serde::Serialize;
 
-use crate::graph::PhraseId;
 use crate::index::Index;
-use crate::paraphrase::{Ranked, Relation, Relations};
+use crate::index::graph::PhraseId;
+use crate::rank::{Ranked, Relation, Relations};
 use crate::store::Checked;
 use crate::{Error, Result};
 

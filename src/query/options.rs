@@ -3,8 +3,8 @@
 use std::convert::Infallible;
 use std::str::FromStr;
 
-use crate::paraphrase::{Combine, Keep};
-use crate::text::subtags;
+use crate::lang::subtags;
+use crate::rank::{Combine, Keep};
 
 /// The most paraphrases that one query may ask for.
 pub const MAX_TOP: usize = 1_000_000;

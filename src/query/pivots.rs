@@ -3,11 +3,11 @@
 use hashbrown::HashSet;
 
 use super::{Foreign, QueryOptions};
-use crate::graph::Pivot;
+use crate::index::graph::Pivot;
 use crate::index::{Index, Pivoting};
-use crate::paraphrase::{Combine, Scope};
+use crate::lang::{Tokenizer, Tokens, language_matches};
+use crate::rank::{Combine, Scope};
 use crate::store::{Checked, Damaged};
-use crate::text::{Tokenizer, Tokens, language_matches};
 use crate::{Error, Result};
 
 /// The languages that `options` asks for, and how they merge.

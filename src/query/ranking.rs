@@ -2,10 +2,10 @@
 
 use super::pivots::{self, Gate};
 use super::{MAX_TOP, QueryOptions, Rank};
-use crate::graph::PhraseId;
 use crate::index::Index;
-use crate::paraphrase::lists::{LONG_LIST, Lists};
-use crate::paraphrase::{Cutoff, Keep, Ranked, Ranker};
+use crate::index::graph::PhraseId;
+use crate::rank::lists::{LONG_LIST, Lists};
+use crate::rank::{Cutoff, Keep, Ranked, Ranker};
 use crate::store::{Checked, Damaged};
 use crate::{Error, Result};
 

@@ -1,7 +1,7 @@
 //! The signals that people can make sense of, in plain words.
 
 use super::context;
-use crate::paraphrase::Signals;
+use crate::rank::Signals;
 
 /// For a pair alone, and again for its sentence.
 const MAX_REASONS: usize = 3;

@@ -2,10 +2,10 @@
 
 use super::roles::{Role, Roles};
 use crate::index::Index;
+use crate::lang::WordId;
+use crate::lang::markup::protected_spans;
 use crate::query::context::{Finder, Sentence};
 use crate::store::Checked;
-use crate::text::WordId;
-use crate::text::markup::protected_spans;
 
 /// A word at a sentence's start may be a name if the corpus has it as one this often, for each
 /// time that it has the ordinary word.

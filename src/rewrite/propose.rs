@@ -9,9 +9,9 @@ use super::swaps::{Candidates, Swaps};
 use super::{Edit, RewriteOptions};
 use crate::Result;
 use crate::index::Index;
+use crate::lang::WordId;
 use crate::query::context::{Fit, Judge, Occurrence, Sentence, Slot};
 use crate::store::Checked;
-use crate::text::WordId;
 
 /// An edit with a lower score is not worth telling the user of.
 const MIN_HELD_BACK: f32 = 0.5;

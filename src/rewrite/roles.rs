@@ -3,11 +3,11 @@
 use hashbrown::HashMap;
 
 use crate::index::Index;
-use crate::paraphrase::{Gender, Genders};
+use crate::index::words::Word;
+use crate::lang::{WordId, base_language, is_listed};
 use crate::query::Lookup;
+use crate::rank::{Gender, Genders};
 use crate::store::{Checked, Damaged};
-use crate::text::{WordId, base_language, is_listed};
-use crate::words::Word;
 
 /// A translation counts as a usual one with this share of a word's.
 const USUAL_SHARE: f32 = 0.02;

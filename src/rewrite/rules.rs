@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 use std::iter::zip;
 
 use super::roles::{Role, Roles};
-use crate::graph::PhraseId;
 use crate::index::Index;
+use crate::index::graph::PhraseId;
+use crate::lang::{Kind, WordId};
 use crate::query::context::Linking;
 use crate::store::Checked;
-use crate::text::{Kind, WordId};
 
 /// Whether `candidate` may stand for the `old` words, whatever their sentence.
 pub(super) fn may_replace(

@@ -7,13 +7,13 @@ use hashbrown::HashMap;
 use super::roles::Roles;
 use super::rules::may_replace;
 use crate::Result;
-use crate::graph::PhraseId;
 use crate::index::Index;
-use crate::paraphrase::Ranked;
+use crate::index::graph::PhraseId;
+use crate::lang::WordId;
 use crate::query::context::LEADERS;
 use crate::query::{Lookup, QueryOptions, Ranking};
+use crate::rank::Ranked;
 use crate::store::Checked;
-use crate::text::WordId;
 
 /// A sentence hardly ever lifts a row to a score from less than this share of it.
 const MIN_SHARE: f32 = 0.6;

@@ -8,7 +8,7 @@ use super::chooser::most_common;
 use super::delimited::Dialect;
 use super::row::first_line;
 use super::{Chooser, Row, Sample, json, parquet};
-use crate::text::is_listed;
+use crate::lang::is_listed;
 
 /// The later ones win a tie, since sentences hold fewer of them.
 const DELIMITERS: [u8; 4] = *b",|;\t";

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::{Chooser, Kind};
 use crate::corpus::language::{Wanted, canonical, has_shape_of_code};
 use crate::corpus::location::mostly;
-use crate::text::{code_of_name, is_listed, language_matches};
+use crate::lang::{code_of_name, is_listed, language_matches};
 
 /// How the names of the source's and the target's columns begin, the surest first.
 const SIDE_WORDS: [&str; 2] = ["source src orig input", "target tgt trg translat ref output"];

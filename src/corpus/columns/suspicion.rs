@@ -5,7 +5,7 @@ use super::{Chooser, Format, Kind, Row, is_whole_json};
 use crate::Result;
 use crate::corpus::LineReader;
 use crate::corpus::location::HEAD_BYTES;
-use crate::text::is_listed;
+use crate::lang::is_listed;
 
 /// One of these, among other single words, makes a line a header.
 const USUAL_NAMES: &str = "text sentence label id";

@@ -15,7 +15,7 @@ use super::{Search, Unused};
 use crate::corpus::Text;
 use crate::corpus::language::{are_akin, covers, written_language};
 use crate::corpus::units::{Catalogue, Join, Markup, Selection, SourceTexts};
-use crate::text::standard_code;
+use crate::lang::standard_code;
 use crate::{Error, Result};
 
 /// A catalogue whose languages are known.

@@ -12,7 +12,7 @@ use crate::corpus::location::Head;
 use crate::corpus::shape::Shape;
 use crate::corpus::table::Table;
 use crate::corpus::units::Markup;
-use crate::text::{code_of_name, is_listed};
+use crate::lang::{code_of_name, is_listed};
 
 /// How the names of a project's documents begin, which may come in several languages.
 const DOCUMENTS: &str = "readme license licence copying changelog";

@@ -13,7 +13,7 @@ use crate::Result;
 use crate::corpus::language::{are_akin, canonical};
 use crate::corpus::units::{Markup, Selection};
 use crate::corpus::{Content, LinkOrder, Text};
-use crate::text::code_of_name;
+use crate::lang::code_of_name;
 
 /// So many units of a translation memory are taken to bear out the languages in its name.
 const UNITS_TO_CONFIRM_NAME: u64 = 1000;

@@ -9,7 +9,7 @@ use super::files::File;
 use super::names::words;
 use crate::corpus::language::{Wanted, are_akin, has_shape_of_code};
 use crate::corpus::units::{Catalogue, UNSTATED};
-use crate::text::{base_language, code_of_name, language_matches, standard_code};
+use crate::lang::{base_language, code_of_name, language_matches, standard_code};
 
 /// How many folders above a catalogue may be named for its language.
 const MAX_FOLDERS: usize = 4;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use itertools::{Itertools, iproduct};
 
 use crate::corpus::language::{Wanted, are_akin, canonical, is_same_pair};
-use crate::text::{is_listed, subtags};
+use crate::lang::{is_listed, subtags};
 
 const COMPRESSION_SUFFIXES: &str = "gz xz zst zstd bz2";
 

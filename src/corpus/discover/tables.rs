@@ -15,7 +15,7 @@ use crate::corpus::language::canonical;
 use crate::corpus::location::Head;
 use crate::corpus::table::Table;
 use crate::corpus::{Content, LinkOrder, Text};
-use crate::text::fields;
+use crate::lang::fields;
 
 /// The form of a phrase table, as the same corpus as its text if that is among `texts`.
 pub(super) fn form(file: &File, texts: &[Form], search: &mut Search) -> Result<Option<Form>> {

@@ -15,7 +15,7 @@ use std::io::{Cursor, Write};
 use itertools::Itertools;
 
 use super::*;
-use crate::text::fields;
+use crate::lang::fields;
 
 /// Everything that was found and read. A pair is `source = pivot`, then ` @ links` if it has any.
 #[derive(Debug, Default)]

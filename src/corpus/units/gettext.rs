@@ -3,7 +3,7 @@
 use super::plural_forms::singular_and_plural;
 use super::{Entry, UNSTATED, UNTRANSLATED};
 use crate::corpus::background::Emit;
-use crate::text::{code_of_name, is_listed};
+use crate::lang::{code_of_name, is_listed};
 
 const CREDITS: &str = "credits";
 

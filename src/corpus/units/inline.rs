@@ -4,8 +4,8 @@ use hashbrown::HashMap;
 
 use super::xml::{Element, Reader};
 use crate::Result;
-use crate::text::is_listed;
-use crate::text::markup::stand_in;
+use crate::lang::is_listed;
+use crate::lang::markup::stand_in;
 
 /// Elements that hold or stand for the original document's code, not text.
 const CODES: &str = "bpt ept it ph ut x bx ex sc ec cp";

@@ -10,7 +10,7 @@ use super::{Entry, INVALID, Markup, UNTRANSLATED};
 use crate::Result;
 use crate::corpus::bad_lines::BadLines;
 use crate::corpus::{Encoding, Location};
-use crate::text::markup::plain;
+use crate::lang::markup::plain;
 
 pub(super) const KEY: &str = "with a key for text";
 const UNMATCHED: &str = "missing in the source language";

@@ -20,8 +20,8 @@ use super::decode::{self, Encoding, Stream};
 use super::language::covers;
 use super::tracks::BATCH_RECORDS;
 use super::{LineReader, Location, MAX_LINE_BYTES};
-use crate::text::markup::{PLACEHOLDER, plain_pairs};
-use crate::text::standard_code;
+use crate::lang::markup::{PLACEHOLDER, plain_pairs};
+use crate::lang::standard_code;
 use crate::{Error, Result};
 
 /// Stands for bytes that are not UTF-8. It is no character, so no good file has it.

@@ -7,7 +7,7 @@ use super::xml::{self, Element};
 use super::{Entry, FUZZY, UNSTATED, UNTRANSLATED};
 use crate::Result;
 use crate::corpus::background::Emit;
-use crate::text::is_listed;
+use crate::lang::is_listed;
 
 /// The element and attributes that state the two languages, in version 2 and in version 1.2.
 const LANGUAGE_ATTRIBUTES: [(&str, [&str; 2]); 2] =

@@ -11,8 +11,8 @@ use super::{parquet, ppdb, solr};
 use crate::Result;
 use crate::corpus::LineReader;
 use crate::index::Index;
+use crate::lang::Tokens;
 use crate::store::Checked;
-use crate::text::Tokens;
 
 /// A file is judged by about so much of its text.
 const SAMPLE_BYTES: usize = 2 << 20;

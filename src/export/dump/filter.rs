@@ -5,12 +5,12 @@ use std::borrow::Cow;
 use itertools::{Itertools, iproduct};
 
 use super::{DumpFormat, DumpOptions};
-use crate::graph::PhraseId;
 use crate::index::Index;
+use crate::index::graph::PhraseId;
+use crate::index::words::Word;
+use crate::lang::Tokens;
 use crate::query::{Paraphrase, Rank};
 use crate::store::Checked;
-use crate::text::Tokens;
-use crate::words::Word;
 use crate::{Error, Relation, Result};
 
 /// The least score of a search synonym that [keeps the subject](Filter::keeps_subject).

@@ -1,10 +1,10 @@
 //! What the formats have in common.
 
 use crate::export::AnswerFormat;
-use crate::graph::PhraseId;
+use crate::index::graph::PhraseId;
+use crate::lang::Interner;
 use crate::query::Paraphrase;
 use crate::store::Checked;
-use crate::text::Interner;
 
 /// A phrase and the rows that it is to be written with.
 #[derive(Clone, Copy)]

@@ -26,12 +26,12 @@ use self::sink::{Packing, Sink};
 use self::solr::{Solr, StopWords};
 use super::{AnswerFormat, phrases_per_task};
 use crate::corpus::Skipped;
-use crate::graph::PhraseId;
 use crate::index::Index;
+use crate::index::graph::PhraseId;
 use crate::parallel::{chunks, try_map_in_order};
 use crate::query::{Lookup, QueryOptions, Searcher};
 use crate::store::Checked;
-use crate::{Error, Progress, Result};
+use crate::{Error, Progress, Result, Stage};
 
 /// What a dump wrote.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -105,7 +105,7 @@ impl<'a> Dump<'a> {
         packing: Packing,
         progress: &dyn Progress,
     ) -> Result<DumpReport> {
-        progress.stage("Writing paraphrases", Some(self.selection.len() as u64));
+        progress.stage(Stage::WritingParaphrases, Some(self.selection.len() as u64));
         let mut report = self.selection.report();
         let mut sink = Sink::begin(packing, &mut out).map_err(Error::Output)?;
         try_map_in_order(

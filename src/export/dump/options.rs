@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use super::sink::Packing;
 use crate::corpus::Encoding;
-use crate::paraphrase::Keep;
 use crate::query::{QueryOptions, Rank};
+use crate::rank::Keep;
 use crate::{Error, Result};
 
 /// The form of a dump. `docs/exports.md` describes each, with its defaults.

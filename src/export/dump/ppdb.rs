@@ -1,7 +1,7 @@
 //! The Paraphrase Database's rules, as they are and as nlpaug needs them.
 
 use super::layout::{Entry, Layout, words};
-use crate::graph::PhraseId;
+use crate::index::graph::PhraseId;
 use crate::index::{Index, Method};
 use crate::query::{MAX_TOP, Paraphrase, QueryOptions, Ranking};
 use crate::store::{Checked, Damaged};

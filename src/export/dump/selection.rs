@@ -3,8 +3,8 @@
 use super::{DumpOptions, DumpReport};
 use crate::Result;
 use crate::corpus::{BadLines, LineBlock, LineReader};
-use crate::graph::PhraseId;
 use crate::index::Index;
+use crate::index::graph::PhraseId;
 use crate::parallel::map_in_order;
 use crate::query::Lookup;
 

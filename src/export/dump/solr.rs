@@ -11,8 +11,8 @@ use super::DumpOptions;
 use super::layout::{Entry, Layout, Repeats, end_word, words};
 use crate::Result;
 use crate::corpus::LineReader;
+use crate::lang::Tokenizer;
 use crate::store::Checked;
-use crate::text::Tokenizer;
 
 /// The analyser cuts or drops a longer word. It counts UTF-16 units, which never outnumber bytes.
 const MAX_WORD_BYTES: usize = 255;

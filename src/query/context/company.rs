@@ -5,10 +5,10 @@ use std::iter::zip;
 use itertools::Itertools;
 
 use super::{Signals, Slot};
-use crate::graph::Code;
+use crate::index::graph::Code;
+use crate::index::topics::{Side, Topic, Topics};
+use crate::lang::WordId;
 use crate::store::Checked;
-use crate::text::WordId;
-use crate::topics::{Side, Topic, Topics};
 
 /// The nearest words that may choose the sense.
 const MAX_CUES: usize = 14;

@@ -1,11 +1,11 @@
 //! The language model's view of a place in a sentence.
 
 use super::{Signals, Slot};
-use crate::graph::Code;
-use crate::lm::{LanguageModel, State, Step, Substitution, Word};
-use crate::paraphrase::flag;
+use crate::index::graph::Code;
+use crate::index::lm::{LanguageModel, State, Step, Substitution, Word};
+use crate::lang::Vocabulary;
+use crate::rank::flag;
 use crate::store::Checked;
-use crate::text::Vocabulary;
 
 pub(super) struct Fluency<'a> {
     model: &'a LanguageModel,

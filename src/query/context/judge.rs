@@ -5,12 +5,12 @@ use super::fluency::Fluency;
 use super::rivals::compare;
 use super::wider::Wider;
 use super::{Signals, Slot};
-use crate::graph::{NeighbourProfile, Phrase, PhraseId};
 use crate::index::Index;
-use crate::paraphrase::{Ranked, Shortlists, chance, compare_wording, flag, log_odds};
+use crate::index::graph::{NeighbourProfile, Phrase, PhraseId};
+use crate::index::words::{Meaning, Word};
+use crate::lang::WordId;
+use crate::rank::{Ranked, Shortlists, chance, compare_wording, flag, log_odds};
 use crate::store::Checked;
-use crate::text::WordId;
-use crate::words::{Meaning, Word};
 
 /// The surprise of a word that the corpus lacks.
 const UNKNOWN_SURPRISE: f32 = 2.5;

@@ -39,7 +39,7 @@ enum Sound {
 }
 
 impl Linking {
-    /// The rules, if `word` is one that changes in this [base language](crate::text::base_language).
+    /// The rules, if `word` is one that changes in this [base language](crate::lang::base_language).
     pub fn of(language: &str, word: &str) -> Option<Self> {
         use Sound::{Consonant, Vowel};
         let (words, exceptions): (_, &[_]) = match language {

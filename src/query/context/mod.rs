@@ -21,8 +21,8 @@ pub(super) use self::signals::Signals;
 pub(crate) use self::slot::Slot;
 use super::{Paraphrase, Rank, Searcher, Signal, explain, reasons};
 use crate::index::Index;
-use crate::paraphrase::lists::LONG_LIST;
-use crate::paraphrase::{Cutoff, Ranked, sort};
+use crate::rank::lists::LONG_LIST;
+use crate::rank::{Cutoff, Ranked, sort};
 use crate::store::Checked;
 use crate::{Error, Result};
 

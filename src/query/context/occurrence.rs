@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use hashbrown::HashMap;
 
-use crate::text::{Tokenizer, Tokens};
+use crate::lang::{Tokenizer, Tokens};
 use crate::{Error, Result};
 
 /// Text with more tokens has no paraphrase, and is looked for only as it is written. That keeps the

@@ -3,8 +3,8 @@
 use std::iter::zip;
 
 use super::{Fit, Signals};
-use crate::paraphrase::log_odds;
-use crate::words::Meaning;
+use crate::index::words::Meaning;
+use crate::rank::log_odds;
 
 /// The rows that a candidate is compared with, so that no score depends on `--top`.
 pub(crate) const LEADERS: usize = 8;

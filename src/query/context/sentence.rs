@@ -5,9 +5,9 @@ use std::ops::Range;
 
 use super::Occurrence;
 use crate::index::Index;
-use crate::lm;
+use crate::index::lm;
+use crate::lang::{Tokens, WordId};
 use crate::store::Checked;
-use crate::text::{Tokens, WordId};
 
 /// A sentence's tokens, and what the index knows of each. Reuse it.
 #[derive(Default)]

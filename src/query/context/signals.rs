@@ -4,7 +4,7 @@
 //! it, but for the phrase itself: a phrase in unusual company may have an unusual sense. A `lead` is
 //! measured from the mean of the list's first rows.
 
-use crate::paraphrase::signals;
+use crate::rank::signals;
 
 signals! {
     weights: "weights.tsv";

@@ -5,8 +5,8 @@ use std::ops::Range;
 use super::Sentence;
 use super::linking::Linking;
 use crate::index::Index;
+use crate::lang::WordId;
 use crate::store::Checked;
-use crate::text::WordId;
 
 /// Some tokens of a sentence, ready to be replaced.
 pub(crate) struct Slot<'a> {

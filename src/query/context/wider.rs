@@ -6,11 +6,11 @@
 use itertools::chain;
 
 use super::{Signals, Slot};
-use crate::graph::Code;
-use crate::paraphrase::{Likely, Shortlists};
+use crate::index::graph::Code;
+use crate::index::words::Word;
+use crate::lang::WordId;
+use crate::rank::{Likely, Shortlists};
 use crate::store::Checked;
-use crate::text::WordId;
-use crate::words::Word;
 
 /// The words that are added on the left and on the right. Each grows from the one before it, and is
 /// tried only if the index has that.

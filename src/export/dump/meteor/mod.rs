@@ -6,7 +6,7 @@ use self::normaliser::Normaliser;
 use super::Dump;
 use super::layout::{Entry, Layout, Repeats};
 use crate::Result;
-use crate::graph::PhraseId;
+use crate::index::graph::PhraseId;
 use crate::query::{Lookup, Paraphrase, Searcher};
 use crate::store::{Checked, Damaged};
 

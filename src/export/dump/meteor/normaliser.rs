@@ -1,7 +1,7 @@
 //! Meteor matches its table against sentences that it has tokenised, so phrases are cut its way.
 
 use crate::export::dump::layout::{end_word, words};
-use crate::text::{Kind, Tokenizer, Tokens, base_language};
+use crate::lang::{Kind, Tokenizer, Tokens, base_language};
 
 /// Where `meteor -norm` cuts at an apostrophe between letters.
 #[derive(Clone, Copy, PartialEq)]

@@ -1,0 +1,136 @@
+//! From posteriors to links.
+
+use std::ops::Range;
+
+use fearless_simd::Level;
+
+use super::inference::Inference;
+use super::lexicon::Lexicon;
+use super::matrix::Cell;
+use super::model::Model;
+use super::verdict::{Evidence, STRETCH, Verdict};
+use super::{Aligned, Corpus, MAX_SENTENCE_WORDS, Settings, Sides, is_alignable};
+use crate::corpus::Link;
+use crate::lang::Rows;
+use crate::parallel::{chunks_of, map_in_order};
+use crate::store::{RaggedSpool, Scratch};
+use crate::{Progress, Result};
+
+/// The posterior in one direction that lets a link grow. Only one origin of a word can exceed it.
+const GROWTH_FLOOR: f32 = 0.5;
+
+/// A pair is taken for no translation if less than this share of its shorter sentence is linked,
+/// and no link is confirmed.
+const LEAST_LINKED: f32 = 0.33;
+
+/// A trained model, ready to link the corpora that it was trained on.
+pub(super) struct Decoder {
+    pub lexicons: Sides<Lexicon>,
+    pub model: Model,
+    /// The pairs that the model has counted.
+    pub pairs: usize,
+    pub settings: Settings,
+    pub level: Level,
+}
+
+/// The links of consecutive rows.
+struct Stretch {
+    rows: Range<usize>,
+    links: Rows<Link>,
+    evidence: Evidence,
+}
+
+impl Decoder {
+    pub fn align(
+        &self,
+        corpus: &Corpus,
+        scratch: &Scratch,
+        progress: &dyn Progress,
+    ) -> Result<Aligned> {
+        let (mut spool, mut verdicts) =
+            (RaggedSpool::new(scratch), Verdict::for_files(corpus.files));
+        let judged: Vec<_> = verdicts.iter().map(Verdict::rows).collect();
+        let stretches = judged
+            .into_iter()
+            .enumerate()
+            .flat_map(|(verdict, rows)| chunks_of(rows, STRETCH).map(move |rows| (verdict, rows)));
+        let inference = || Inference::new(&self.model, &self.lexicons, self.level);
+        let work = |inference: &mut Inference, (verdict, rows): (usize, _)| {
+            Ok((verdict, self.stretch(inference, corpus, rows)))
+        };
+        map_in_order(
+            stretches,
+            inference,
+            work,
+            |(verdict, Stretch { rows, links, evidence })| {
+                let is_unrelated = verdicts[verdict].add(rows.clone(), evidence);
+                progress.advance(links.len() as u64);
+                rows.zip(links.iter()).try_for_each(|(row, found)| match corpus.supplied {
+                    _ if is_unrelated => spool.push(&[]),
+                    Some(supplied) => spool.push(&supplied[row]),
+                    None => spool.push(found),
+                })
+            },
+        )?;
+        Ok(Aligned { links: spool.finish()?, verdicts })
+    }
+
+    fn stretch(&self, inference: &mut Inference, corpus: &Corpus, rows: Range<usize>) -> Stretch {
+        let (mut links, mut evidence) = (Rows::default(), Evidence::default());
+        let mut chooser = Chooser::default();
+        for row in rows.clone() {
+            let pair @ [source, pivot] = corpus.pair(row);
+            let is_translation = is_alignable(pair) && {
+                inference.run(pair, self.settings.least_product());
+                let is_confirmed = evidence.add(row, inference, self.pairs);
+                let linked = inference.agreed.len() as f32 / source.len().min(pivot.len()) as f32;
+                is_confirmed || linked >= LEAST_LINKED
+            };
+            match is_translation {
+                true => links.push(chooser.choose(inference, self.settings.grow)),
+                false => links.push([]),
+            }
+        }
+        Stretch { rows, links, evidence }
+    }
+}
+
+/// Buffers for choosing the links of one pair.
+#[derive(Default)]
+struct Chooser {
+    /// In order.
+    links: Vec<Sides<usize>>,
+    favoured: Vec<Cell>,
+}
+
+impl Chooser {
+    fn choose(&mut self, inference: &Inference, grow: bool) -> impl Iterator<Item = Link> {
+        self.links.clear();
+        self.links.extend(inference.agreed.iter().map(|link| link.at));
+        if grow {
+            (0..2).for_each(|side| self.grow(inference, side));
+        }
+        self.links
+            .iter()
+            .map(|&[source, pivot]| Link { source: source as u16, pivot: pivot as u16 })
+    }
+
+    /// Links each unlinked word of `side` to the origin that it favours, if a neighbour has that.
+    fn grow(&mut self, inference: &Inference, side: usize) {
+        let Self { links, favoured } = self;
+        let mut is_linked = [false; MAX_SENTENCE_WORDS];
+        inference.agreed.iter().for_each(|link| is_linked[link.at[side]] = true);
+        inference.find_favoured(side, GROWTH_FLOOR, favoured);
+        favoured.retain(|cell| !is_linked[cell.at[0]]);
+        // Rightwards and then leftwards, so that a run of words can join one by one.
+        for &Cell { at: [word, origin], .. } in favoured.iter().chain(favoured.iter().rev()) {
+            let link = |word| if side == 0 { [word, origin] } else { [origin, word] };
+            let has = |word| links.binary_search(&link(word)).is_ok();
+            if (has(word + 1) || word.checked_sub(1).is_some_and(has))
+                && let Err(place) = links.binary_search(&link(word))
+            {
+                links.insert(place, link(word));
+            }
+        }
+    }
+}

@@ -1,0 +1,158 @@
+//! The third step: counts each pivot, and keeps those with more than one translation.
+//!
+//! A pivot with one translation only adds to c(e), which is known by now.
+
+use bytemuck::{Pod, Zeroable};
+use hashbrown::HashSet;
+
+use super::by_phrase::AllPhrases;
+use super::grouping::{Groups, Numbering};
+use super::kept::{Kept, Marks};
+use super::pair::Pair;
+use super::{Job, too_many};
+use crate::Result;
+use crate::Stage;
+use crate::parallel::map_in_order;
+use crate::store::varint::{self, Reader};
+use crate::store::{Checked, Ragged, RaggedSpool, Shuffle};
+
+/// One translation of a pivot. Its two counts differ only for a phrase table without counts.
+#[repr(C, packed)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub(super) struct Translation {
+    /// A number among [`AllPhrases`].
+    pub phrase: u32,
+    pub count_for_phrase: f32,
+    pub count_for_pivot: f32,
+    pub quality: u8,
+}
+
+/// A pivot with its translations, in order of phrase.
+pub(super) struct SharedPivot<'a> {
+    /// The language, then the words.
+    pub name: &'a [u8],
+    pub total: f32,
+    pub translations: &'a [Translation],
+}
+
+impl<'a> SharedPivot<'a> {
+    fn write(&self, out: &mut Vec<u8>) {
+        varint::put_bytes(out, self.name);
+        out.extend_from_slice(&self.total.to_le_bytes());
+        varint::put_bytes(out, bytemuck::cast_slice(self.translations));
+    }
+
+    pub fn read(reader: &mut Reader<'a>) -> Checked<Self> {
+        let (name, total) = (reader.bytes()?, reader.value()?);
+        Ok(Self { name, total, translations: bytemuck::cast_slice(reader.bytes()?) })
+    }
+}
+
+/// The pivots that phrases share, and those phrases.
+pub(super) struct Shared {
+    /// A row of [`SharedPivot`]s for each task, beside the number of pivots before that row.
+    pub pivots: Ragged<u8>,
+    pub pivots_before: Vec<u32>,
+    pub phrases: Kept,
+    pub distinct_pairs: u64,
+}
+
+pub(super) fn count(job: &Job, phrases: &AllPhrases, pairs: Shuffle) -> Result<Shared> {
+    job.progress.stage(Stage::CountingPivots, Some(job.shards.len() as u64));
+    let marks = Marks::new(phrases.records.len());
+    let mut pivots = RaggedSpool::new(job.scratch);
+    let (mut pivots_before, mut pivot_count, mut distinct_pairs) = (Vec::new(), 0_u32, 0);
+    map_in_order(
+        job.shards.tasks(),
+        Counter::default,
+        |counter, shards| {
+            let mut output = Output::default();
+            for shard in shards {
+                pairs.visit(shard, |records| {
+                    Ok(counter.add(Reader(records), &phrases.shard_starts)?)
+                })?;
+                counter.finish(&marks, &mut output);
+                job.progress.advance(1);
+            }
+            Ok(output)
+        },
+        |output| {
+            pivots_before.push(pivot_count);
+            pivot_count =
+                pivot_count.checked_add(output.pivots).ok_or_else(|| too_many("pivots"))?;
+            distinct_pairs += output.distinct_pairs;
+            pivots.push(&output.bytes)
+        },
+    )?;
+    Ok(Shared { pivots: pivots.finish()?, pivots_before, phrases: marks.finish(), distinct_pairs })
+}
+
+#[derive(Default)]
+struct Output {
+    bytes: Vec<u8>,
+    pivots: u32,
+    distinct_pairs: u64,
+}
+
+/// Counts one shard.
+#[derive(Default)]
+struct Counter {
+    pivots: Numbering,
+    /// c(f) for each pivot.
+    totals: Vec<f64>,
+    /// The pivots as phrase tables wrote them, whose stated totals are in `totals`.
+    origins: HashSet<(usize, u64)>,
+    translations: Groups<Translation>,
+    merged: Vec<Translation>,
+}
+
+impl Counter {
+    fn add(&mut self, mut records: Reader, shard_starts: &[u32]) -> Checked<()> {
+        while !records.is_empty() {
+            let Pair { pivot, shard, place, tally, claim } = Pair::read(&mut records)?;
+            let pivot = self.pivots.number(pivot);
+            if pivot == self.totals.len() {
+                self.totals.push(0.0);
+            }
+            self.totals[pivot] += f64::from(match claim {
+                None => tally.count,
+                Some(claim) if self.origins.insert((pivot, claim.origin)) => claim.total,
+                Some(_) => 0.0,
+            });
+            let translation = Translation {
+                phrase: shard_starts[shard] + place,
+                count_for_phrase: tally.count,
+                count_for_pivot: claim.map_or(tally.count, |claim| claim.count),
+                quality: tally.quality,
+            };
+            self.translations.push(pivot, translation);
+        }
+        Ok(())
+    }
+
+    fn finish(&mut self, marks: &Marks, output: &mut Output) {
+        self.translations.sort(self.totals.len());
+        for (pivot, total) in self.totals.drain(..).enumerate() {
+            let translations = self.translations.group(pivot);
+            translations.sort_by_key(|translation| translation.phrase);
+            // Only rows of phrase tables can repeat a pair.
+            let repeats = translations.chunk_by(|a, b| a.phrase == b.phrase);
+            self.merged.clear();
+            self.merged.extend(repeats.map(|repeats| Translation {
+                count_for_phrase: repeats.iter().map(|repeat| repeat.count_for_phrase).sum(),
+                count_for_pivot: repeats.iter().map(|repeat| repeat.count_for_pivot).sum(),
+                ..repeats[0]
+            }));
+            output.distinct_pairs += self.merged.len() as u64;
+            if self.merged.len() > 1 {
+                self.merged.iter().for_each(|translation| marks.mark(translation.phrase));
+                let name = self.pivots.strings.get(pivot);
+                SharedPivot { name, total: total as f32, translations: &self.merged }
+                    .write(&mut output.bytes);
+                output.pivots += 1;
+            }
+        }
+        self.pivots.clear();
+        self.origins.clear();
+    }
+}

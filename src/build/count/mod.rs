@@ -1,0 +1,75 @@
+//! Which phrase pairs occur, and how often.
+//!
+//! Counting is a chain of shuffles. Each step holds one shard in memory per thread, and the shards
+//! depend on the corpus alone, so the graph is the same with any threads and any budget.
+//!
+//! | Step | Shards hold | It learns |
+//! |---|---|---|
+//! | [`occurrences`] | | every occurrence of a pair |
+//! | [`by_phrase`] | a range of keys | c(e), c(e,f) and neighbours |
+//! | [`by_pivot`] | a hash of pivots | c(f), and which phrases share a pivot |
+//! | [`tables`] | a range of keys | the final numbers, edges and FST |
+
+mod by_phrase;
+mod by_pivot;
+mod extract;
+mod grouping;
+mod kept;
+mod negation;
+mod occurrences;
+mod pair;
+mod shards;
+mod spans;
+mod tables;
+#[cfg(test)]
+mod tests;
+
+pub use extract::Edges;
+
+use crate::build::read::Corpora;
+use crate::store::{Scratch, Sections};
+use crate::{Error, Progress, Result};
+
+/// Which spans are phrases.
+#[derive(Clone, Copy)]
+pub(crate) struct Rules {
+    pub max_len: usize,
+    pub edges: Edges,
+    /// Whether punctuation may stand anywhere in a phrase.
+    pub keeps_punctuation: bool,
+}
+
+/// What the steps share.
+struct Job<'a> {
+    corpora: &'a Corpora,
+    rules: Rules,
+    shards: shards::Shards,
+    scratch: &'a Scratch,
+    progress: &'a dyn Progress,
+}
+
+/// Adds the graph and keys of the linked `corpora` to `sections`, and returns the number of
+/// distinct phrase pairs.
+pub(crate) fn count(
+    corpora: &Corpora,
+    rules: Rules,
+    scratch: &Scratch,
+    progress: &dyn Progress,
+    sections: &mut Sections,
+) -> Result<u64> {
+    let job =
+        Job { corpora, rules, shards: shards::Shards::plan(corpora, rules)?, scratch, progress };
+    let occurrences = occurrences::scatter(&job)?;
+    let (phrases, pairs) = by_phrase::count(&job, occurrences)?;
+    let shared = by_pivot::count(&job, &phrases, pairs)?;
+    let distinct_pairs = shared.distinct_pairs;
+    tables::write(&job, &phrases, shared, sections)?;
+    Ok(distinct_pairs)
+}
+
+fn too_many(what: &str) -> Error {
+    Error::Request(format!(
+        "the corpus has more than {} distinct {what}; lower --max-phrase-len, or use --edges tight",
+        u32::MAX
+    ))
+}

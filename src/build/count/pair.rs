@@ -1,0 +1,42 @@
+//! The record that the second step sends to the third.
+
+use super::occurrences::Claim;
+use super::shards::SHARD_BITS;
+use crate::index::graph::Tally;
+use crate::store::Checked;
+use crate::store::varint::{self, Reader};
+
+/// A distinct pair on its way to its pivot's shard.
+pub(super) struct Pair<'a> {
+    /// The language, then the words.
+    pub pivot: &'a [u8],
+    /// The phrase's shard and its place there, as a shard can't know how many phrases precede it.
+    pub shard: usize,
+    pub place: u32,
+    pub tally: Tally,
+    /// The pivot's, if the pair is a row of a phrase table.
+    pub claim: Option<Claim>,
+}
+
+impl<'a> Pair<'a> {
+    /// One number holds the place, the shard, and a bit for whether a claim follows.
+    #[inline]
+    pub fn write(&self, out: &mut Vec<u8>) {
+        let phrase = u64::from(self.place) << SHARD_BITS | self.shard as u64;
+        varint::put_bytes(out, self.pivot);
+        varint::put(out, phrase << 1 | u64::from(self.claim.is_some()));
+        self.tally.write(out);
+        if let Some(claim) = &self.claim {
+            out.extend_from_slice(bytemuck::bytes_of(claim));
+        }
+    }
+
+    #[inline]
+    pub fn read(reader: &mut Reader<'a>) -> Checked<Self> {
+        let (pivot, packed, tally) = (reader.bytes()?, reader.number()?, Tally::read(reader)?);
+        let (phrase, has_claim) = (packed >> 1, packed & 1 == 1);
+        let (shard, place) = (phrase as usize % (1 << SHARD_BITS), (phrase >> SHARD_BITS) as u32);
+        let claim = if has_claim { Some(reader.value()?) } else { None };
+        Ok(Self { pivot, shard, place, tally, claim })
+    }
+}

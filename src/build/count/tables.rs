@@ -1,0 +1,168 @@
+//! The last step: renumbers the phrases that are kept, and writes the graph's tables and keys.
+
+use std::ops::Range;
+
+use super::Job;
+use super::by_phrase::AllPhrases;
+use super::by_pivot::{Shared, SharedPivot, Translation};
+use super::grouping::Groups;
+use super::kept::Kept;
+use crate::Result;
+use crate::Stage;
+use crate::index::graph::{Code, Edge, Edges, KeyPart, KeysSpool, Phrase, Pivot, Tally, table};
+use crate::parallel::map_in_order;
+use crate::store::varint::Reader;
+use crate::store::{Buckets, Checked, RecordBatch, RecordsSpool, Sections, Shuffle};
+
+pub(super) fn write(
+    job: &Job,
+    phrases: &AllPhrases,
+    shared: Shared,
+    sections: &mut Sections,
+) -> Result<()> {
+    job.progress.stage(Stage::JoiningTables, Some(2 * job.shards.tasks().len() as u64));
+    // The phrases of each task, by their numbers among all phrases.
+    let starts = &phrases.shard_starts;
+    let ranges: Vec<_> =
+        job.shards.tasks().map(|shards| starts[shards.start]..starts[shards.end]).collect();
+    let edges = write_pivots(job, &shared, &ranges, sections)?;
+    drop(shared.pivots);
+    write_phrases(job, phrases, &shared.phrases, &ranges, &edges, sections)
+}
+
+/// Writes the pivots, and sends each edge back to the range of its phrase.
+fn write_pivots(
+    job: &Job,
+    shared: &Shared,
+    ranges: &[Range<u32>],
+    sections: &mut Sections,
+) -> Result<Shuffle> {
+    let mut pivots = RecordsSpool::new(job.scratch)?;
+    let mut edges = Shuffle::new(job.scratch)?;
+    map_in_order(
+        0..shared.pivots.len(),
+        || Buckets::new(ranges.len()),
+        |buckets, row| {
+            let records = pivot_records(shared, row, ranges, buckets)?;
+            job.progress.advance(1);
+            Ok((records, buckets.seal()))
+        },
+        |(records, run)| {
+            pivots.append(&records)?;
+            edges.push(run)
+        },
+    )?;
+    pivots.finish(sections, table::PIVOTS)?;
+    Ok(edges)
+}
+
+/// The records of one row of pivots. Their edges go into `buckets`, as a phrase, a pivot and a tally.
+fn pivot_records(
+    shared: &Shared,
+    row: usize,
+    ranges: &[Range<u32>],
+    buckets: &mut Buckets,
+) -> Checked<RecordBatch> {
+    let mut reader = Reader(&shared.pivots[row]);
+    let (mut records, mut edges) = (RecordBatch::default(), Vec::new());
+    while !reader.is_empty() {
+        let SharedPivot { name, total, translations } = SharedPivot::read(&mut reader)?;
+        let id = shared.pivots_before[row] + records.len() as u32;
+        edges.clear();
+        for &Translation { phrase, count_for_phrase, count_for_pivot, quality } in translations {
+            let to = shared.phrases.rank(phrase);
+            edges.push(Edge { to, tally: Tally { count: count_for_pivot, quality } });
+            let out = buckets.shard(ranges.partition_point(|range| range.end <= phrase));
+            out.extend_from_slice(bytemuck::bytes_of(&[to, id]));
+            Tally { count: count_for_phrase, quality }.write(out);
+        }
+        let (language, words) = (name[0], Code(&name[1..]));
+        Pivot::write(&mut records.bytes, language, words, total, &edges);
+        records.end_record();
+    }
+    Ok(records)
+}
+
+fn write_phrases(
+    job: &Job,
+    all: &AllPhrases,
+    kept: &Kept,
+    ranges: &[Range<u32>],
+    edges: &Shuffle,
+    sections: &mut Sections,
+) -> Result<()> {
+    let mut phrases = RecordsSpool::new(job.scratch)?;
+    let mut phrase_edges = RecordsSpool::new(job.scratch)?;
+    let mut keys = KeysSpool::new(job.scratch);
+    map_in_order(
+        ranges.iter().enumerate(),
+        Groups::default,
+        |groups, (number, range)| {
+            let lists =
+                edge_lists(edges, number, kept.rank(range.start)..kept.rank(range.end), groups)?;
+            let (records, part) = records_and_keys(job, all, kept, range.clone())?;
+            job.progress.advance(1);
+            Ok((records, lists, part))
+        },
+        |(records, lists, part)| {
+            phrases.append(&records)?;
+            phrase_edges.append(&lists)?;
+            keys.append(part)
+        },
+    )?;
+    phrases.finish(sections, table::PHRASES)?;
+    phrase_edges.finish(sections, table::PHRASE_EDGES)?;
+    keys.finish(sections)
+}
+
+/// A record for each of `phrases`, with its edges to its pivots.
+fn edge_lists(
+    edges: &Shuffle,
+    shard: usize,
+    phrases: Range<u32>,
+    groups: &mut Groups<Edge>,
+) -> Result<RecordBatch> {
+    edges.visit(shard, |records| {
+        let mut reader = Reader(records);
+        while !reader.is_empty() {
+            let [phrase, to]: [u32; 2] = reader.value()?;
+            groups.push(
+                (phrase - phrases.start) as usize,
+                Edge { to, tally: Tally::read(&mut reader)? },
+            );
+        }
+        Ok(())
+    })?;
+    groups.sort(phrases.len());
+    let mut lists = RecordBatch::default();
+    for phrase in 0..phrases.len() {
+        Edges::write(&mut lists.bytes, 0, groups.group(phrase).iter().copied());
+        lists.end_record();
+    }
+    Ok(lists)
+}
+
+/// The kept phrases of `range`. Of those with one key, the FST has only the first.
+fn records_and_keys(
+    job: &Job,
+    all: &AllPhrases,
+    kept: &Kept,
+    range: Range<u32>,
+) -> Result<(RecordBatch, KeyPart)> {
+    let mut records = RecordBatch::default();
+    let mut part = KeyPart::new();
+    let (mut key, mut previous_key, mut previous_start) = (String::new(), String::new(), None);
+    for phrase in range.filter(|&phrase| kept.contains(phrase)) {
+        let record = all.records.get(phrase as usize)?;
+        key.clear();
+        job.corpora.source.key(Phrase::read(record)?.words, &mut key)?;
+        match previous_start {
+            Some(start) if key == previous_key => Phrase::mark_variant(&mut records.bytes[start..]),
+            _ => part.insert(key.as_bytes(), kept.rank(phrase))?,
+        }
+        std::mem::swap(&mut key, &mut previous_key);
+        previous_start = Some(records.bytes.len());
+        records.push(record);
+    }
+    Ok((records, part))
+}

@@ -1,0 +1,62 @@
+//! What other tools have done to a text: lower-cased it, or cut its words at every hyphen.
+
+use crate::lang::Tokens;
+
+/// A text is in lower case if under one row in so many has a capital.
+const ROWS_PER_STRAY_CAPITAL: u64 = 200;
+
+/// A text is tokenised if so many stops stand apart for each that touches its word.
+const DETACHED_PER_ATTACHED: u64 = 4;
+
+/// Its tokeniser split every hyphen if under one in so many is inside a word.
+const HYPHENS_PER_UNSPLIT: u64 = 10;
+
+/// Counts over the rows of a text.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Habits {
+    rows: u64,
+    rows_with_capitals: u64,
+    /// Commas and full stops that touch the word before.
+    attached_stops: u64,
+    detached_stops: u64,
+    hyphens: u64,
+    lone_hyphens: u64,
+}
+
+impl Habits {
+    pub fn observe(&mut self, tokens: &Tokens) {
+        let text = tokens.end_to_end();
+        self.rows += 1;
+        self.rows_with_capitals += u64::from(text.contains(char::is_uppercase));
+        self.hyphens += memchr::memchr_iter(b'-', text.as_bytes()).count() as u64;
+        for (at, token) in tokens.texts().enumerate().skip(1) {
+            match token {
+                "-" => self.lone_hyphens += 1,
+                "," | "." if tokens.get(at - 1).span.end == tokens.get(at).span.start => {
+                    self.attached_stops += 1;
+                }
+                "," | "." => self.detached_stops += 1,
+                _ => {}
+            }
+        }
+    }
+
+    pub fn merge(&mut self, other: &Self) {
+        self.rows += other.rows;
+        self.rows_with_capitals += other.rows_with_capitals;
+        self.attached_stops += other.attached_stops;
+        self.detached_stops += other.detached_stops;
+        self.hyphens += other.hyphens;
+        self.lone_hyphens += other.lone_hyphens;
+    }
+
+    pub fn is_lower_case(&self) -> bool {
+        self.rows_with_capitals * ROWS_PER_STRAY_CAPITAL < self.rows
+    }
+
+    /// Whether a tokeniser has put spaces around every hyphen, so that they look like dashes.
+    pub fn splits_hyphens(&self) -> bool {
+        let is_tokenised = self.attached_stops * DETACHED_PER_ATTACHED <= self.detached_stops;
+        is_tokenised && (self.hyphens - self.lone_hyphens) * HYPHENS_PER_UNSPLIT < self.hyphens
+    }
+}

@@ -1,0 +1,119 @@
+//! Where in a sentence a capital says something about the word, and where it does not.
+
+use crate::lang::WordId;
+
+/// A full stop after one of these, or after a shorter word with a capital, ends no sentence.
+const TITLES: [&str; 7] = ["Mrs", "Mme", "Mlle", "Sra", "Sig", "Prof", "Hon"];
+
+/// The most letters of a word that a title leaves in lower case, of an acronym, and of a
+/// capitalised word that is taken for an abbreviation.
+const SHORT_LOWER: usize = 3;
+const SHORT_UPPER: usize = 4;
+const SHORT_TITLE: usize = 2;
+
+/// What a token's place does to its case.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Place {
+    /// Nothing: the word is in its own form.
+    Inside,
+    /// It may have gained a capital, at the start of a sentence or in a title.
+    Capitalised,
+    /// Its case says nothing: all the text around it is in capitals, or in lower case.
+    Uniform,
+}
+
+/// What a token looks like.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Shape {
+    Lower,
+    /// Lower case, and so short that a title would leave it so.
+    ShortLower,
+    Capitalised,
+    /// Capitalised, and likely an abbreviation if a full stop follows.
+    Title,
+    Upper,
+    /// All capitals, and short enough to be an acronym.
+    ShortUpper,
+    /// A word of a script without case.
+    Caseless,
+    FullStop,
+    /// Another mark after which a sentence may start.
+    Opener,
+    ClosingBracket,
+    Other,
+}
+
+impl Shape {
+    pub fn of(word: &str) -> Self {
+        let len = word.chars().count();
+        match word {
+            "." => Self::FullStop,
+            "!" | "?" | ":" | "..." | "\"" | "«" | "¿" | "¡" => Self::Opener,
+            ")" => Self::ClosingBracket,
+            _ if !word.starts_with(char::is_alphabetic) => Self::Other,
+            _ if word.starts_with(char::is_lowercase) && len <= SHORT_LOWER => Self::ShortLower,
+            _ if word.starts_with(char::is_lowercase) => Self::Lower,
+            _ if !word.starts_with(char::is_uppercase) => Self::Caseless,
+            _ if !word.contains(char::is_lowercase) && len <= SHORT_UPPER => Self::ShortUpper,
+            _ if !word.contains(char::is_lowercase) => Self::Upper,
+            _ if len <= SHORT_TITLE || TITLES.contains(&word) => Self::Title,
+            _ => Self::Capitalised,
+        }
+    }
+
+    pub fn has_capital(self) -> bool {
+        matches!(self, Self::Capitalised | Self::Title | Self::Upper | Self::ShortUpper)
+    }
+
+    fn is_word(self) -> bool {
+        self.has_capital() || matches!(self, Self::Lower | Self::ShortLower | Self::Caseless)
+    }
+}
+
+/// Replaces the contents of `places` with those of a sentence's words.
+pub(super) fn find_places(words: &[WordId], shapes: &[Shape], places: &mut Vec<Place>) {
+    let shapes = words.iter().map(|&word| shapes[word as usize]);
+    places.clear();
+    if let Some(place) = heading(shapes.clone()) {
+        return places.resize(words.len(), place);
+    }
+    let (mut at_start, mut start, mut before) = (true, 0, Shape::Other);
+    places.extend(shapes.enumerate().map(|(at, shape)| {
+        let place =
+            if at_start && shape.has_capital() { Place::Capitalised } else { Place::Inside };
+        if at_start {
+            start = at;
+        }
+        at_start = match shape {
+            Shape::FullStop => before != Shape::Title,
+            Shape::Opener => true,
+            // The first word was a label, as in "(b) The" or "(DE) Thank you".
+            Shape::ClosingBracket if at <= start + 1 => true,
+            _ => at_start && !shape.is_word(),
+        };
+        before = shape;
+        place
+    }));
+}
+
+/// The place of every word, if these are the shapes of a heading in capitals or in title case.
+fn heading(shapes: impl Iterator<Item = Shape>) -> Option<Place> {
+    let (mut upper, mut short_upper, mut capitalised, mut lower) = (0, 0, 0, 0);
+    let mut last = Shape::Other;
+    for shape in shapes {
+        match shape {
+            Shape::Lower | Shape::Caseless => return None,
+            Shape::ShortLower => lower += 1,
+            Shape::Capitalised | Shape::Title => capitalised += 1,
+            Shape::Upper => upper += 1,
+            Shape::ShortUpper => short_upper += 1,
+            _ => {}
+        }
+        last = shape;
+    }
+    if capitalised + lower == 0 {
+        (upper > 0 || short_upper > 1).then_some(Place::Uniform)
+    } else {
+        (capitalised > lower + 1 && last != Shape::FullStop).then_some(Place::Capitalised)
+    }
+}

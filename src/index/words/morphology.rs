@@ -1,0 +1,154 @@
+//! Which words are forms of one another, and which form each is in.
+
+use hashbrown::HashMap;
+use itertools::Itertools;
+use rayon::prelude::*;
+
+use crate::lang::{Interner, WordId, base_language, stemmer};
+
+/// The longest ending, in characters.
+const LONGEST_ENDING: usize = 4;
+
+/// The shortest stem, in characters.
+const SHORTEST_STEM: usize = 3;
+
+/// An ending counts if it is at least this productive beside the most productive one.
+const LEAST_PRODUCTIVITY: f32 = 0.2;
+
+/// A word's stem, and the inflection that it shows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Form {
+    /// Equal for forms of one word.
+    pub stem: u32,
+    /// Equal for forms whose vowels differ too, and for some unrelated words.
+    pub skeleton: u32,
+    /// The stem without its prefix, if it has one.
+    pub unprefixed: u32,
+    /// Equal for words that begin alike, as derivations do.
+    pub start: u32,
+    /// Equal for words with the same inflection, and 0 for those with none.
+    pub ending: u8,
+    /// Whether it is another word with an adverb's suffix.
+    pub is_adverb: bool,
+}
+
+/// Analyses distinct words in folded case, the most frequent first.
+///
+/// Endings are learned from the words themselves. Stems come from Snowball where it has the
+/// language, and from those endings elsewhere.
+pub(crate) fn analyse(language: &str, words: &Interner) -> Vec<Form> {
+    let endings = productive_endings(words);
+    let ending_of = |word: &str| endings.iter().position(|ending| has_ending(word, ending));
+    let stemmer = stemmer(language);
+    let language = &base_language(language);
+    let all: Vec<&str> = words.words().collect();
+    let stems: Vec<_> = all
+        .par_iter()
+        .map(|&word| without_participle_prefix(language, words, word))
+        .map(|word| match &stemmer {
+            Some(stemmer) => stemmer.stem(word),
+            None => {
+                let stem = endings.iter().rev().find(|ending| has_ending(word, ending));
+                word[..word.len() - stem.map_or(0, |ending| ending.len())].into()
+            }
+        })
+        .collect();
+
+    let mut numbers = Interner::default();
+    let mut skeleton_numbers = Interner::default();
+    let skeletons: Vec<_> =
+        stems.iter().map(|stem| skeleton_numbers.intern(&skeleton(stem))).collect();
+    let stems: Vec<_> = stems.iter().map(|stem| numbers.intern(stem)).collect();
+    // "news" and "need" only look inflected: no shorter word of theirs lacks the ending.
+    let mut families = vec![Vec::new(); numbers.len()];
+    stems.iter().zip(&all).for_each(|(&stem, &word)| families[stem as usize].push(word));
+    let form = |(id, word): (usize, &&str)| {
+        let stem = stems[id];
+        let is_inflected = |&ending: &usize| {
+            let lacks_it =
+                |other: &&str| other.len() <= word.len() && !other.ends_with(&endings[ending]);
+            families[stem as usize].iter().any(lacks_it)
+        };
+        let adjective = adverb_suffix(language).and_then(|it| words.find(word.strip_suffix(it)?));
+        Form {
+            stem,
+            is_adverb: adjective.is_some_and(|adjective| stems[adjective as usize] == stem),
+            start: xxhash_rust::xxh3::xxh3_64(
+                word.chars().take(SHORTEST_STEM + 1).collect::<String>().as_bytes(),
+            ) as u32,
+            skeleton: skeletons[id],
+            unprefixed: unprefixed(words, id as WordId).map_or(stem, |rest| stems[rest as usize]),
+            ending: ending_of(word).filter(is_inflected).map_or(0, |ending| ending as u8 + 1),
+        }
+    };
+    all.par_iter().enumerate().map(form).collect()
+}
+
+/// German and Dutch inflect at the front too: "geplant" is a form of "plant".
+fn without_participle_prefix<'a>(language: &str, words: &Interner, word: &'a str) -> &'a str {
+    let applies = matches!(language, "de" | "nl");
+    let rest = word.strip_prefix("ge").filter(|rest| applies && rest.len() > SHORTEST_STEM);
+    rest.filter(|rest| words.find(rest).is_some()).unwrap_or(word)
+}
+
+/// For the languages whose stemmer removes it, though it does not inflect.
+fn adverb_suffix(language: &str) -> Option<&'static str> {
+    match language {
+        "en" => Some("ly"),
+        "fr" | "ca" => Some("ment"),
+        "es" | "it" | "pt" => Some("mente"),
+        "fi" => Some("sti"),
+        _ => None,
+    }
+}
+
+fn has_ending(word: &str, ending: &str) -> bool {
+    word.strip_suffix(ending).is_some_and(|stem| stem.chars().nth(SHORTEST_STEM - 2).is_some())
+}
+
+/// The endings that often turn one common word into another, the shortest first.
+fn productive_endings(words: &Interner) -> Vec<String> {
+    const COMMON_WORDS: usize = 20_000;
+    let mut productivity = HashMap::<&str, usize>::new();
+    for word in
+        words.words().take(COMMON_WORDS).filter(|word| word.chars().all(|c| !c.is_numeric()))
+    {
+        for (cut, _) in word
+            .char_indices()
+            .skip(SHORTEST_STEM)
+            .collect_vec()
+            .into_iter()
+            .rev()
+            .take(LONGEST_ENDING)
+        {
+            if words.find(&word[..cut]).is_some() {
+                *productivity.entry(&word[cut..]).or_default() += 1;
+            }
+        }
+    }
+    let most = productivity.values().copied().max().unwrap_or(0);
+    let productive = productivity
+        .into_iter()
+        .filter(|&(_, n)| n as f32 >= 2_f32.max(most as f32 * LEAST_PRODUCTIVITY));
+    let endings = productive
+        .map(|(ending, _)| ending.to_owned())
+        .sorted_by_key(|ending| (ending.len(), ending.clone()));
+    endings.take(u8::MAX.into()).collect()
+}
+
+/// A stem without its inner vowels, which is what ablaut leaves alone: "give" and "gave".
+fn skeleton(stem: &str) -> String {
+    const VOWELS: &str = "aeiouàáâãäåæèéêëìíîïòóôõöøùúûüаеёиоуыэюя";
+    let is_inner = |at: usize, letter: char| at > 0 && at + letter.len_utf8() < stem.len();
+    let marked = stem.char_indices().map(|(at, letter)| {
+        if is_inner(at, letter) && VOWELS.contains(letter) { '_' } else { letter }
+    });
+    marked.dedup_by(|a, b| (*a, *b) == ('_', '_')).collect()
+}
+
+/// The word that is left without a short prefix: "fair" of "unfair".
+fn unprefixed(words: &Interner, id: WordId) -> Option<WordId> {
+    let word = words.word(id);
+    let rests = word.char_indices().skip(2).take(4).map(|(at, _)| &word[at..]);
+    rests.filter(|rest| rest.chars().count() > SHORTEST_STEM).find_map(|rest| words.find(rest))
+}

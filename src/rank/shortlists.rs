@@ -1,0 +1,105 @@
+//! The likely paraphrases of any run of words, so that one pair can vouch for another.
+//!
+//! "big" and "large" vouch for "a big part" and "a large part". In a sentence it is the other way
+//! round.
+
+use hashbrown::HashMap;
+
+use super::lists::LONG_LIST;
+use super::{Cutoff, Keep, Ranked, Ranker, Tables};
+use crate::index::graph::{Code, PhraseId};
+use crate::lang::WordId;
+use crate::store::Checked;
+
+/// Where a shortlist stops, unless it is [`LONG_LIST`] rows long before.
+pub(super) const MIN_SCORE: f32 = 0.1;
+
+/// The runs of words that are remembered. Then the rarer half is forgotten, as it is the cheaper
+/// to rank again.
+const MAX_REMEMBERED: usize = 1 << 15;
+
+/// A row of a shortlist.
+#[derive(Clone, Copy)]
+pub(crate) struct Likely<'a> {
+    pub words: Code<'a>,
+    pub score: f32,
+    pub probability: f32,
+}
+
+/// What the index has for a run of words.
+#[derive(Clone, Copy)]
+pub(crate) struct Shortlist<'s, 'a> {
+    /// c(e), or 0 if the words are not a phrase of the index.
+    pub count: f32,
+    pub rows: &'s [Likely<'a>],
+}
+
+impl<'a> Shortlist<'_, 'a> {
+    #[inline]
+    pub fn row(&self, words: impl Iterator<Item = WordId> + Clone) -> Option<Likely<'a>> {
+        self.rows.iter().find(|row| row.words.eq(words.clone())).copied()
+    }
+}
+
+/// Takes shortlists from the finished lists, or ranks them by default options. Each thread has its
+/// own.
+pub(crate) struct Shortlists<'a> {
+    tables: Tables<'a>,
+    /// For each run of words, its count and its rows.
+    remembered: HashMap<Vec<WordId>, (f32, Vec<Likely<'a>>)>,
+    /// Made when it is first needed, as it has shortlists of its own.
+    ranker: Option<Box<Ranker<'a>>>,
+    ranked: Vec<Ranked>,
+    key: String,
+}
+
+impl<'a> Shortlists<'a> {
+    pub fn new(tables: Tables<'a>) -> Self {
+        let (remembered, ranked, key) = Default::default();
+        Self { tables, remembered, ranker: None, ranked, key }
+    }
+
+    #[inline]
+    pub fn of(&mut self, words: &[WordId]) -> Checked<Shortlist<'_, 'a>> {
+        if !self.remembered.contains_key(words) {
+            self.remember(words)?;
+        }
+        let (count, rows) = &self.remembered[words];
+        Ok(Shortlist { count: *count, rows })
+    }
+
+    fn remember(&mut self, words: &[WordId]) -> Checked<()> {
+        if self.remembered.len() == MAX_REMEMBERED {
+            let mut counts: Vec<_> = self.remembered.values().map(|&(count, _)| count).collect();
+            let median = *counts.select_nth_unstable_by(MAX_REMEMBERED / 2, f32::total_cmp).1;
+            self.remembered.retain(|_, (count, _)| *count > median);
+        }
+        let found = match self.tables.find(words, &mut self.key)? {
+            Some(phrase) => (self.tables.graph.phrase(phrase)?.count()?, self.rows(phrase)?),
+            None => (0.0, Vec::new()),
+        };
+        self.remembered.insert(words.to_vec(), found);
+        Ok(())
+    }
+
+    fn rows(&mut self, phrase: PhraseId) -> Checked<Vec<Likely<'a>>> {
+        let (tables, cutoff) = (self.tables, Cutoff::MinScore(MIN_SCORE));
+        let finished = tables.lists.map(|lists| lists.get(phrase)).transpose()?.flatten();
+        let ranked = match finished {
+            Some(list) if list.suffices(LONG_LIST, cutoff) => list.rows,
+            _ => {
+                let new = || Box::new(Ranker::new(tables, tables.default_scope.clone()));
+                let ranker = self.ranker.get_or_insert_with(new);
+                ranker.load(phrase)?;
+                ranker.by_model(LONG_LIST, Keep::default(), &mut self.ranked)?;
+                &self.ranked
+            }
+        };
+        let ranked = &ranked[..cutoff.count(ranked).min(LONG_LIST)];
+        tables.graph.warm_phrases(ranked.iter().map(|row| row.phrase));
+        let likely = |&Ranked { phrase, score, probability }: &Ranked| {
+            Ok(Likely { words: tables.graph.phrase(phrase)?.words, score, probability })
+        };
+        ranked.iter().map(likely).collect()
+    }
+}

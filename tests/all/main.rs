@@ -1,0 +1,23 @@
+//! The command and the library, as users run them. One program holds all, as it links only once.
+
+mod align;
+mod build;
+mod checks;
+mod common;
+mod compatibility;
+mod context;
+mod cotrain;
+mod dirt;
+mod docs;
+mod dump;
+mod eval;
+mod fetch;
+mod formats;
+mod index;
+mod interrupted;
+mod localisation;
+mod query;
+mod ranking;
+mod rewrite;
+mod tables;
+mod town;
