@@ -103,5 +103,5 @@ fn text<'a>(bitext: &'a Bitext, files: &'a [Range<usize>], needs_links: bool) ->
 }
 
 fn words(vocabulary: &Vocabulary) -> Checked<Vec<&str>> {
-    (0..vocabulary.len() as WordId).map(|id| vocabulary.word(id)).collect()
+    vocabulary.ids().map(|id| vocabulary.word(id)).collect()
 }

@@ -13,7 +13,7 @@ use super::lexicon::Translation;
 use super::lines;
 use crate::Progress;
 use crate::Stage;
-use crate::lang::WordId;
+use crate::lang::Symbol;
 
 /// Translations of one text share more of their words than this, rare ones weighing more.
 const MIN_SHARED: f32 = 0.2;
@@ -92,7 +92,7 @@ fn align(texts: [&Translation; 2], anchors: &[Anchor]) -> (bool, Vec<[Range<usiz
 
 /// The share of a text's words that their sentence's counterpart has too, for the text where it
 /// is greater: an excerpt still matches its book. Words weigh by their rarity.
-fn shared_weight(texts: [&[WordId]; 2], pairs: &[[Range<usize>; 2]]) -> f32 {
+fn shared_weight(texts: [&[Symbol]; 2], pairs: &[[Range<usize>; 2]]) -> f32 {
     let words = (texts[0].len() + texts[1].len()) as f32;
     let rarity =
         |[first, second]: [f32; 2]| f64::from(words / (first + second) / COMMON_WORD).ln_1p();
@@ -102,7 +102,7 @@ fn shared_weight(texts: [&[WordId]; 2], pairs: &[[Range<usize>; 2]]) -> f32 {
             let other = &texts[1 - side][words[1 - side].clone()];
             texts[side][words[side].clone()].iter().filter(|root| other.contains(root))
         });
-        let weight = |&root: &WordId| weights[root as usize];
+        let weight = |&root: &Symbol| weights[root as usize];
         shared.map(weight).sum::<f64>() / texts[side].iter().map(weight).sum::<f64>()
     };
     share(0).max(share(1)) as f32

@@ -6,7 +6,7 @@ use std::hash::BuildHasher;
 use foldhash::quality::FixedState;
 use itertools::{EitherOrBoth, Itertools};
 
-use crate::lang::WordId;
+use crate::lang::Symbol;
 
 /// Single words catch names in free translations; triples are rare enough in any text.
 const RUN_LENGTHS: [usize; 2] = [1, 3];
@@ -18,7 +18,7 @@ pub(super) type Anchor = [usize; 2];
 pub(super) struct Runs(Vec<(u64, usize)>);
 
 impl Runs {
-    pub fn of(roots: &[WordId]) -> Self {
+    pub fn of(roots: &[Symbol]) -> Self {
         let hasher = FixedState::default();
         let runs = RUN_LENGTHS.iter().flat_map(|&len| roots.windows(len).enumerate());
         Self(runs.map(|(at, run)| (hasher.hash_one(run), at)).sorted_unstable().collect())

@@ -8,7 +8,7 @@ use std::ops::Range;
 use itertools::Itertools;
 
 use super::anchors::Anchor;
-use crate::lang::WordId;
+use crate::lang::Symbol;
 
 /// How many clauses a bead may take from each text, and what that shape costs.
 #[rustfmt::skip]
@@ -31,7 +31,7 @@ const MAX_GAIN: f32 = 5.0;
 /// A text as the aligner sees it.
 #[derive(Clone, Copy)]
 pub(super) struct Clauses<'a> {
-    pub roots: &'a [WordId],
+    pub roots: &'a [Symbol],
     /// Where each clause starts, and where the last one ends.
     pub bounds: &'a [usize],
 }
@@ -179,7 +179,7 @@ impl<'a> Scorer<'a> {
 }
 
 /// How often each root occurs in each text.
-pub(super) fn root_counts(texts: [&[WordId]; 2]) -> Vec<[f32; 2]> {
+pub(super) fn root_counts(texts: [&[Symbol]; 2]) -> Vec<[f32; 2]> {
     let roots = texts.iter().copied().flatten().max().map_or(0, |&last| last as usize + 1);
     let mut counts = vec![[0_u32; 2]; roots];
     for (side, text) in texts.iter().enumerate() {

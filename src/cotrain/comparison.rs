@@ -9,17 +9,17 @@ use super::corpus::Corpus;
 use super::examples::{Examples, Label};
 use super::phrase::{MAX_PHRASE, Place, phrase};
 use super::text::{Gap, Word};
-use crate::lang::WordId;
+use crate::lang::Symbol;
 
 /// Stands before a sentence's first word and after its last.
-const EDGE: WordId = WordId::MAX;
+const EDGE: Symbol = Symbol::MAX;
 
 /// For each form, those that are known to stand for it, and so count as equal to it.
 #[derive(Default)]
-pub(super) struct Synonyms(Vec<Vec<WordId>>);
+pub(super) struct Synonyms(Vec<Vec<Symbol>>);
 
 impl Synonyms {
-    pub fn new(pairs: impl Iterator<Item = [WordId; 2]>) -> Self {
+    pub fn new(pairs: impl Iterator<Item = [Symbol; 2]>) -> Self {
         let mut lists = Vec::new();
         for [form, synonym] in pairs.flat_map(|[one, other]| [[one, other], [other, one]]) {
             lists.resize(lists.len().max(form as usize + 1), Vec::new());
@@ -28,7 +28,7 @@ impl Synonyms {
         Self(lists)
     }
 
-    fn of(&self, form: WordId) -> &[WordId] {
+    fn of(&self, form: Symbol) -> &[Symbol] {
         self.0.get(form as usize).map_or(&[], Vec::as_slice)
     }
 }
@@ -39,9 +39,9 @@ struct Sentence {
     text: usize,
     /// The place in its text of its first word.
     start: usize,
-    roots: Vec<WordId>,
-    forms: Vec<WordId>,
-    classes: Vec<WordId>,
+    roots: Vec<Symbol>,
+    forms: Vec<Symbol>,
+    classes: Vec<Symbol>,
     /// For each position but the last, how many words a phrase that starts there may have.
     reach: Vec<usize>,
 }

@@ -3,7 +3,7 @@
 use itertools::{Itertools, iproduct};
 
 use super::lexicon::Lexicon;
-use crate::lang::WordId;
+use crate::lang::Symbol;
 
 /// The words on each side that a context can look at.
 pub(super) const WIDTH: usize = 3;
@@ -19,7 +19,7 @@ pub(super) enum Slot {
     /// Equal words of any class.
     Equal,
     /// Equal words of this class.
-    Class(WordId),
+    Class(Symbol),
 }
 
 /// The slots to the left and those to the right, the nearest first.

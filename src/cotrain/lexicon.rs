@@ -3,14 +3,14 @@
 use itertools::Itertools;
 
 use super::text::{Gap, Text};
-use crate::lang::{Interner, Kind, Tokenizer, WordId, stemmer};
+use crate::lang::{Interner, Kind, Symbol, Tokenizer, stemmer};
 
 /// The classes of plain text. The function words are the commonest, which make up half the text.
 const OWN_CLASSES: [&str; 4] = ["function", "content", "name", "number"];
-const FUNCTION: WordId = 0;
-const CONTENT: WordId = 1;
-const NAME: WordId = 2;
-const NUMBER: WordId = 3;
+const FUNCTION: Symbol = 0;
+const CONTENT: Symbol = 1;
+const NAME: Symbol = 2;
+const NUMBER: Symbol = 3;
 
 pub(super) const CONTENT_TAGS: [&str; 7] = ["NOUN", "PROPN", "VERB", "ADJ", "ADV", "NUM", "INTJ"];
 
@@ -18,10 +18,10 @@ pub(super) const CONTENT_TAGS: [&str; 7] = ["NOUN", "PROPN", "VERB", "ADJ", "ADV
 pub(super) struct Translation {
     pub text: Text,
     /// The word in folded case.
-    pub forms: Vec<WordId>,
+    pub forms: Vec<Symbol>,
     /// Its stem, or that of its lemma. Words with one root count as equal.
-    pub roots: Vec<WordId>,
-    pub classes: Vec<WordId>,
+    pub roots: Vec<Symbol>,
+    pub classes: Vec<Symbol>,
 }
 
 /// What those numbers stand for.
@@ -75,15 +75,15 @@ impl Lexicon {
         (Self { is_tagged, classes, is_content, usual_spellings }, translations)
     }
 
-    pub fn class_name(&self, class: WordId) -> &str {
+    pub fn class_name(&self, class: Symbol) -> &str {
         self.classes.word(class)
     }
 
-    pub fn is_content(&self, class: WordId) -> bool {
+    pub fn is_content(&self, class: Symbol) -> bool {
         self.is_content[class as usize]
     }
 
-    pub fn usual_spelling(&self, form: WordId) -> &str {
+    pub fn usual_spelling(&self, form: Symbol) -> &str {
         &self.usual_spellings[form as usize]
     }
 }
@@ -109,7 +109,7 @@ fn own_classes(
     translations: &[Translation],
     usual: &[String],
     tokenizer: Tokenizer,
-) -> Vec<WordId> {
+) -> Vec<Symbol> {
     let mut counts = vec![0_u64; usual.len()];
     translations.iter().flat_map(|text| &text.forms).for_each(|&form| counts[form as usize] += 1);
     let top_content_count = count_at_half(&counts);

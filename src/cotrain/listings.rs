@@ -10,7 +10,7 @@ use super::phrase::Place;
 use super::support::Candidate;
 use super::training::Classifier;
 use crate::index::{Listed, Listing};
-use crate::lang::WordId;
+use crate::lang::Symbol;
 use crate::numbering::Numbering;
 
 /// The most contexts that `--explain` shows for a pair.
@@ -82,7 +82,7 @@ fn clearest_site<'a>(corpus: &Corpus, examples: &Examples, pair: &'a Candidate) 
         let pair = &corpus.pairs[site.sentence_pair];
         let [one, other] = [0, 1]
             .map(|side| &corpus.translations[pair.texts[side]].roots[pair.words[side].clone()]);
-        let lacking = |words: &[WordId], other: &[WordId]| {
+        let lacking = |words: &[Symbol], other: &[Symbol]| {
             words.iter().filter(|root| !other.contains(root)).count()
         };
         lacking(one, other) + lacking(other, one)

@@ -9,7 +9,7 @@ use itertools::Itertools;
 use super::corpus::Corpus;
 use super::phrase::Place;
 use super::support::Candidate;
-use crate::lang::WordId;
+use crate::lang::Symbol;
 
 /// The most patterns that are reported.
 const MAX_PATTERNS: usize = 25;
@@ -60,14 +60,14 @@ pub(super) fn find(corpus: &Corpus, candidates: &[Candidate], min_count: usize) 
     common.sorted_by_key(|pattern| Reverse(pattern.pairs)).take(MAX_PATTERNS).collect()
 }
 
-fn content_roots(corpus: &Corpus, place: Place) -> Vec<WordId> {
+fn content_roots(corpus: &Corpus, place: Place) -> Vec<Symbol> {
     let translation = &corpus.translations[place.text()];
     let content = place.words().filter(|&at| corpus.lexicon.is_content(translation.classes[at]));
     content.map(|at| translation.roots[at]).collect()
 }
 
 /// The language's own tags where the file has them, since they tell inflections apart.
-fn tags(corpus: &Corpus, place: Place, numbered: &[WordId]) -> String {
+fn tags(corpus: &Corpus, place: Place, numbered: &[Symbol]) -> String {
     let translation = &corpus.translations[place.text()];
     let tag = |at: usize| {
         let tag = match translation.text.strings.word(translation.text.annotations[at].xpos) {

@@ -2,21 +2,21 @@
 
 use std::ops::Range;
 
-use crate::lang::WordId;
+use crate::lang::Symbol;
 
 /// The most words that a phrase may have.
 pub(super) const MAX_PHRASE: usize = 5;
 
 /// A phrase's forms, filled up with [`NO_WORD`].
-pub(super) type Phrase = [WordId; MAX_PHRASE];
-const NO_WORD: WordId = WordId::MAX;
+pub(super) type Phrase = [Symbol; MAX_PHRASE];
+const NO_WORD: Symbol = Symbol::MAX;
 
-pub(super) fn phrase(forms: &[WordId]) -> Phrase {
+pub(super) fn phrase(forms: &[Symbol]) -> Phrase {
     std::array::from_fn(|at| forms.get(at).copied().unwrap_or(NO_WORD))
 }
 
 /// The forms of a phrase.
-pub(super) fn forms(phrase: &Phrase) -> &[WordId] {
+pub(super) fn forms(phrase: &Phrase) -> &[Symbol] {
     &phrase[..phrase.iter().take_while(|&&form| form != NO_WORD).count()]
 }
 

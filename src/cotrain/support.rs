@@ -8,7 +8,7 @@ use super::corpus::Corpus;
 use super::examples::{Examples, Site};
 use super::phrase::{MAX_PHRASE, Phrase, Place, forms, phrase};
 use super::training::Classifier;
-use crate::lang::WordId;
+use crate::lang::Symbol;
 
 /// The least share of a firm pair's sites that have equal words on both sides.
 const FIRM_SHARE: f64 = 0.4;
@@ -85,7 +85,7 @@ fn distinct<T: Ord>(values: impl Iterator<Item = T>) -> usize {
     values.sorted_unstable().dedup().count()
 }
 
-fn neighbours(corpus: &Corpus, place: Place) -> [Option<&WordId>; 2] {
+fn neighbours(corpus: &Corpus, place: Place) -> [Option<&Symbol>; 2] {
     let (roots, words) = (&corpus.translations[place.text()].roots, place.words());
     [roots[..words.start].last(), roots.get(words.end)]
 }

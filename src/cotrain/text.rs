@@ -4,13 +4,13 @@ use std::ops::Range;
 use std::path::PathBuf;
 
 use crate::corpus::Skips;
-use crate::lang::{Interner, WordId};
+use crate::lang::{Interner, Symbol};
 
 /// A word of a text. Punctuation is no word: translators differ in it for no reason.
 #[derive(Clone, Debug)]
 pub(super) struct Word {
     /// Its number in [`Text::strings`], in the case it was written in.
-    pub spelling: WordId,
+    pub spelling: Symbol,
     /// Its place in [`Text::written`].
     pub bytes: Range<u32>,
     pub gap: Gap,
@@ -31,9 +31,9 @@ pub(super) enum Gap {
 /// A word's columns in CoNLL-U, as numbers in [`Text::strings`].
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Annotation {
-    pub lemma: WordId,
-    pub upos: WordId,
-    pub xpos: WordId,
+    pub lemma: Symbol,
+    pub upos: Symbol,
+    pub xpos: Symbol,
 }
 
 #[derive(Default)]

@@ -1,13 +1,13 @@
 //! Numbers for normalised words.
 
-use crate::lang::{Interner, Tokenizer, WordId};
+use crate::lang::{Interner, Symbol, Tokenizer};
 
 /// The language of templates.
 pub(super) const LANGUAGE: &str = "en";
 
 /// A word of a [`Lexicon`]. The default is the empty word.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct Word(WordId);
+pub(super) struct Word(Symbol);
 
 impl Word {
     /// The preposition of a passive's agent, which every lexicon has.

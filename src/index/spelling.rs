@@ -20,10 +20,10 @@ const LONGEST: usize = 63;
 /// Stores an FST from the key of each common word to its number.
 pub(crate) fn write_spelling(vocabulary: &Vocabulary, sections: &mut Sections) -> Result<()> {
     let mut words = BTreeMap::new();
-    for id in 0..vocabulary.len().min(COMMON_WORDS) as WordId {
+    for id in vocabulary.ids().take(COMMON_WORDS) {
         let mut key = String::new();
         vocabulary.key([id], &mut key)?;
-        words.entry(key).or_insert(u64::from(id));
+        words.entry(key).or_insert(u64::from(id.rank()));
     }
     let map = Map::from_iter(words)
         .map_err(|cause| Error::Request(format!("cannot index a word: {cause}")))?;
@@ -42,7 +42,7 @@ impl Spelling {
     /// The words near `key`: the nearest first, then the most frequent.
     pub fn corrections(&self, key: &str) -> Checked<Vec<WordId>> {
         let words = Map::new(self.0.shared(0..self.0.len())?).map_err(|_| Damaged)?;
-        Ok(near(&words, key).into_iter().map(|(_, word)| word).collect())
+        Ok(near(&words, key).into_iter().map(|(_, rank)| WordId::with_rank(rank)).collect())
     }
 }
 

@@ -4,7 +4,7 @@
 
 use std::sync::Mutex;
 
-use super::{Interner, WordId};
+use super::{Interner, Symbol};
 use crate::parallel::lock;
 
 /// The words that a thread remembers before it starts afresh.
@@ -14,7 +14,7 @@ const CACHED_WORDS: usize = 1 << 17;
 pub(crate) struct LexiconCache<'a> {
     shared: &'a Mutex<Interner>,
     seen: Interner,
-    shared_ids: Vec<WordId>,
+    shared_ids: Vec<Symbol>,
 }
 
 impl<'a> LexiconCache<'a> {
@@ -23,14 +23,14 @@ impl<'a> LexiconCache<'a> {
     }
 
     #[inline]
-    pub fn id(&mut self, word: &str) -> WordId {
+    pub fn id(&mut self, word: &str) -> Symbol {
         match self.seen.find(word) {
             Some(own) => self.shared_ids[own as usize],
             None => self.fetch(word),
         }
     }
 
-    fn fetch(&mut self, word: &str) -> WordId {
+    fn fetch(&mut self, word: &str) -> Symbol {
         if self.seen.len() == CACHED_WORDS {
             *self = Self::new(self.shared);
         }

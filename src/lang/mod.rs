@@ -22,12 +22,13 @@ mod tests;
 mod tokenizer;
 mod tokens;
 mod vocabulary;
+mod word_id;
 
 pub(crate) use chars::{is_mark, is_moses_escape};
 pub(crate) use codes::{
     base_language, code_of_name, is_listed, language_matches, standard_code, subtags,
 };
-pub(crate) use interner::Interner;
+pub(crate) use interner::{Interner, Symbol};
 pub(crate) use lexicon_cache::LexiconCache;
 pub(crate) use negation::{Negators, is_negation_of};
 pub(crate) use rows::{ROWS_PER_TASK, Rows};
@@ -37,5 +38,4 @@ pub(crate) use tokenizer::{Tokenizer, fields};
 pub(crate) use tokens::Tokens;
 pub(crate) use vocabulary::Vocabulary;
 
-/// A word's rank in its vocabulary. The most frequent word is 0.
-pub(crate) type WordId = u32;
+pub(crate) use word_id::WordId;

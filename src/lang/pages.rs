@@ -25,7 +25,7 @@ impl Pages {
 
     #[inline]
     pub fn word(&self, records: &Records, id: WordId) -> Checked<(Spacing, &str)> {
-        let (number, place) = (id as usize / WORDS_PER_PAGE, id as usize % WORDS_PER_PAGE);
+        let (number, place) = (id.index() / WORDS_PER_PAGE, id.index() % WORDS_PER_PAGE);
         let page = self.0.get(number).ok_or(Damaged)?.get_or_init(|| Page::read(records, number));
         let page = page.as_ref().map_err(|&damaged| damaged)?;
         let &(start, end, spacing) = page.words.get(place).ok_or(Damaged)?;

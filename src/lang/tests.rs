@@ -147,26 +147,27 @@ fn verbatim_text_stays_as_written() {
 fn a_vocabulary_ranks_finds_and_is_stored() {
     let words =
         [("US", 5), ("Turkey", 3), ("us", 5), ("turkey", 7), ("l'", 1), ("7", 1), ("Paris", 1)];
+    let id = WordId::with_rank;
     let (built, ids) = Vocabulary::new(Tokenizer::new("fr", false), words).unwrap();
-    assert_eq!(ids, [1, 3, 2, 0, 6, 4, 5]);
+    assert_eq!(ids, [1, 3, 2, 0, 6, 4, 5].map(id));
 
     let mut sections = Sections::default();
     built.store(&mut sections, "all");
     built.store_without_lookup(&mut sections, "lean");
     let [all, lean] = ["all", "lean"].map(|name| Vocabulary::open(&sections, name).unwrap());
     assert_eq!(
-        (all.count(0), all.kind(4), all.kind(6)),
+        (all.count(id(0)), all.kind(id(4)), all.kind(id(6))),
         (Ok(7), Ok(Kind::Number), Ok(Kind::Proclitic))
     );
     assert_eq!(
-        (lean.word(3), lean.word(7), lean.find("us")),
+        (lean.word(id(3)), lean.word(id(7)), lean.find("us")),
         (Ok("Turkey"), Err(Damaged), Err(Damaged))
     );
-    assert_eq!(["Turkey", "TURKEY"].map(|word| all.find(word)), [Ok(Some(3)), Ok(None)]);
+    assert_eq!(["Turkey", "TURKEY"].map(|word| all.find(word)), [Ok(Some(id(3))), Ok(None)]);
 
     let mut found = Vec::new();
     all.find_sentence(&tokens(all.tokenizer(), "Turkey Turkey US paris. Us"), &mut found).unwrap();
-    assert_eq!(found, [Some(0), Some(3), Some(1), Some(5), None, Some(2)]);
+    assert_eq!(found, [Some(0), Some(3), Some(1), Some(5), None, Some(2)].map(|rank| rank.map(id)));
 }
 
 /// Bits of text that the rules treat specially.

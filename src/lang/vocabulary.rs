@@ -18,8 +18,6 @@ const RULES: &str = "rules";
 const COUNTS: &str = "counts";
 const SLOTS: &str = "slots";
 
-const EMPTY_SLOT: WordId = WordId::MAX;
-
 /// Immutable words, numbered by falling count and then by text. It is cheap to clone.
 #[derive(Clone)]
 pub(crate) struct Vocabulary(Arc<Tables>);
@@ -46,17 +44,18 @@ impl Vocabulary {
         let mut ranked: Vec<_> = numbered.map(|(at, (word, n))| (Reverse(n), word, at)).collect();
         ranked.par_sort_unstable();
 
-        let mut ids = vec![0; ranked.len()];
-        let mut slots = vec![EMPTY_SLOT; (2 * ranked.len()).next_power_of_two()];
+        let mut ids = vec![WordId::NONE; ranked.len()];
+        let mut slots = vec![WordId::NONE; (2 * ranked.len()).next_power_of_two()];
         let mut records = RecordsSpool::new(&Scratch::unlimited())?;
         let mut record = Vec::new();
-        for (id, &(_, word, at)) in (0..).zip(&ranked) {
+        for (id, &(_, word, at)) in (0..).map(WordId::with_rank).zip(&ranked) {
             ids[at] = id;
             record.clear();
             record.extend([tokenizer.kind(word) as u8, tokenizer.spacing(word).0]);
             record.extend(word.as_bytes());
             records.push(&record)?;
-            let free = chain(tokenizer, word, slots.len()).find(|&slot| slots[slot] == EMPTY_SLOT);
+            let free =
+                chain(tokenizer, word, slots.len()).find(|&slot| slots[slot] == WordId::NONE);
             slots[free.expect("half of the slots stay empty")] = id;
         }
 
@@ -105,6 +104,13 @@ impl Vocabulary {
         self.0.words.len()
     }
 
+    /// All words, the most frequent first.
+    pub fn ids(
+        &self,
+    ) -> impl ExactSizeIterator<Item = WordId> + DoubleEndedIterator + Clone + use<> {
+        (0..self.len()).map(WordId::from_index)
+    }
+
     #[inline]
     pub fn word(&self, id: WordId) -> Checked<&str> {
         Ok(self.entry(id)?.1)
@@ -113,12 +119,12 @@ impl Vocabulary {
     /// How often the corpus has the word.
     #[inline]
     pub fn count(&self, id: WordId) -> Checked<u64> {
-        self.0.counts.item(id as usize)
+        self.0.counts.item(id.index())
     }
 
     #[inline]
     pub fn kind(&self, id: WordId) -> Checked<Kind> {
-        self.0.words.get(id as usize)?.first().copied().and_then(Kind::from_number).ok_or(Damaged)
+        self.0.words.get(id.index())?.first().copied().and_then(Kind::from_number).ok_or(Damaged)
     }
 
     /// The number of exactly this word.
@@ -245,7 +251,7 @@ impl Vocabulary {
     fn find_where(&self, word: &str, test: impl Fn(&str) -> bool) -> Checked<Option<WordId>> {
         for slot in chain(self.0.tokenizer, word, self.0.slots.count::<WordId>()) {
             match self.0.slots.item(slot)? {
-                EMPTY_SLOT => return Ok(None),
+                WordId::NONE => return Ok(None),
                 id if test(self.word(id)?) => return Ok(Some(id)),
                 _ => {}
             }

@@ -265,7 +265,7 @@ impl<'a> Relations<'a> {
         {
             let Pivot { language, words, .. } = graph.pivot(to)?;
             let vocabulary = pivot_vocabularies.get(usize::from(language)).ok_or(Damaged)?;
-            let text = vocabulary.word(words.max().ok_or(Damaged)?)?;
+            let text = vocabulary.word(WordId::rarest(words).ok_or(Damaged)?)?;
             totals[usize::from(language)] += tally.count;
             main.push(Translation { pivot: to, count: tally.count, language, share: 0.0, text });
         }

@@ -13,7 +13,7 @@ use crate::store::{Checked, Damaged};
 const USUAL_SHARE: f32 = 0.02;
 
 /// Grammar words are among this many most frequent words, and are short or very frequent.
-const GRAMMAR_RANKS: WordId = 300;
+const GRAMMAR_RANKS: u32 = 300;
 const GRAMMAR_LETTERS: usize = 5;
 
 /// In a tiny corpus every word has a high rank, so a grammar word must also occur this often.
@@ -122,7 +122,7 @@ impl<'a> Roles<'a> {
             || translations.iter().any(|translation| translation.chars().all(char::is_numeric));
 
         let letters = text.chars().count();
-        let is_frequent = id < GRAMMAR_RANKS && vocabulary.count(id)? >= GRAMMAR_COUNT;
+        let is_frequent = id.rank() < GRAMMAR_RANKS && vocabulary.count(id)? >= GRAMMAR_COUNT;
         let is_grammar = is_frequent && letters <= GRAMMAR_LETTERS
             || word.is(Word::FUNCTION) && (is_frequent || text.len() <= 2);
         Ok(if is_number || has_capital(text) && !is_common_noun {

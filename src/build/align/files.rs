@@ -131,7 +131,7 @@ fn add_pair(
 ) {
     let texts = pair.map_or([""; 2], |pair| [pair.source, pair.pivot]);
     for (rows, lexicon, text) in itertools::izip!(&mut part.sides, lexicons, texts) {
-        rows.push(fields(text).map(|token| lexicon.id(token)));
+        rows.push(fields(text).map(|token| WordId::from_index(lexicon.id(token) as usize)));
     }
     let fits = |rows: &Rows<WordId>| Limit::TO_ALIGN.check(rows.row(rows.len() - 1).len());
     if pair.is_ok()

@@ -77,7 +77,7 @@ impl Lexicon {
 
     #[inline]
     pub fn units(&self, words: &[WordId]) -> impl ExactSizeIterator<Item = UnitId> {
-        words.iter().map(|&word| self.units[word as usize])
+        words.iter().map(|&word| self.units[word.index()])
     }
 
     /// Adds up the frequencies of each unit's words.
@@ -148,7 +148,8 @@ mod tests {
     fn words_share_a_unit_only_as_far_as_they_must() {
         let words = ["inter", "Inter", "interests", "interested", "intend", "integer", "unused"];
         let lexicon = Lexicon::new(&words, &[199, 1, 150, 150, 9, 9, 0]);
-        let units = lexicon.units(&[0, 1, 2, 3, 4, 5, 6]);
+        let words_by_rank = [0, 1, 2, 3, 4, 5, 6].map(WordId::with_rank);
+        let units = lexicon.units(&words_by_rank);
         let prefixes: Vec<_> = units.map(|unit| &lexicon.prefixes[unit as usize]).collect();
         assert_eq!(prefixes, ["inter", "inter", "interest", "interest", "inte", "inte", ""]);
     }

@@ -26,7 +26,7 @@ impl<'a> Sample<'a> {
         let count = |side: usize| {
             let mut frequencies = vec![0; vocabulary[side]];
             for pair in sample.all_pairs() {
-                pair[side].iter().for_each(|&word| frequencies[word as usize] += 1);
+                pair[side].iter().for_each(|&word| frequencies[word.index()] += 1);
             }
             frequencies
         };

@@ -7,14 +7,14 @@ use super::*;
 const VOCABULARY: u32 = 300;
 
 /// Source words with ids from here on are never translated.
-const PARTICLE: WordId = VOCABULARY;
+const PARTICLE: u32 = VOCABULARY;
 
 /// The source word that always follows word 7, and shares its translation.
-const COMPANION: WordId = VOCABULARY + 1;
+const COMPANION: u32 = VOCABULARY + 1;
 
 struct Invented {
-    source: Vec<Vec<WordId>>,
-    pivot: Vec<Vec<WordId>>,
+    source: Vec<Vec<u32>>,
+    pivot: Vec<Vec<u32>>,
     links: Vec<Vec<Link>>,
 }
 
@@ -24,7 +24,7 @@ impl Invented {
         let mut random = Rng::with_seed(7);
         let mut text = Self { source: Vec::new(), pivot: Vec::new(), links: Vec::new() };
         for _ in 0..pairs {
-            let mut word = || (random.f32().powi(2) * VOCABULARY as f32) as WordId;
+            let mut word = || (random.f32().powi(2) * VOCABULARY as f32) as u32;
             let len = 4 + word() % 8;
             let pivot: Vec<_> = (0..len).map(|_| word()).collect();
             let mut order: Vec<_> = (0..pivot.len()).collect();
@@ -46,7 +46,11 @@ impl Invented {
     }
 
     fn sides(&self) -> Sides<Ragged<WordId>> {
-        [&self.source, &self.pivot].map(|side| side.iter().cloned().collect())
+        [&self.source, &self.pivot].map(|side| {
+            side.iter()
+                .map(|row| row.iter().copied().map(WordId::with_rank).collect::<Vec<_>>())
+                .collect()
+        })
     }
 
     fn align(&self, settings: Settings) -> Aligned {

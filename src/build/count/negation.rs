@@ -13,9 +13,7 @@ const REACH: u16 = 3;
 pub(super) fn negations(language: &str, words: &Vocabulary, rules: Rules) -> Checked<Vec<bool>> {
     let are_wanted = rules.edges == Edges::Mixed && !rules.keeps_punctuation;
     let negators = Negators::new(language);
-    (0..words.len() as WordId)
-        .map(|id| Ok(are_wanted && negators.contains(words.word(id)?)))
-        .collect()
+    words.ids().map(|id| Ok(are_wanted && negators.contains(words.word(id)?))).collect()
 }
 
 /// One sentence of a pair, with its language's [`negations`].
@@ -27,7 +25,7 @@ pub(super) struct Side<'a> {
 
 impl Side<'_> {
     fn negates(self, at: u16) -> bool {
-        self.negations[self.words[usize::from(at)] as usize]
+        self.negations[self.words[usize::from(at)].index()]
     }
 }
 
@@ -62,8 +60,8 @@ mod tests {
     use super::*;
 
     /// The links that are added. Word 0 is a negation.
-    fn added(source: &[WordId], pivot: &[WordId], links: &[[u16; 2]]) -> Vec<[u16; 2]> {
-        let side = |words| Side { words, negations: &[true, false] };
+    fn added(source: &[u32], pivot: &[u32], links: &[[u16; 2]]) -> Vec<[u16; 2]> {
+        let side = |ranks| Side { words: bytemuck::cast_slice(ranks), negations: &[true, false] };
         let given: Vec<_> = links.iter().map(|&[source, pivot]| Link { source, pivot }).collect();
         let mut all = Vec::new();
         complete(side(source), side(pivot), &given, &mut all);

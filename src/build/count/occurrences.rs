@@ -170,7 +170,7 @@ impl<'a> Scatterer<'a> {
 
         for start in 0..words.len() {
             // Once the prefix of the key is full, longer phrases stay in the same shard.
-            let mut settled = tables.shard[words[start] as usize].map(usize::from);
+            let mut settled = tables.shard[words[start].index()].map(usize::from);
             extractor.spans_from(start, |span, core| {
                 let Some(phrase) = source.phrase(&span) else { return Ok(()) };
                 let shard = match settled {

@@ -83,7 +83,7 @@ impl Shards {
             key.push(char::MAX);
             Ok((first == self.of_key(KeyPrefix::of(key.as_bytes()))).then_some(first as u16))
         };
-        (0..vocabulary.len() as WordId).map(shard_of).collect()
+        vocabulary.ids().map(shard_of).collect()
     }
 
     #[inline]

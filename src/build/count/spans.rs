@@ -8,7 +8,7 @@ use crate::lang::{Kind, Vocabulary, WordId};
 use crate::store::Checked;
 
 /// The most frequent words of a language, which are taken to have no content of their own.
-const FUNCTION_WORDS: WordId = 100;
+const FUNCTION_WORDS: u32 = 100;
 
 /// A source phrase does not reach across these.
 const CLAUSE_MARKS: &[&str] =
@@ -41,17 +41,17 @@ impl Role {
                 ..Self::ANYWHERE
             })
         };
-        (0..vocabulary.len() as WordId).map(role).collect()
+        vocabulary.ids().map(role).collect()
     }
 
     /// For each word of a pivot language.
     pub fn of_pivots(vocabulary: &Vocabulary, rules: Rules) -> Checked<Vec<Self>> {
-        let role = |word| {
+        let role = |word: WordId| {
             let at_edge = rules.keeps_punctuation || vocabulary.kind(word)? != Kind::Punctuation;
-            let unlinked = rules.edges != Edges::Mixed || word >= FUNCTION_WORDS;
+            let unlinked = rules.edges != Edges::Mixed || word.rank() >= FUNCTION_WORDS;
             Ok(Self { first: at_edge, last: at_edge, unlinked, ..Self::ANYWHERE })
         };
-        (0..vocabulary.len() as WordId).map(role).collect()
+        vocabulary.ids().map(role).collect()
     }
 }
 
@@ -73,7 +73,7 @@ impl Encoded {
             self.starts.push(self.code.len());
         }
         self.roles.clear();
-        self.roles.extend(words.iter().map(|&word| roles[word as usize]));
+        self.roles.extend(words.iter().map(|&word| roles[word.index()]));
     }
 
     /// The code of `span`, if it may be a phrase.

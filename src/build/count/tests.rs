@@ -28,7 +28,9 @@ fn random_corpora(seed: u64) -> Corpora {
     };
     let mut language = |code: &str| {
         let mut text = |size: f32| -> Vec<Phrase> {
-            let mut sentence = || (0..4).map(|_| (random.f32().powi(4) * size) as WordId).collect();
+            let mut sentence = || {
+                (0..4).map(|_| WordId::with_rank((random.f32().powi(4) * size) as u32)).collect()
+            };
             (0..120).map(|_| sentence()).collect()
         };
         let (source, pivot) = (text(150.0), text(6.0));
@@ -125,7 +127,7 @@ fn the_pruned_join_equals_the_full_one() {
         for (phrase, (with_german, combine)) in iproduct!(phrases, scopes) {
             let scope = Scope { in_use: vec![with_german, true], combine };
             let expected = naive_paraphrases(&counts, phrase, &scope);
-            let key = phrase.iter().map(|word| format!("w{word}")).join(" ");
+            let key = phrase.iter().map(|word| format!("w{}", word.rank())).join(" ");
             let Some(id) = keys.find(&key).unwrap() else {
                 assert!(expected.is_empty(), "{key} is missing");
                 continue;

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::draft::{Content, Draft, Style};
 use super::places::{Place, Shape, find_places};
 use crate::Result;
-use crate::lang::{Interner, Tokenizer, WordId};
+use crate::lang::{Interner, Symbol, Tokenizer};
 
 /// The forms of one word that a capitalised one is compared with, the usual ones first.
 const FORMS_TRIED: usize = 8;
@@ -16,7 +16,7 @@ const FORMS_TRIED: usize = 8;
 /// The most pairs of capitalised words that are remembered. Frequent ones come early.
 const MOST_NAMES: usize = 900_000;
 
-type Pair = [WordId; 2];
+type Pair = [Symbol; 2];
 
 /// How often a word stands inside sentences, and how often elsewhere.
 type Counts = [u64; 2];
@@ -25,10 +25,10 @@ type Counts = [u64; 2];
 pub(super) struct Casing {
     shapes: Vec<Shape>,
     /// For each word, its most frequent form inside sentences.
-    usual: Vec<WordId>,
+    usual: Vec<Symbol>,
     /// The same among the forms that would look like it at the start of a sentence: "Us" may be
     /// "us" but not "US".
-    uncapitalised: Vec<WordId>,
+    uncapitalised: Vec<Symbol>,
     /// Pairs whose forms together are not the usual ones apart, by those: "World Bank".
     names: HashMap<Pair, Pair>,
     /// Whether a word is in a key of `names`, as its first and as its second.
@@ -38,14 +38,14 @@ pub(super) struct Casing {
 /// What some sentences show.
 #[derive(Default)]
 struct Evidence {
-    inside: Vec<WordId>,
-    elsewhere: Vec<WordId>,
+    inside: Vec<Symbol>,
+    elsewhere: Vec<Symbol>,
     capitalised_pairs: Vec<Pair>,
 }
 
 impl Casing {
     pub fn learn(tokenizer: Tokenizer, lexicon: &Interner, drafts: &[Draft]) -> Result<Self> {
-        let ids = 0..lexicon.len() as WordId;
+        let ids = 0..lexicon.len() as Symbol;
         let mut casing = Self {
             shapes: ids.clone().into_par_iter().map(|id| Shape::of(lexicon.word(id))).collect(),
             usual: ids.clone().collect(),
@@ -65,9 +65,9 @@ impl Casing {
     pub fn recase<'a>(
         &self,
         style: Style,
-        words: &[WordId],
-        (places, forms): &'a mut (Vec<Place>, Vec<WordId>),
-    ) -> &'a [WordId] {
+        words: &[Symbol],
+        (places, forms): &'a mut (Vec<Place>, Vec<Symbol>),
+    ) -> &'a [Symbol] {
         self.places(style, words, places);
         forms.clear();
         forms.extend(words.iter().zip(&*places).map(|(&word, place)| match place {
@@ -88,7 +88,7 @@ impl Casing {
         forms
     }
 
-    fn places(&self, style: Style, words: &[WordId], places: &mut Vec<Place>) {
+    fn places(&self, style: Style, words: &[Symbol], places: &mut Vec<Place>) {
         let everywhere = match style.content {
             Content::Settled => Place::Inside,
             _ if style.is_lower_case => Place::Uniform,
@@ -103,7 +103,7 @@ impl Casing {
     fn count(&self, drafts: &[Draft]) -> Result<(Vec<Counts>, HashMap<Pair, u64>)> {
         let (mut counts, mut pairs) = (vec![[0; 2]; self.shapes.len()], HashMap::new());
         for draft in drafts {
-            let visit = |places: &mut Vec<Place>, style, words: &[WordId], seen: &mut Evidence| {
+            let visit = |places: &mut Vec<Place>, style, words: &[Symbol], seen: &mut Evidence| {
                 self.places(style, words, places);
                 let mut capitalised_before = None;
                 for (&word, &place) in words.iter().zip(&*places) {
@@ -132,7 +132,7 @@ impl Casing {
 
     fn choose_forms(&mut self, tokenizer: Tokenizer, lexicon: &Interner, counts: &[Counts]) {
         let (mut families, mut folded) = (Interner::default(), String::new());
-        let mut words: Vec<(WordId, WordId)> = Vec::with_capacity(lexicon.len());
+        let mut words: Vec<(Symbol, Symbol)> = Vec::with_capacity(lexicon.len());
         for (id, word) in (0..).zip(lexicon.words()) {
             // A word that only skipped pairs have is no evidence.
             if counts[id as usize] != [0; 2] {
@@ -141,7 +141,7 @@ impl Casing {
                 words.push((families.intern(&folded), id));
             }
         }
-        let rank = |id: WordId| {
+        let rank = |id: Symbol| {
             let ([inside, elsewhere], word) = (counts[id as usize], lexicon.word(id));
             let capitals = word.chars().filter(|c| c.is_uppercase()).count();
             (Reverse(inside), capitals, Reverse(elsewhere), word)
@@ -177,7 +177,7 @@ impl Casing {
         for draft in drafts.iter().filter(|draft| draft.has(|style| !style.is_lower_case)) {
             let visit = |places: &mut Vec<Place>,
                          style: Style,
-                         words: &[WordId],
+                         words: &[Symbol],
                          contradicted: &mut Vec<Pair>| {
                 if style.is_lower_case {
                     return;

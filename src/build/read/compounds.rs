@@ -2,7 +2,7 @@
 
 use super::draft::{Content, Draft, Join, Joins, Style};
 use crate::Result;
-use crate::lang::{Interner, Kind, Rows, Tokenizer, WordId};
+use crate::lang::{Interner, Kind, Rows, Symbol, Tokenizer};
 use crate::store::{RaggedSpool, Scratch};
 
 /// The symbols that may stand inside a word and also between words.
@@ -32,7 +32,7 @@ pub(super) fn join_compounds(
         let dashes = dashes.transpose()?;
         let finder = Finder { tokenizer, lexicon, attested: &attested, symbols: &symbols, dashes };
         let (mut spool, mut compounds) = (RaggedSpool::new(scratch), Interner::default());
-        let first_compound = lexicon.len() as WordId;
+        let first_compound = lexicon.len() as Symbol;
         draft.scan(
             |(), style, words, found: &mut Found| finder.find(style, words, found),
             |Found { mut joins, words }| {
@@ -73,13 +73,13 @@ struct Finder<'a> {
     tokenizer: Tokenizer,
     lexicon: &'a Interner,
     attested: &'a Interner,
-    symbols: &'a [WordId],
+    symbols: &'a [Symbol],
     /// For the corpora that split every hyphen.
     dashes: Option<Dashes>,
 }
 
 impl Finder<'_> {
-    fn find(&self, style: Style, words: &[WordId], found: &mut Found) {
+    fn find(&self, style: Style, words: &[Symbol], found: &mut Found) {
         let (mut joins, mut start) = (Vec::new(), 0);
         while style.content != Content::Settled && start + 2 < words.len() {
             let len = self
@@ -97,13 +97,13 @@ impl Finder<'_> {
     }
 
     /// The number of tokens in the longest compound that `words` begins with.
-    fn longest(&self, style: Style, words: &[WordId]) -> Option<usize> {
-        let is_part = |id: WordId| {
+    fn longest(&self, style: Style, words: &[Symbol]) -> Option<usize> {
+        let is_part = |id: Symbol| {
             let word = self.lexicon.word(id);
             matches!(self.tokenizer.kind(word), Kind::Word | Kind::Number)
                 && self.tokenizer.is_spaced(word)
         };
-        let is_link = |three: &&[WordId]| {
+        let is_link = |three: &&[Symbol]| {
             self.symbols.contains(&three[1]) && is_part(three[0]) && is_part(three[2])
         };
         let links = words.windows(3).step_by(2).take_while(is_link).take(MOST_PARTS - 1).count();
@@ -113,7 +113,7 @@ impl Finder<'_> {
             .find(|&len| self.is_compound(style, &words[..len]))
     }
 
-    fn is_compound(&self, style: Style, words: &[WordId]) -> bool {
+    fn is_compound(&self, style: Style, words: &[Symbol]) -> bool {
         let mut folded = String::new();
         self.tokenizer.fold(&self.text(words), &mut folded);
         self.attested.find(&folded).is_some()
@@ -121,14 +121,14 @@ impl Finder<'_> {
                 && self.dashes.as_ref().is_some_and(|dashes| dashes.are_hyphens(words))
     }
 
-    fn text(&self, words: &[WordId]) -> String {
+    fn text(&self, words: &[Symbol]) -> String {
         words.iter().map(|&id| self.lexicon.word(id)).collect()
     }
 }
 
 /// Tells dashes from hyphens by their neighbours: a dash stands where a comma could.
 struct Dashes {
-    hyphen: Option<WordId>,
+    hyphen: Option<Symbol>,
     /// For each word, how often each mark follows it, and how often it comes before it.
     after: Vec<Marks>,
     before: Vec<Marks>,
@@ -152,9 +152,9 @@ impl Dashes {
         let (hyphen, comma) = (lexicon.find("-"), lexicon.find(","));
         let mut after = vec![Marks::default(); lexicon.len()];
         let mut before = after.clone();
-        let is_marked = |&&[_, mark, _]: &&[WordId; 3]| [hyphen, comma].contains(&Some(mark));
+        let is_marked = |&&[_, mark, _]: &&[Symbol; 3]| [hyphen, comma].contains(&Some(mark));
         draft.scan(
-            |(), style, words, found: &mut Vec<[WordId; 3]>| {
+            |(), style, words, found: &mut Vec<[Symbol; 3]>| {
                 if style.splits_hyphens {
                     found.extend(words.array_windows().filter(is_marked));
                 }
@@ -171,7 +171,7 @@ impl Dashes {
     }
 
     /// Whether every other token of `words` is a hyphen, and none of them looks like a dash.
-    fn are_hyphens(&self, words: &[WordId]) -> bool {
+    fn are_hyphens(&self, words: &[Symbol]) -> bool {
         let odds = |marks: Marks| {
             let dashes = DASHES_PER_COMMA * f64::from(marks.commas);
             (f64::from(marks.hyphens) + SMOOTHING) / (dashes + SMOOTHING)

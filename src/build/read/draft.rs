@@ -4,13 +4,13 @@ use bytemuck::{Pod, Zeroable};
 
 use super::habits::Habits;
 use crate::Result;
-use crate::lang::{LexiconCache, ROWS_PER_TASK, Rows, Tokens, WordId};
+use crate::lang::{LexiconCache, ROWS_PER_TASK, Rows, Symbol, Tokens};
 use crate::parallel::{chunks, map_in_order};
 use crate::store::{Ragged, RaggedSpool, Scratch};
 
 /// Tokenised text in provisional numbers, before its compounds and capitals are settled.
 pub(super) struct Draft {
-    pub words: Ragged<WordId>,
+    pub words: Ragged<Symbol>,
     pub joins: Joins,
     /// The style of each run of rows, with the row after its last.
     styles: Vec<(usize, Style)>,
@@ -39,7 +39,7 @@ pub(super) enum Content {
 pub(super) struct Join {
     pub start: u32,
     pub end: u32,
-    pub word: WordId,
+    pub word: Symbol,
 }
 
 /// The joins of each row, from left to right.
@@ -62,7 +62,7 @@ impl Joins {
 
 /// Writes a [`Draft`].
 pub(super) struct DraftSpool {
-    words: RaggedSpool<WordId>,
+    words: RaggedSpool<Symbol>,
     rows: usize,
     /// Those of the corpus that is being read.
     habits: Habits,
@@ -107,7 +107,7 @@ impl DraftSpool {
 /// The rows of a draft that one task has read.
 #[derive(Default)]
 pub(super) struct DraftPart {
-    words: Rows<WordId>,
+    words: Rows<Symbol>,
     habits: Habits,
 }
 
@@ -131,10 +131,10 @@ impl Draft {
     /// threads. `sink` gets those results in order.
     pub fn scan<S: Default, U: Default + Send>(
         &self,
-        visit: impl Fn(&mut S, Style, &[WordId], &mut U) + Sync,
+        visit: impl Fn(&mut S, Style, &[Symbol], &mut U) + Sync,
         sink: impl FnMut(U) -> Result<()> + Send,
     ) -> Result<()> {
-        let work = |(state, buffer): &mut (S, Vec<WordId>), rows| {
+        let work = |(state, buffer): &mut (S, Vec<Symbol>), rows| {
             let mut result = U::default();
             for row in rows {
                 let (_, style) = self.styles[self.styles.partition_point(|&(end, _)| end <= row)];
@@ -145,7 +145,7 @@ impl Draft {
         map_in_order(chunks(self.words.len(), ROWS_PER_TASK), Default::default, work, sink)
     }
 
-    fn joined<'a>(&'a self, row: usize, buffer: &'a mut Vec<WordId>) -> &'a [WordId] {
+    fn joined<'a>(&'a self, row: usize, buffer: &'a mut Vec<Symbol>) -> &'a [Symbol] {
         let (words, joins) = (&self.words[row], self.joins.of(row));
         if joins.is_empty() {
             return words;

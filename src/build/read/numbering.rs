@@ -6,6 +6,7 @@ use super::casing::Casing;
 use super::compounds::join_compounds;
 use super::draft::{Draft, Joins};
 use crate::Result;
+use crate::lang::Symbol;
 use crate::lang::{Interner, Rows, Tokenizer, Vocabulary, WordId, base_language};
 use crate::parallel::lock;
 use crate::store::{Ragged, RaggedSpool, Scratch};
@@ -46,9 +47,9 @@ impl Language {
 
         let counts = count_forms(&casing, &drafts, lexicon.len())?;
         let used = || (0..lexicon.len()).filter(|&id| counts[id] > 0);
-        let words = used().map(|id| (lexicon.word(id as WordId), counts[id]));
+        let words = used().map(|id| (lexicon.word(id as Symbol), counts[id]));
         let (vocabulary, ranks) = Vocabulary::new(tokenizer, words)?;
-        let mut final_ids = vec![0; lexicon.len()];
+        let mut final_ids = vec![WordId::NONE; lexicon.len()];
         used().zip(ranks).for_each(|(id, rank)| final_ids[id] = rank);
 
         let sides = drafts.into_iter().map(|draft| renumber(draft, &casing, &final_ids, scratch));
@@ -60,7 +61,7 @@ fn count_forms(casing: &Casing, drafts: &[Draft], words: usize) -> Result<Vec<u6
     let mut counts = vec![0; words];
     for draft in drafts {
         draft.scan(
-            |buffers, style, words, forms: &mut Vec<WordId>| {
+            |buffers, style, words, forms: &mut Vec<Symbol>| {
                 forms.extend(casing.recase(style, words, buffers))
             },
             |forms| {

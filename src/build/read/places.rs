@@ -1,6 +1,6 @@
 //! Where in a sentence a capital says something about the word, and where it does not.
 
-use crate::lang::WordId;
+use crate::lang::Symbol;
 
 /// A full stop after one of these, or after a shorter word with a capital, ends no sentence.
 const TITLES: [&str; 7] = ["Mrs", "Mme", "Mlle", "Sra", "Sig", "Prof", "Hon"];
@@ -71,7 +71,7 @@ impl Shape {
 }
 
 /// Replaces the contents of `places` with those of a sentence's words.
-pub(super) fn find_places(words: &[WordId], shapes: &[Shape], places: &mut Vec<Place>) {
+pub(super) fn find_places(words: &[Symbol], shapes: &[Shape], places: &mut Vec<Place>) {
     let shapes = words.iter().map(|&word| shapes[word as usize]);
     places.clear();
     if let Some(place) = heading(shapes.clone()) {

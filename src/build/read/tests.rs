@@ -81,7 +81,7 @@ fn only_capitals_that_position_explains_go() {
         "staff needs in the world",
     ];
     assert_eq!(source(&corpora, "cased"), expected);
-    let counts = (0..corpora.source.len() as WordId).map(|id| corpora.source.count(id).unwrap());
+    let counts = corpora.source.ids().map(|id| corpora.source.count(id).unwrap());
     assert!(counts.clone().rev().is_sorted());
     assert_eq!(counts.sum::<u64>(), corpora.source_text.items().len() as u64);
 }

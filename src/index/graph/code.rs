@@ -10,7 +10,7 @@ pub(crate) struct Code<'a>(pub &'a [u8]);
 impl Code<'_> {
     #[inline]
     pub fn push(out: &mut Vec<u8>, words: &[WordId]) {
-        words.iter().for_each(|&word| varint::put(out, word.into()));
+        words.iter().for_each(|&word| varint::put(out, word.rank().into()));
     }
 
     /// Whether the words of `part` stand in a row in this phrase.
@@ -36,6 +36,6 @@ impl Iterator for Code<'_> {
         let mut reader = Reader(self.0);
         let word = reader.number().ok()?;
         self.0 = reader.0;
-        Some(word as WordId)
+        Some(WordId::with_rank(word as u32))
     }
 }

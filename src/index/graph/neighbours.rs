@@ -26,7 +26,7 @@ impl NeighbourClass {
     #[inline]
     pub fn of(word: Option<&WordId>) -> Self {
         const OWN_CLASSES: usize = CLASSES - SHARED_CLASSES;
-        let rank = word.map_or(0, |&word| word as usize + 1);
+        let rank = word.map_or(0, |&word| word.index() + 1);
         Self(if rank < OWN_CLASSES { rank } else { OWN_CLASSES + rank % SHARED_CLASSES } as u16)
     }
 }

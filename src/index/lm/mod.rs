@@ -48,7 +48,7 @@ impl Word {
 
     #[inline]
     fn ordinary(id: WordId) -> Self {
-        Self(id.saturating_add(Self::RESERVED as u32))
+        Self(id.rank().saturating_add(Self::RESERVED as u32))
     }
 
     fn is_reserved(self) -> bool {

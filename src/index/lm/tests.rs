@@ -11,10 +11,16 @@ use crate::store::{Ragged, Scratch};
 type Ngram = Vec<Word>;
 
 /// Sentences over the even ids below `vocabulary_len`, the low ones frequent.
+fn word(rank: u32) -> WordId {
+    WordId::with_rank(rank)
+}
+
 fn random_text(random: &mut Rng, sentences: usize, vocabulary_len: usize) -> Vec<Vec<WordId>> {
     let sentence = |_| {
         let len = random.usize(..9);
-        (0..len).map(|_| ((vocabulary_len as f64).powf(random.f64()) as WordId - 1) & !1).collect()
+        (0..len)
+            .map(|_| word(((vocabulary_len as f64).powf(random.f64()) as u32 - 1) & !1))
+            .collect()
     };
     (0..sentences).map(sentence).collect()
 }
@@ -166,7 +172,7 @@ fn distributions_sum_to_one() {
 #[test]
 fn the_bytes_depend_on_neither_memory_nor_threads() {
     let mut text = random_text(&mut Rng::with_seed(3), 1000, 500);
-    text.extend(vec![vec![0; 6]; 300]);
+    text.extend(vec![vec![word(0); 6]; 300]);
     for order in TRAINED_ORDERS {
         let [one, other] = [(1, usize::MAX), (5, 0)].map(|(threads, memory)| {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
@@ -199,12 +205,17 @@ fn a_substitution_gains_what_the_whole_sentence_does() {
 fn markers_are_ordinary_words_and_unseen_words_are_unknown() {
     let spellings = [("<s>", 3), ("</s>", 2), ("<unk>", 1), ("unseen", 0)];
     let (index, _) = Vocabulary::new(Tokenizer::new("en", true), spellings).unwrap();
-    let model = open(&trained(&[vec![0, 1, 2], vec![0, 0, 1]], 4, 3, usize::MAX));
-    assert_eq!(model.word(&index, 2), Ok(Word::ordinary(2)));
-    assert_eq!(model.word(&index, 3), Ok(Word::UNKNOWN));
+    let model = open(&trained(
+        &[[0, 1, 2], [0, 0, 1]].map(|ranks| ranks.map(word).to_vec()),
+        4,
+        3,
+        usize::MAX,
+    ));
+    assert_eq!(model.word(&index, word(2)), Ok(Word::ordinary(word(2))));
+    assert_eq!(model.word(&index, word(3)), Ok(Word::UNKNOWN));
 
     let sentence = tokens("<s> <S> unseen <unk>", true);
-    let [first, last] = [0, 2].map(Word::ordinary);
+    let [first, last] = [0, 2].map(word).map(Word::ordinary);
     assert_eq!(model.sentence(&index, &sentence), Ok(vec![first, first, Word::UNKNOWN, last]));
 
     let p = probabilities(&model, &[first, Word::UNKNOWN, Word::UNKNOWN, last]);
@@ -218,7 +229,7 @@ fn markers_are_ordinary_words_and_unseen_words_are_unknown() {
 #[test]
 fn a_model_is_optional_and_its_order_limited() {
     fn assert_shareable<T: Send + Sync>(_: &T) {}
-    let (text, mut sections) = (Ragged::from_iter([[0]]), Sections::default());
+    let (text, mut sections) = (Ragged::from_iter([[word(0)]]), Sections::default());
     for order in [0, 1, 6] {
         assert!(train(&text, 1, order, &Scratch::unlimited(), &(), &mut sections).is_err());
     }
@@ -274,8 +285,8 @@ fn an_imported_model_backs_off() {
 fn the_words_of_an_index_are_found_in_an_imported_model() {
     let index = Vocabulary::from_words(&["dog", "Cat", "'s"]);
     let model = open(&import(ARPA, false).unwrap());
-    let found = [0, 1, 2].map(|id| model.word(&index, id).unwrap());
-    assert_eq!(found, [Word::UNKNOWN, Word::ordinary(1), Word::ordinary(2)]);
+    let found = [0, 1, 2].map(|id| model.word(&index, word(id)).unwrap());
+    assert_eq!(found, [Word::UNKNOWN, Word::ordinary(word(1)), Word::ordinary(word(2))]);
 
     let verbatim = open(&import(ARPA, true).unwrap());
     let tally = verbatim.perplexity(&index, &tokens("the Cat &apos;s 's <s>", true)).unwrap();
@@ -290,7 +301,7 @@ fn a_likely_unk_is_scored_but_never_a_gain() {
     let arpa = ARPA.replace("1=6", "1=7").replace("-1\t</s>", "-1\t</s>\n-0.5\t<unk>");
     let model = open(&import(arpa, false).unwrap());
     assert_eq!(log10s(&model, "dog"), [-1.0, -1.0]);
-    let [rare, rarest] = [2, 3].map(Word::ordinary);
+    let [rare, rarest] = [2, 3].map(word).map(Word::ordinary);
     let substitution = model.substitution(&[rare, rarest], 1..2).unwrap();
     assert_eq!(substitution.gain([Word::UNKNOWN], drop), Ok(0.0));
 }
@@ -413,7 +424,7 @@ fn exercise(sections: &Sections) -> Checked<()> {
     let tokens = tokens("the cat's naïve cat, the the cat", false);
     assert!(model.perplexity(&index, &tokens)?.with_unknown().is_finite());
     let substitution = model.substitution(&model.sentence(&index, &tokens)?, 2..4)?;
-    for id in 0..5 {
+    for id in (0..5).map(word) {
         assert!(substitution.gain([model.word(&index, id)?], drop)?.is_finite());
     }
     Ok(())

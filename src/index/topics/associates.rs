@@ -87,8 +87,8 @@ impl Associates {
     /// `None` for a function word, punctuation, a number or a very rare word.
     #[inline]
     pub fn topic(&self, word: WordId) -> Checked<Option<Topic>> {
-        let is_listed = (word as usize) < self.topics.count::<Topic>();
-        let topic = if is_listed { self.topics.item(word as usize)? } else { NO_TOPIC };
+        let is_listed = word.index() < self.topics.count::<Topic>();
+        let topic = if is_listed { self.topics.item(word.index())? } else { NO_TOPIC };
         Ok((topic != NO_TOPIC).then_some(topic))
     }
 
@@ -105,8 +105,9 @@ impl Associates {
             return Ok(0.0);
         };
         // Topics have no stored counts. By Zipf's law, each has about that of the word of its rank.
-        let count = |rank: WordId| vocabulary.count(rank).map(|count| count.max(1) as f32);
-        let (rarer, commoner) = (count(one.max(other).into())?, count(one.min(other).into())?);
+        let count = |word| vocabulary.count(word).map(|count| count.max(1) as f32);
+        let count_of = |topic: Topic| count(WordId::with_rank(topic.into()));
+        let (rarer, commoner) = (count_of(one.max(other))?, count_of(one.min(other))?);
         let tokens = count(words[0].id)? / words[0].frequency();
         let expected = rarer * (commoner / tokens * SENTENCE_WORDS).min(1.0);
         let observed = self.strength(one, other)?.exp() * (expected + PRIOR_COUNT) - PRIOR_COUNT;
@@ -138,8 +139,7 @@ fn number_topics(vocabulary: &Vocabulary, traits: &Traits) -> Checked<(Vec<Topic
             None => *by_stem.entry(word.stem).or_insert(next as Topic),
         })
     };
-    let topics =
-        (0..vocabulary.len().min(MOST_WORDS) as WordId).map(topic).collect::<Checked<_>>()?;
+    let topics = vocabulary.ids().take(MOST_WORDS).map(topic).collect::<Checked<_>>()?;
     Ok((topics, by_stem.len()))
 }
 
@@ -160,7 +160,7 @@ impl Passages {
             let mut text = Vec::new();
             for words in sample.sentences(part).flat_map(|words| words.chunks(PASSAGE_WORDS)) {
                 passage.clear();
-                let known = words.iter().filter_map(|&word| topics.get(word as usize));
+                let known = words.iter().filter_map(|&word| topics.get(word.index()));
                 passage.extend(known.filter(|&&topic| topic != NO_TOPIC));
                 passage.sort_unstable();
                 passage.dedup();

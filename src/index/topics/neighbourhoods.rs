@@ -56,7 +56,7 @@ impl Neighbourhoods {
     ) -> Checked<()> {
         let mut words = 0;
         while words < vocabulary.len().min(MOST_WORDS)
-            && vocabulary.count(words as WordId)? >= LEAST_COUNT
+            && vocabulary.count(WordId::from_index(words))? >= LEAST_COUNT
         {
             words += 1;
         }
@@ -93,7 +93,7 @@ impl Neighbourhoods {
         side: Side,
         mut neighbours: impl Iterator<Item = Option<WordId>>,
     ) -> Checked<f32> {
-        let (word, is_listed) = (word as usize, |word: usize| word < self.classes.len());
+        let (word, is_listed) = (word.index(), |word: usize| word < self.classes.len());
         if !is_listed(word) {
             return Ok(0.0);
         }
@@ -104,8 +104,8 @@ impl Neighbourhoods {
         for aversions in &offsets[side as usize..][..2] {
             let class = match neighbours.next() {
                 None => SENTENCE_EDGE,
-                Some(Some(other)) if is_listed(other as usize) => {
-                    self.classes.item(other as usize)?
+                Some(Some(other)) if is_listed(other.index()) => {
+                    self.classes.item(other.index())?
                 }
                 // The corpus' rare words say nothing about another text's.
                 Some(_) => continue,
@@ -121,10 +121,10 @@ fn count(sample: Sample, classes: &[Class], offset: isize) -> Vec<Counts> {
     let mut counts = vec![[0; CLASS_COUNT]; classes.len()];
     for sentence in sample.sentences(0..sample.len()) {
         for (at, &word) in sentence.iter().enumerate() {
-            if let Some(counts) = counts.get_mut(word as usize) {
+            if let Some(counts) = counts.get_mut(word.index()) {
                 let neighbour = sentence.get(at.wrapping_add_signed(offset));
                 let class = neighbour.map_or(&SENTENCE_EDGE, |&other| {
-                    classes.get(other as usize).unwrap_or(&RARE_WORD)
+                    classes.get(other.index()).unwrap_or(&RARE_WORD)
                 });
                 counts[usize::from(*class)] += 1;
             }

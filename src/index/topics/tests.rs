@@ -4,7 +4,7 @@ use super::*;
 use crate::index::words::STEP;
 
 /// Learns from sentences of words with these numbers.
-fn learn(sentences: &[Vec<WordId>], words: usize) -> Topics {
+fn learn(sentences: &[Vec<u32>], words: usize) -> Topics {
     let names: Vec<_> =
         (0..words).map(|at| format!("w{}x{}x", letter(at / 26), letter(at % 26))).collect();
     let counts = (0..words as u64).map(|at| 1000 - at);
@@ -13,7 +13,7 @@ fn learn(sentences: &[Vec<WordId>], words: usize) -> Topics {
         Vocabulary::new(tokenizer, names.iter().map(String::as_str).zip(counts)).unwrap();
     let mut sections = Sections::default();
     Traits::write("en", &vocabulary, &mut sections).unwrap();
-    let text = sentences.iter().cloned().collect();
+    let text = sentences.iter().map(|ranks| bytemuck::cast_slice(ranks).to_vec()).collect();
     Topics::learn(&text, &vocabulary, &Scratch::unlimited(), &mut sections).unwrap();
     Topics::open(&sections).unwrap().unwrap()
 }
@@ -41,7 +41,7 @@ fn ties_equal_those_counted_pair_by_pair() {
     for (a, b) in itertools::iproduct!(0..30, 0..30) {
         let expected = pairs[a as usize] * pairs[b as usize] / pairs.iter().sum::<f32>();
         let naive = ((together(a, b) + PRIOR_COUNT) / (expected + PRIOR_COUNT)).ln().max(0.0);
-        let [a, b] = [a, b].map(|word| associates.topic(word).unwrap().unwrap());
+        let [a, b] = [a, b].map(|word| associates.topic(WordId::with_rank(word)).unwrap().unwrap());
         let stored = associates.strength(a, b).unwrap();
         assert!((stored - naive).abs() < 1.51 * STEP, "{a} {b}: {stored} {naive}");
         ties += usize::from(stored > 0.5);
@@ -58,19 +58,23 @@ fn a_word_avoids_the_places_of_another_class() {
     let sentences: Vec<_> = (0..2000).map(sentence).collect();
     let Topics { neighbourhoods, .. } = learn(&sentences, 150);
 
-    let aversion = |word, side, neighbours: &[WordId]| {
-        neighbourhoods.aversion(word, side, neighbours.iter().copied().map(Some)).unwrap()
+    let aversion = |word, side, neighbours: &[u32]| {
+        let neighbours = neighbours.iter().map(|&rank| Some(WordId::with_rank(rank)));
+        neighbourhoods.aversion(WordId::with_rank(word), side, neighbours).unwrap()
     };
     assert_eq!(aversion(70, Side::Left, &[article, 120]), 0.0);
     assert!(aversion(110, Side::Left, &[article, 120]) > 4.0);
     assert_eq!(aversion(70, Side::Right, &[]), 0.0);
     assert!(aversion(110, Side::Right, &[]) > 4.0);
-    assert_eq!(neighbourhoods.aversion(110, Side::Left, once(None).cycle()), Ok(0.0));
+    assert_eq!(
+        neighbourhoods.aversion(WordId::with_rank(110), Side::Left, once(None).cycle()),
+        Ok(0.0)
+    );
 }
 
 #[test]
 fn one_word_is_enough_to_build() {
     let Topics { associates, .. } = learn(&[vec![0]], 1);
     assert_eq!(associates.strength(0, 0), Ok(0.0));
-    assert_eq!(associates.topic(7), Ok(None));
+    assert_eq!(associates.topic(WordId::with_rank(7)), Ok(None));
 }

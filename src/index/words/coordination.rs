@@ -23,7 +23,7 @@ const CHANCES: &str = "coordination.chances";
 const MOST_WORDS: usize = 1 << 16;
 
 /// Conjunctions are sought among this many words, in this many tokens.
-const COMMON_WORDS: WordId = 64;
+const COMMON_WORDS: u32 = 64;
 const TOKENS_TO_SEEK_IN: usize = 8 << 20;
 
 /// A conjunction's neighbours swap at least this part as often as those of the clearest one.
@@ -63,7 +63,7 @@ impl Coordination {
         if text.items().is_empty() {
             return Ok(());
         }
-        let ids = 0..vocabulary.len().min(MOST_WORDS) as WordId;
+        let ids = vocabulary.ids().take(MOST_WORDS);
         let words: Vec<Word> = ids.map(|id| traits.get(id)).try_collect()?;
         let conjunctions = conjunctions(Sample::new(text, TOKENS_TO_SEEK_IN), &words)?;
         let sample = Sample::new(text, Sample::LARGE);
@@ -105,7 +105,7 @@ impl Coordination {
 /// The common words that most often stand between two content words both ways round.
 fn conjunctions(sample: Sample, words: &[Word]) -> Result<Vec<WordId>> {
     let without_content = Word::PUNCTUATION | Word::NUMBER | Word::FUNCTION;
-    let mut uses = uses(sample, words, without_content, |word| word < COMMON_WORDS)?;
+    let mut uses = uses(sample, words, without_content, |word| word.rank() < COMMON_WORDS)?;
     uses.par_sort_by_key(|it| it.middle);
     let symmetry = |uses: &[Use]| {
         let both_ways = |pair: &[Use]| {
@@ -113,7 +113,7 @@ fn conjunctions(sample: Sample, words: &[Word]) -> Result<Vec<WordId>> {
             swapped.min(pair.len() - swapped)
         };
         let swaps: usize = uses.chunk_by(|a, b| a.stems == b.stems).map(both_ways).sum();
-        (WordId::from(uses[0].middle), swaps as f32 / (uses.len() + PRIOR_USES) as f32)
+        (WordId::with_rank(uses[0].middle.into()), swaps as f32 / (uses.len() + PRIOR_USES) as f32)
     };
     let symmetries = uses.chunk_by(|a, b| a.middle == b.middle).map(symmetry).collect_vec();
     let least = LEAST_SYMMETRY * symmetries.iter().map(|it| it.1).fold(0.0, f32::max);
@@ -127,13 +127,16 @@ fn uses(
     excluded: u8,
     is_middle: impl Fn(WordId) -> bool + Sync,
 ) -> Result<Vec<Use>> {
-    let stem =
-        |id: WordId| Some(words.get(id as usize).filter(|it| !it.is(excluded))?.stem as Stem);
+    let stem = |id: WordId| Some(words.get(id.index()).filter(|it| !it.is(excluded))?.stem as Stem);
     let as_use = |&[before, middle, after]: &[WordId; 3]| {
         is_middle(middle).then_some(())?;
         let (before, after) = (stem(before)?, stem(after)?);
         let stems = [before.max(after), before.min(after)];
-        (before != after).then_some(Use { stems, is_swapped: before < after, middle: middle as u8 })
+        (before != after).then_some(Use {
+            stems,
+            is_swapped: before < after,
+            middle: middle.rank() as u8,
+        })
     };
     let mut uses = Vec::new();
     map_in_order(
@@ -171,9 +174,9 @@ mod tests {
     use crate::index::words::STEP;
     use crate::lang::Tokenizer;
 
-    const AND: WordId = 0;
-    const OF: WordId = 1;
-    const NOUNS: std::ops::Range<WordId> = 100..112;
+    const AND: u32 = 0;
+    const OF: u32 = 1;
+    const NOUNS: std::ops::Range<u32> = 100..112;
 
     #[test]
     fn the_conjunction_is_found_and_its_pairs_equal_those_counted_one_by_one() {
@@ -196,14 +199,14 @@ mod tests {
         let mut sections = Sections::default();
         Traits::write("en", &vocabulary, &mut sections).unwrap();
         let traits = Traits::open(&sections, &vocabulary);
-        let text = sentences.iter().map(|sentence| sentence.to_vec()).collect();
+        let text = sentences.iter().map(|sentence| sentence.map(WordId::with_rank)).collect();
         Coordination::write(&text, &vocabulary, &traits, &Scratch::unlimited(), &mut sections)
             .unwrap();
         let coordination = Coordination::open(&sections).unwrap();
 
         for (a, b) in iproduct!(NOUNS, NOUNS).filter(|(a, b)| a != b) {
             let joined = sentences.iter().filter(|&&it| it == [a, AND, b] || it == [b, AND, a]);
-            let [a, b] = [a, b].map(|word| traits.get(word).unwrap());
+            let [a, b] = [a, b].map(|word| traits.get(WordId::with_rank(word)).unwrap());
             // The words are too rare for chance to count.
             let naive = (joined.count() as f32).ln_1p();
             assert!((coordination.strength(&a, &b).unwrap() - naive).abs() < STEP);

@@ -49,7 +49,7 @@ pub(crate) struct Sketches(Section);
 impl Sketches {
     pub(super) fn write(corpora: &Corpora, sections: &mut Sections) -> Checked<()> {
         let graph = Graph::open(sections)?;
-        let words = 0..corpora.source.len().min(MOST_WORDS) as WordId;
+        let words = corpora.source.ids().take(MOST_WORDS);
         let mut counts: Vec<_> = words.map(|word| corpora.source.count(word)).try_collect()?;
         let tokens = counts.iter().sum::<u64>() as f32;
         counts.truncate(counts.partition_point(|&count| count >= LEAST_COUNT));
@@ -130,7 +130,7 @@ impl Sketches {
 
     #[inline]
     fn get(&self, word: WordId) -> Checked<Option<&Sketch>> {
-        let at = word as usize;
+        let at = word.index();
         Ok(if at < self.0.count::<Sketch>() { self.0.slice(at..at + 1)?.first() } else { None })
     }
 }

@@ -4,7 +4,7 @@ use hashbrown::HashMap;
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use crate::lang::{Interner, WordId, base_language, stemmer};
+use crate::lang::{Interner, Symbol, base_language, stemmer};
 
 /// The longest ending, in characters.
 const LONGEST_ENDING: usize = 4;
@@ -77,7 +77,7 @@ pub(crate) fn analyse(language: &str, words: &Interner) -> Vec<Form> {
                 word.chars().take(SHORTEST_STEM + 1).collect::<String>().as_bytes(),
             ) as u32,
             skeleton: skeletons[id],
-            unprefixed: unprefixed(words, id as WordId).map_or(stem, |rest| stems[rest as usize]),
+            unprefixed: unprefixed(words, id as Symbol).map_or(stem, |rest| stems[rest as usize]),
             ending: ending_of(word).filter(is_inflected).map_or(0, |ending| ending as u8 + 1),
         }
     };
@@ -147,7 +147,7 @@ fn skeleton(stem: &str) -> String {
 }
 
 /// The word that is left without a short prefix: "fair" of "unfair".
-fn unprefixed(words: &Interner, id: WordId) -> Option<WordId> {
+fn unprefixed(words: &Interner, id: Symbol) -> Option<Symbol> {
     let word = words.word(id);
     let rests = word.char_indices().skip(2).take(4).map(|(at, _)| &word[at..]);
     rests.filter(|rest| rest.chars().count() > SHORTEST_STEM).find_map(|rest| words.find(rest))

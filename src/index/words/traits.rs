@@ -13,14 +13,14 @@ const SECTION: &str = "traits";
 const FUNCTION_WORD_SHARE: f64 = 0.001;
 
 /// In a small corpus topic words are frequent too, so only this many words can be function words.
-const MAX_FUNCTION_WORDS: WordId = 100;
+const MAX_FUNCTION_WORDS: u32 = 100;
 
 /// In a tiny one even those are mostly topic words, unless they occur this often or are this short.
 const FUNCTION_WORD_COUNT: u64 = 300;
 const FUNCTION_WORD_LETTERS: usize = 2;
 
 /// These first words are function words in any corpus.
-const MIN_FUNCTION_WORDS: WordId = 10;
+const MIN_FUNCTION_WORDS: u32 = 10;
 
 /// Shorter words that differ in their last letter are often unrelated.
 const MIN_LETTERS: usize = 5;
@@ -95,7 +95,7 @@ pub(crate) struct Traits {
 
 impl Traits {
     pub fn write(language: &str, vocabulary: &Vocabulary, sections: &mut Sections) -> Checked<()> {
-        let ids = 0..vocabulary.len() as WordId;
+        let ids = vocabulary.ids();
         // Not the vocabulary's own tokeniser: a verbatim word is judged by what it stands for.
         let tokenizer = Tokenizer::new(language, false);
         let (mut distinct, mut key) = (Interner::default(), String::new());
@@ -124,7 +124,7 @@ impl Traits {
                 (Word::CAPITALISED, text.starts_with(char::is_uppercase)),
                 (Word::HYPHENATED, kind == Kind::Word && text.contains('-')),
                 (Word::NEGATION, negators.contains(distinct.word(folded))),
-                (Word::FUNCTION, is_clitic || is_function_word(id, text, count, share)),
+                (Word::FUNCTION, is_clitic || is_function_word(id.rank(), text, count, share)),
             ];
             let flags = flags.iter().filter(|(_, is_set)| *is_set).map(|(flag, _)| flag).sum();
             Ok(Word {
@@ -150,7 +150,7 @@ impl Traits {
 
     #[inline]
     pub fn get(&self, id: WordId) -> Checked<Word> {
-        self.table.item(id as usize)
+        self.table.item(id.index())
     }
 
     #[inline]
@@ -182,7 +182,7 @@ impl Traits {
     }
 }
 
-fn is_function_word(rank: WordId, text: &str, count: u64, share: f64) -> bool {
+fn is_function_word(rank: u32, text: &str, count: u64, share: f64) -> bool {
     let is_proven = rank < MIN_FUNCTION_WORDS
         || count >= FUNCTION_WORD_COUNT
         || text.chars().count() <= FUNCTION_WORD_LETTERS;

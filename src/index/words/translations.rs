@@ -24,7 +24,7 @@ type Translation = (LanguageId, WordId);
 pub(super) fn phrases_of_words(graph: &Graph, words: usize) -> Checked<Vec<Option<PhraseId>>> {
     let as_word = |id: PhraseId| {
         let word = graph.phrase(id).map(|phrase| phrase.words.exactly_one().ok());
-        word.map(|word| Some((word? as usize, id)).filter(|&(word, _)| word < words)).transpose()
+        word.map(|word| Some((word?.index(), id)).filter(|&(word, _)| word < words)).transpose()
     };
     let ids = (0..graph.phrase_count() as PhraseId).into_par_iter();
     let mut phrases = vec![None; words];
@@ -62,7 +62,9 @@ fn translations(graph: &Graph, phrase: PhraseId) -> Checked<Vec<(Translation, f3
     let mut counts = Vec::new();
     for edge in graph.pivots_of(phrase)?.k_largest_relaxed_by(MOST_PIVOTS, by_count) {
         let pivot = graph.pivot(edge.to)?;
-        counts.extend(pivot.words.max().map(|word| ((pivot.language, word), edge.tally.count)));
+        counts.extend(
+            WordId::rarest(pivot.words).map(|word| ((pivot.language, word), edge.tally.count)),
+        );
     }
     Ok(counts)
 }

@@ -84,7 +84,7 @@ impl<'a> Company<'a> {
 
     /// A phrase is about its rarest word.
     fn topic_of(&self, words: Code) -> Checked<Option<Topic>> {
-        words.max().map_or(Ok(None), |rarest| self.topics.associates.topic(rarest))
+        WordId::rarest(words).map_or(Ok(None), |rarest| self.topics.associates.topic(rarest))
     }
 
     fn ties(&self, words: Code) -> Checked<Ties> {

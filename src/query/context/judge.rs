@@ -179,7 +179,9 @@ impl<'a> Judge<'a> {
         let Index { words, topics, .. } = self.index;
         words.traits.of(candidate.words, &mut self.candidate_words)?;
         let wording = compare_wording(&words.traits, &self.phrase_words, &self.candidate_words);
-        let rarest = topics.as_ref().zip(evidence.phrase.words.max().zip(candidate.words.max()));
+        let rarest = topics
+            .as_ref()
+            .zip(WordId::rarest(evidence.phrase.words).zip(WordId::rarest(candidate.words)));
         let likeness = self.neighbours.compare(candidate.details(|_, _| {})?);
         let meaning = words.sketches.of(&self.candidate_words)?;
         let close_meaning = evidence.meaning.cosine(&meaning);
