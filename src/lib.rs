@@ -58,16 +58,14 @@ mod query;
 mod rank;
 mod store;
 
-pub use build::count::Edges;
-pub use build::read::CorpusReport;
-pub use build::{BuildOptions, Built, LanguageModelSource, align, build};
+pub use build::*;
 pub use corpus::fetch;
-pub use error::{Error, Result};
-pub use index::{Destination, Index, Manifest, Method, Pivoting};
-pub use progress::{Progress, Stage};
+pub use error::*;
+pub use index::*;
+pub use progress::*;
 pub use query::{
     Explanation, Foreign, MAX_TOP, Missing, Paraphrase, QueryOptions, Rank, Reason, Searcher,
     SharedPivot, Signal,
 };
 pub use rank::{Combine, Keep, Relation};
-pub use store::{FORMAT_VERSION, discard_unfinished_files};
+pub use store::*;

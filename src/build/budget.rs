@@ -100,7 +100,7 @@ fn alignment_need(Extent { source, pivots }: &Extent) -> usize {
 /// What aligning needs, erring on the high side, before a word has been read.
 fn guess_need(found: &Found) -> usize {
     /// For text in memory, which has no files to measure.
-    const LEAST_WORDS: u64 = 20_000;
+    const MIN_WORDS: u64 = 20_000;
     const BYTES_PER_WORD: u64 = 5;
     const BYTES_PER_PACKED_WORD: u64 = 1;
     /// Heaps' law: a vocabulary is this many times the square root of the text's length.
@@ -114,7 +114,7 @@ fn guess_need(found: &Found) -> usize {
         size / if is_packed { BYTES_PER_PACKED_WORD } else { BYTES_PER_WORD }
     };
     let files = found.corpora.iter().flat_map(Corpus::files);
-    let words = (LEAST_WORDS + files.map(words_in).sum::<u64>()) as usize;
+    let words = (MIN_WORDS + files.map(words_in).sum::<u64>()) as usize;
     align::memory_needed(words, [VOCABULARY_GROWTH * words.isqrt(); 2])
 }
 

@@ -10,13 +10,15 @@ pub(crate) mod read;
 mod sample;
 
 use self::budget::Budget;
+pub use self::count::Edges;
 pub use self::options::{BuildOptions, LanguageModelSource};
-use crate::build::count::{Edges, Rules};
+pub use self::read::CorpusReport;
+use crate::build::count::Rules;
 use crate::build::read::{Corpora, SaveFolder};
 use crate::corpus::{self, Found, PassedOver};
 use crate::index::graph::{Graph, Keys, LanguageId};
 use crate::index::lm::{self, LanguageModel};
-use crate::index::topics::Topics;
+use crate::index::words::Topics;
 use crate::index::words::Words;
 use crate::index::{self, Destination, Manifest, Method, Pivoting};
 use crate::lang::base_language;

@@ -32,21 +32,21 @@ impl Index {
             let problem = "the index has no language model; `pivot build` adds one if it is given text or --lm, and not --no-lm";
             return Err(Error::index(self.path(), problem));
         };
-        let (path, mut tokens, mut tally) =
+        let (path, mut tokens, mut weight) =
             (text.path().to_owned(), Tokens::default(), lm::Perplexity::default());
         text.for_each_line(|_, sentence| {
             self.tokenizer.tokenize(sentence, &mut tokens);
-            tally += self.checked(model.perplexity(&self.vocabulary, &tokens))?;
+            weight += self.checked(model.perplexity(&self.vocabulary, &tokens))?;
             Ok(())
         })?;
-        if tally.tokens == 0 {
+        if weight.tokens == 0 {
             return Err(Error::input(&path, None, "the file is empty"));
         }
         Ok(Perplexity {
-            perplexity: tally.with_unknown(),
-            without_unknown: tally.without_unknown(),
-            tokens: tally.tokens,
-            unknown_tokens: tally.unknown_tokens,
+            perplexity: weight.with_unknown(),
+            without_unknown: weight.without_unknown(),
+            tokens: weight.tokens,
+            unknown_tokens: weight.unknown_tokens,
         })
     }
 }

@@ -6,7 +6,6 @@ mod listings;
 pub(crate) mod lm;
 mod manifest;
 mod spelling;
-pub(crate) mod topics;
 pub(crate) mod words;
 
 use std::fmt;
@@ -21,7 +20,7 @@ use self::spelling::Spelling;
 pub(crate) use self::spelling::{near, write_spelling};
 use crate::index::graph::{Graph, Keys, PhraseId};
 use crate::index::lm::LanguageModel;
-use crate::index::topics::Topics;
+use crate::index::words::Topics;
 use crate::index::words::Words;
 use crate::lang::{Tokenizer, Vocabulary, base_language};
 use crate::rank::lists::Lists;

@@ -15,7 +15,7 @@ const SECTION: &str = "spelling";
 const COMMON_WORDS: usize = 50_000;
 
 /// Text with more characters gets no corrections: each of its prefixes needs a bit of a `u64`.
-const LONGEST: usize = 63;
+const MAX_LEN: usize = 63;
 
 /// Stores an FST from the key of each common word to its number.
 pub(crate) fn write_spelling(vocabulary: &Vocabulary, sections: &mut Sections) -> Result<()> {
@@ -50,7 +50,7 @@ impl Spelling {
 pub(crate) fn near(map: &Map<Bytes>, key: &str) -> Vec<(usize, u32)> {
     let limit = match key.chars().count() {
         3 => 1,
-        4..=LONGEST => 2,
+        4..=MAX_LEN => 2,
         _ => return Vec::new(),
     };
     let chars = key.chars().map(|c| c.encode_utf8(&mut [0; 4]).bytes().fold(0, push_byte));
@@ -96,7 +96,7 @@ impl Automaton for WithinDistance {
     }
 
     fn can_match(&self, walk: &Walk) -> bool {
-        walk.prefixes[self.limit] << (LONGEST - self.key.len()) != 0
+        walk.prefixes[self.limit] << (MAX_LEN - self.key.len()) != 0
     }
 
     fn accept(&self, &Walk { prefixes, begun, lacking }: &Walk, byte: u8) -> Walk {

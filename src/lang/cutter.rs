@@ -10,7 +10,7 @@ use super::language::Language;
 use super::tokens::Piece;
 
 /// The bytes of unspaced text that are segmented at once. The segmenter's time is quadratic in it.
-const LONGEST_RUN: usize = 1536;
+const MAX_RUN_LEN: usize = 1536;
 
 /// Adds the fields of one text to its tokens.
 pub(super) struct Cutter<'a> {
@@ -87,7 +87,7 @@ impl<'a> Cutter<'a> {
         self.open.as_ref().is_some_and(|open| match open.class {
             _ if chars::is_mark(c) => true,
             Class::Symbol => matches!(c, '.' | '-') && self.tokens.text.ends_with(c),
-            Class::Unspaced => class == Class::Unspaced && open.text.len() < LONGEST_RUN,
+            Class::Unspaced => class == Class::Unspaced && open.text.len() < MAX_RUN_LEN,
             _ => class == open.class,
         })
     }

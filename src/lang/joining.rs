@@ -9,10 +9,10 @@ use super::language::Language;
 use super::tokens::Piece;
 
 /// Past so many bytes nothing more is joined to a word, which keeps the rules' time linear.
-const LONGEST_WORD: usize = 256;
+const MAX_WORD_LEN: usize = 256;
 
 /// The most pieces that another segmenter may have cut a Chinese or Japanese word into.
-const MOST_UNSPACED_PIECES: usize = 4;
+const MAX_UNSPACED_PIECES: usize = 4;
 
 /// Before it are the unspaced scripts, such as Thai, in which a space ends a clause.
 const FIRST_EAST_ASIAN: char = '\u{3000}';
@@ -44,9 +44,9 @@ pub(super) fn join_unspaced(tokens: &mut Tokens, is_word: impl Fn(&str) -> bool)
     let may_join = |piece: &&Piece| {
         piece.class == Class::Unspaced
             && text[piece.text.start..].starts_with(|c| c >= FIRST_EAST_ASIAN)
-            && text.len() - piece.text.start < LONGEST_WORD
+            && text.len() - piece.text.start < MAX_WORD_LEN
     };
-    let most = pieces.iter().rev().take(MOST_UNSPACED_PIECES).take_while(may_join).count();
+    let most = pieces.iter().rev().take(MAX_UNSPACED_PIECES).take_while(may_join).count();
     let joined = |count: usize| &text[pieces[pieces.len() - count].text.start..];
     if let Some(count) = (2..=most).rev().find(|&count| is_word(joined(count))) {
         tokens.join_last(count);
@@ -79,7 +79,7 @@ fn recent(tokens: &Tokens, back: usize) -> Recent<'_> {
     tokens.len().checked_sub(back).map_or_else(Recent::default, |at| {
         let piece = &tokens.pieces[at];
         let text = &tokens.text[piece.text.clone()];
-        let is_word = piece.class == Class::Spaced && text.len() < LONGEST_WORD;
+        let is_word = piece.class == Class::Spaced && text.len() < MAX_WORD_LEN;
         Recent { text, is_word, touches: !piece.after_space }
     })
 }

@@ -11,7 +11,6 @@ use bytemuck::{Pod, Zeroable};
 pub(crate) struct WordId(u32);
 
 impl WordId {
-    pub const MOST_FREQUENT: Self = Self(0);
     /// Stands for no word, in tables that have no room for an `Option`.
     pub const NONE: Self = Self(u32::MAX);
 

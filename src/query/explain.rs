@@ -115,7 +115,7 @@ fn describe(index: &Index, term: &Term, paraphrase_count: f32, share: f32) -> Ch
     Ok(SharedPivot {
         language,
         text,
-        phrase_count: term.tally.count,
+        phrase_count: term.edge.count,
         paraphrase_count,
         total: term.pivot.total,
         share,

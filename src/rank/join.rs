@@ -5,7 +5,7 @@
 use hashbrown::HashMap;
 
 use crate::index::graph::{
-    BEST_QUALITY, Graph, LanguageId, Phrase, PhraseId, Pivot, Tally, Wanted,
+    BEST_QUALITY, EdgeWeight, Graph, LanguageId, Phrase, PhraseId, PhraseSet, Pivot,
 };
 use crate::store::Checked;
 
@@ -41,7 +41,7 @@ impl Scope {
 pub(crate) struct Term<'a> {
     pub pivot: Pivot<'a>,
     /// c(e1,f)
-    pub tally: Tally,
+    pub edge: EdgeWeight,
     /// p(f|e1)
     pub weight: f32,
     /// Whether it counts towards the probability. See [`Join::restrict`].
@@ -95,7 +95,7 @@ pub(crate) struct Join<'a> {
     pub total: f32,
     /// The part of the phrase's weight that [`Self::restrict`] has admitted.
     pub admitted: f32,
-    pub candidates: Wanted,
+    pub candidates: PhraseSet,
     /// For each candidate.
     pub support: Vec<Support>,
     /// If it is set, it gets for each candidate the place of each admitted term that has it, and
@@ -140,8 +140,8 @@ impl<'a> Join<'a> {
                 };
                 self.terms.push(Term {
                     pivot,
-                    tally: edge.tally,
-                    weight: edge.tally.count / total,
+                    edge: edge.weight,
+                    weight: edge.weight.count / total,
                     is_admitted: true,
                 });
             }
@@ -209,8 +209,8 @@ impl<'a> Join<'a> {
             } else {
                 (pivot.leaders(), 0.0)
             };
-            for edge in edges.filter(|edge| edge.tally.count >= least && edge.to != self.phrase) {
-                *self.sums.entry(edge.to).or_default() += term.share(edge.tally.count);
+            for edge in edges.filter(|edge| edge.weight.count >= least && edge.to != self.phrase) {
+                *self.sums.entry(edge.to).or_default() += term.share(edge.weight.count);
             }
             unread += term.share(pivot.runner_up.min(enough));
         }
@@ -246,27 +246,27 @@ impl<'a> Join<'a> {
             *shared = vec![Vec::new(); self.candidates.len()];
         }
         for (term, at) in self.terms.iter().zip(0..) {
-            let (own_confidence, words) = (confidence(term.tally), term.pivot.words.count() as f32);
-            term.pivot.select(&self.candidates, |place, tally| {
-                let share = term.share(tally.count);
-                let discounted = share * own_confidence * confidence(tally);
+            let (own_confidence, words) = (confidence(term.edge), term.pivot.words.count() as f32);
+            term.pivot.select(&self.candidates, |place, weight| {
+                let share = term.share(weight.count);
+                let discounted = share * own_confidence * confidence(weight);
                 let support = &mut self.support[place];
                 if term.is_admitted {
                     support.probability += f64::from(share);
                     if let Some(shared) = &mut self.shared {
-                        shared[place].push((at, tally.count));
+                        shared[place].push((at, weight.count));
                     }
                 }
                 support.unrestricted += f64::from(share);
                 support.discounted += discounted;
-                support.well_linked += discounted * quality(tally);
-                support.phrase_well_linked += discounted * quality(term.tally);
-                support.through_own += share * term.tally.count / term.pivot.total;
+                support.well_linked += discounted * quality(weight);
+                support.phrase_well_linked += discounted * quality(term.edge);
+                support.through_own += share * term.edge.count / term.pivot.total;
                 support.top_share = support.top_share.max(share);
-                support.evidence += term.tally.count.min(tally.count);
-                support.overlap += (term.tally.count * tally.count).sqrt();
-                support.covered[0] += term.tally.count * confidence(tally);
-                support.covered[1] += tally.count * own_confidence;
+                support.evidence += term.edge.count.min(weight.count);
+                support.overlap += (term.edge.count * weight.count).sqrt();
+                support.covered[0] += term.edge.count * confidence(weight);
+                support.covered[1] += weight.count * own_confidence;
                 support.pivot_words += share * words;
                 support.pivots += 1;
                 support.languages |= 1 << (term.pivot.language % 64);
@@ -277,11 +277,11 @@ impl<'a> Join<'a> {
 
 /// The part of a count that is believed: a pair seen once is often a fault of alignment.
 #[inline]
-fn confidence(tally: Tally) -> f32 {
-    tally.count / (tally.count + 2.0)
+fn confidence(weight: EdgeWeight) -> f32 {
+    weight.count / (weight.count + 2.0)
 }
 
 #[inline]
-fn quality(tally: Tally) -> f32 {
-    f32::from(tally.quality) / f32::from(BEST_QUALITY)
+fn quality(weight: EdgeWeight) -> f32 {
+    f32::from(weight.quality) / f32::from(BEST_QUALITY)
 }

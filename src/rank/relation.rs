@@ -258,16 +258,16 @@ impl<'a> Relations<'a> {
             return Ok(Translations::default());
         };
         let by_count =
-            |a: &Edge, b: &Edge| b.tally.count.total_cmp(&a.tally.count).then(a.to.cmp(&b.to));
+            |a: &Edge, b: &Edge| b.weight.count.total_cmp(&a.weight.count).then(a.to.cmp(&b.to));
         let (mut main, mut totals) = (Vec::new(), vec![0.0; pivot_vocabularies.len()]);
-        for Edge { to, tally } in
+        for Edge { to, weight } in
             graph.pivots_of(phrase)?.k_smallest_by(MAIN_TRANSLATIONS, by_count)
         {
             let Pivot { language, words, .. } = graph.pivot(to)?;
             let vocabulary = pivot_vocabularies.get(usize::from(language)).ok_or(Damaged)?;
             let text = vocabulary.word(WordId::rarest(words).ok_or(Damaged)?)?;
-            totals[usize::from(language)] += tally.count;
-            main.push(Translation { pivot: to, count: tally.count, language, share: 0.0, text });
+            totals[usize::from(language)] += weight.count;
+            main.push(Translation { pivot: to, count: weight.count, language, share: 0.0, text });
         }
         main.iter_mut().for_each(|it| it.share = it.count / totals[usize::from(it.language)]);
 

@@ -3,7 +3,7 @@
 use super::Scope;
 use super::lists::Lists;
 use crate::index::graph::{Graph, Keys, PhraseId};
-use crate::index::topics::Associates;
+use crate::index::words::Associates;
 use crate::index::words::Words;
 use crate::lang::{Vocabulary, WordId};
 use crate::store::Checked;

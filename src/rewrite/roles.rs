@@ -150,8 +150,8 @@ impl<'a> Roles<'a> {
         let Some(phrase) = self.lookup.find(word)? else { return Ok(Vec::new()) };
         let least = graph.phrase(phrase)?.count()? * USUAL_SHARE;
         let mut edges: Vec<_> =
-            graph.pivots_of(phrase)?.filter(|edge| edge.tally.count >= least).collect();
-        edges.sort_by(|a, b| b.tally.count.total_cmp(&a.tally.count));
+            graph.pivots_of(phrase)?.filter(|edge| edge.weight.count >= least).collect();
+        edges.sort_by(|a, b| b.weight.count.total_cmp(&a.weight.count));
         let spell = |pivot| {
             let (pivot, mut text) = (graph.pivot(pivot)?, String::new());
             let vocabulary = pivot_vocabularies.get(usize::from(pivot.language)).ok_or(Damaged)?;

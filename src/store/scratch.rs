@@ -14,7 +14,7 @@ use crate::{Error, Result};
 const HELD_PART: usize = 8;
 
 /// Past this, the page cache holds data as fast as the heap does, and can give the memory back.
-const MOST_HELD: usize = 512 << 20;
+const MAX_HELD: usize = 512 << 20;
 
 /// What every job needs, whatever its input.
 const FIXED_NEED: usize = 64 << 20;
@@ -37,12 +37,12 @@ struct Budget {
 
 impl Scratch {
     pub fn new(memory: usize, folder: PathBuf) -> Self {
-        Self::split(memory, (memory / HELD_PART).min(MOST_HELD), folder)
+        Self::split(memory, (memory / HELD_PART).min(MAX_HELD), folder)
     }
 
     /// For jobs without a budget of their own.
     pub fn unlimited() -> Self {
-        Self::holding(MOST_HELD)
+        Self::holding(MAX_HELD)
     }
 
     /// As [`Self::unlimited`], but data past `held` bytes waits on the disk.
@@ -80,7 +80,7 @@ impl Scratch {
         let need = FIXED_NEED + self.0.reserved.load(Relaxed) + bytes;
         // A larger budget feeds more threads, and each adds a little to the need.
         let working = need + need / 32;
-        let enough = working + working.div_ceil(HELD_PART - 1).min(MOST_HELD);
+        let enough = working + working.div_ceil(HELD_PART - 1).min(MAX_HELD);
         Error::Request(format!(
             "{} of memory is too little for this build; it needs --memory {}M or more",
             ByteSize(self.0.memory as u64).display().si(),

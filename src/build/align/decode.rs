@@ -21,7 +21,7 @@ const GROWTH_FLOOR: f32 = 0.5;
 
 /// A pair is taken for no translation if less than this share of its shorter sentence is linked,
 /// and no link is confirmed.
-const LEAST_LINKED: f32 = 0.33;
+const MIN_LINKED: f32 = 0.33;
 
 /// A trained model, ready to link the corpora that it was trained on.
 pub(super) struct Decoder {
@@ -84,7 +84,7 @@ impl Decoder {
                 inference.run(pair, self.settings.least_product());
                 let is_confirmed = evidence.add(row, inference, self.pairs);
                 let linked = inference.agreed.len() as f32 / source.len().min(pivot.len()) as f32;
-                is_confirmed || linked >= LEAST_LINKED
+                is_confirmed || linked >= MIN_LINKED
             };
             match is_translation {
                 true => links.push(chooser.choose(inference, self.settings.grow)),

@@ -95,11 +95,11 @@ impl Lexicon {
 /// The pairs of units that are spelt alike but for accents: names, numbers, marks, many cognates.
 pub(super) fn look_alikes([source, pivot]: &Sides<Lexicon>) -> Vec<Sides<UnitId>> {
     /// Where more units than this share a spelling, accents are what tells words apart.
-    const MOST_VARIANTS: usize = 4;
+    const MAX_VARIANTS: usize = 4;
     let by_spelling = pivot.spellings().into_group_map();
     let mut pairs = Vec::new();
     for (spelling, unit) in source.spellings() {
-        let others = by_spelling.get(&spelling).filter(|others| others.len() <= MOST_VARIANTS);
+        let others = by_spelling.get(&spelling).filter(|others| others.len() <= MAX_VARIANTS);
         pairs.extend(others.into_iter().flatten().map(|&other| [unit, other]));
     }
     pairs

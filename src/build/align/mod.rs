@@ -44,7 +44,7 @@ pub(crate) use verdict::seems_out_of_step;
 const MAX_SENTENCE_WORDS: usize = Limit::TO_ALIGN.tokens;
 
 /// A floor under the threshold keeps the number of links in proportion to the number of words.
-const LEAST_THRESHOLD: f32 = 0.01;
+const MIN_THRESHOLD: f32 = 0.01;
 
 /// One of something for the source language, then one for the pivot.
 pub(crate) type Sides<T> = [T; 2];
@@ -69,7 +69,7 @@ impl Default for Settings {
 impl Settings {
     /// What the product of a link's two probabilities must exceed.
     fn least_product(self) -> f32 {
-        let threshold = self.threshold.max(LEAST_THRESHOLD);
+        let threshold = self.threshold.max(MIN_THRESHOLD);
         threshold * threshold
     }
 }

@@ -15,7 +15,7 @@ use super::table::{SHARDS, Shard, Table};
 use crate::Result;
 
 /// A pair is dropped if its weight is less than this share of its rarer unit's frequency.
-const LEAST_SHARE: f32 = 0.002;
+const MIN_SHARE: f32 = 0.002;
 
 /// Where a source unit occurs.
 struct Occurrence {
@@ -59,7 +59,7 @@ pub(super) fn cooccurrences(
         for unit in (number..occurrences.len()).step_by(SHARDS) {
             dispatch!(level, simd => row.add(simd, &occurrences[unit], &pivot_units));
             let rarer = |other: UnitId| frequencies[0][unit].min(frequencies[1][other as usize]);
-            let kept = row.drain().filter(|&(other, weight)| weight >= LEAST_SHARE * rarer(other));
+            let kept = row.drain().filter(|&(other, weight)| weight >= MIN_SHARE * rarer(other));
             shard.push_row(&mut kept.collect::<Vec<_>>());
         }
         table.fetch_add(shard.heap_size(), Relaxed);

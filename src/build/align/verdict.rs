@@ -17,8 +17,8 @@ use crate::parallel::chunks_of;
 pub(super) const STRETCH: usize = 100;
 
 /// Fewer pairs say too little, and so do fewer telling words to a pair.
-const FEWEST_PAIRS: usize = 60;
-const FEWEST_WORDS: usize = 3;
+const MIN_PAIRS: usize = 60;
+const MIN_WORDS: usize = 3;
 
 /// Either of these clears a stretch, as does half of each: a correlation of the lengths, or a share
 /// of the telling words whose links are confirmed.
@@ -51,7 +51,7 @@ pub(crate) struct Verdict {
 impl Verdict {
     /// An empty verdict for each file. Those that are too small to judge share one with their like.
     pub(super) fn for_files(files: &[Range<usize>]) -> Vec<Self> {
-        let groups = files.chunk_by(|a, b| a.len().max(b.len()) < FEWEST_PAIRS);
+        let groups = files.chunk_by(|a, b| a.len().max(b.len()) < MIN_PAIRS);
         let verdict = |group: &[Range<usize>]| Self {
             rows: group[0].start..group[group.len() - 1].end,
             files: group.len(),
@@ -107,8 +107,7 @@ impl Verdict {
     /// If a stretch was not `judged` for lack of rows, it counts as the one before. A new run begins
     /// at `turn`, if that is known.
     fn count(&mut self, rows: Range<usize>, judged: Option<bool>, turn: Option<usize>) -> bool {
-        let is_unrelated =
-            judged.unwrap_or(rows.len() < FEWEST_PAIRS && self.current_run.is_some());
+        let is_unrelated = judged.unwrap_or(rows.len() < MIN_PAIRS && self.current_run.is_some());
         if is_unrelated {
             let start = self.current_run.as_ref().map(|run| run.start).or(turn);
             let run = start.unwrap_or(rows.start)..rows.end;
@@ -161,7 +160,7 @@ impl Evidence {
 
     /// `None` if it says too little.
     fn is_unrelated(&self) -> Option<bool> {
-        (self.0.len() >= FEWEST_PAIRS && self.telling() >= FEWEST_WORDS * self.0.len()).then(|| {
+        (self.0.len() >= MIN_PAIRS && self.telling() >= MIN_WORDS * self.0.len()).then(|| {
             let correlation = correlation(self.0.iter().map(|pair| pair.lens)).unwrap_or(0.0);
             let signs = correlation.max(0.0) / ENOUGH_CORRELATION
                 + self.confirmed_share() / ENOUGH_CONFIRMED;
@@ -208,7 +207,7 @@ pub(crate) fn seems_out_of_step(corpus: &Corpus) -> bool {
     Verdict::for_files(corpus.files).into_iter().any(|mut verdict| {
         for rows in chunks_of(verdict.rows(), STRETCH) {
             let lens = rows.clone().map(|row| corpus.pair(row).map(<[_]>::len));
-            let signs = correlation(lens).filter(|_| rows.len() >= FEWEST_PAIRS);
+            let signs = correlation(lens).filter(|_| rows.len() >= MIN_PAIRS);
             let is_unrelated = signs.map(|signs| signs < ENOUGH_CORRELATION / 2.0);
             verdict.count(rows, is_unrelated, None);
         }

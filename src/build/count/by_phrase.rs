@@ -10,7 +10,7 @@ use super::{Edges, Job, too_many};
 use crate::Result;
 use crate::Stage;
 use crate::index::graph::{
-    BEST_QUALITY, Code, KeyPrefix, LanguageId, NeighbourClass, NeighbourCounter, Phrase, Tally,
+    BEST_QUALITY, Code, EdgeWeight, KeyPrefix, LanguageId, NeighbourClass, NeighbourCounter, Phrase,
 };
 use crate::parallel::map_in_order;
 use crate::store::varint::Reader;
@@ -20,7 +20,7 @@ use crate::store::{Buckets, Checked, RecordBatch, Records, RecordsSpool, Shuffle
 const NEIGHBOUR_SAMPLE: u64 = 1 << 16;
 
 /// With mixed edges, the occurrences that a phrase needs if its edges are never linked.
-const LEAST_IF_LOOSE: u64 = 3;
+const MIN_IF_LOOSE: u64 = 3;
 
 /// A phrase table doesn't say how well its pairs were linked, so they get a typical value.
 const STATED_QUALITY: u8 = BEST_QUALITY * 3 / 4;
@@ -149,7 +149,7 @@ impl Counter {
 
     /// For each phrase, whether it is frequent, has once had linked edges, or is in a table.
     fn worth_keeping(&self, edges: Edges) -> Vec<bool> {
-        let least = if edges == Edges::Mixed { LEAST_IF_LOOSE } else { 0 };
+        let least = if edges == Edges::Mixed { MIN_IF_LOOSE } else { 0 };
         let mut worth: Vec<_> = self.occurrences.iter().map(|&count| count >= least).collect();
         let linked = self.seen.iter().positions(|seen| seen.quality > 0);
         for pair in linked.chain(self.stated.iter().map(|&(pair, _)| pair)) {
@@ -233,18 +233,26 @@ impl Counter {
     }
 
     fn send_pairs(&self, job: &Job, shard: usize, buckets: &mut Buckets) {
-        let mut send = |number, tally, claim| {
+        let mut send = |number, weight, claim| {
             let (phrase, pivot) = self.pair(number);
             let Some(place) = self.places[phrase] else { return };
-            let pair = Pair { pivot, shard, place, tally, claim };
+            let pair = Pair { pivot, shard, place, weight, claim };
             pair.write(buckets.shard(job.shards.of_pivot(pivot)));
         };
         for (number, seen) in self.seen.iter().enumerate().filter(|(_, seen)| seen.count > 0) {
             let count = seen.count as f32;
-            send(number, Tally { count, quality: (seen.quality as f32 / count + 0.5) as u8 }, None);
+            send(
+                number,
+                EdgeWeight { count, quality: (seen.quality as f32 / count + 0.5) as u8 },
+                None,
+            );
         }
         for &(number, [of_phrase, of_pivot]) in &self.stated {
-            send(number, Tally { count: of_phrase.count, quality: STATED_QUALITY }, Some(of_pivot));
+            send(
+                number,
+                EdgeWeight { count: of_phrase.count, quality: STATED_QUALITY },
+                Some(of_pivot),
+            );
         }
     }
 }

@@ -109,21 +109,21 @@ struct Counter {
 impl Counter {
     fn add(&mut self, mut records: Reader, shard_starts: &[u32]) -> Checked<()> {
         while !records.is_empty() {
-            let Pair { pivot, shard, place, tally, claim } = Pair::read(&mut records)?;
+            let Pair { pivot, shard, place, weight, claim } = Pair::read(&mut records)?;
             let pivot = self.pivots.number(pivot);
             if pivot == self.totals.len() {
                 self.totals.push(0.0);
             }
             self.totals[pivot] += f64::from(match claim {
-                None => tally.count,
+                None => weight.count,
                 Some(claim) if self.origins.insert((pivot, claim.origin)) => claim.total,
                 Some(_) => 0.0,
             });
             let translation = Translation {
                 phrase: shard_starts[shard] + place,
-                count_for_phrase: tally.count,
-                count_for_pivot: claim.map_or(tally.count, |claim| claim.count),
-                quality: tally.quality,
+                count_for_phrase: weight.count,
+                count_for_pivot: claim.map_or(weight.count, |claim| claim.count),
+                quality: weight.quality,
             };
             self.translations.push(pivot, translation);
         }

@@ -2,7 +2,7 @@
 
 use super::occurrences::Claim;
 use super::shards::SHARD_BITS;
-use crate::index::graph::Tally;
+use crate::index::graph::EdgeWeight;
 use crate::store::Checked;
 use crate::store::varint::{self, Reader};
 
@@ -13,7 +13,7 @@ pub(super) struct Pair<'a> {
     /// The phrase's shard and its place there, as a shard can't know how many phrases precede it.
     pub shard: usize,
     pub place: u32,
-    pub tally: Tally,
+    pub weight: EdgeWeight,
     /// The pivot's, if the pair is a row of a phrase table.
     pub claim: Option<Claim>,
 }
@@ -25,7 +25,7 @@ impl<'a> Pair<'a> {
         let phrase = u64::from(self.place) << SHARD_BITS | self.shard as u64;
         varint::put_bytes(out, self.pivot);
         varint::put(out, phrase << 1 | u64::from(self.claim.is_some()));
-        self.tally.write(out);
+        self.weight.write(out);
         if let Some(claim) = &self.claim {
             out.extend_from_slice(bytemuck::bytes_of(claim));
         }
@@ -33,10 +33,11 @@ impl<'a> Pair<'a> {
 
     #[inline]
     pub fn read(reader: &mut Reader<'a>) -> Checked<Self> {
-        let (pivot, packed, tally) = (reader.bytes()?, reader.number()?, Tally::read(reader)?);
+        let (pivot, packed, weight) =
+            (reader.bytes()?, reader.number()?, EdgeWeight::read(reader)?);
         let (phrase, has_claim) = (packed >> 1, packed & 1 == 1);
         let (shard, place) = (phrase as usize % (1 << SHARD_BITS), (phrase >> SHARD_BITS) as u32);
         let claim = if has_claim { Some(reader.value()?) } else { None };
-        Ok(Self { pivot, shard, place, tally, claim })
+        Ok(Self { pivot, shard, place, weight, claim })
     }
 }

@@ -9,7 +9,9 @@ use super::grouping::Groups;
 use super::kept::Kept;
 use crate::Result;
 use crate::Stage;
-use crate::index::graph::{Code, Edge, Edges, KeyPart, KeysSpool, Phrase, Pivot, Tally, table};
+use crate::index::graph::{
+    Code, Edge, EdgeList, EdgeWeight, KeyPart, KeysSpool, Phrase, Pivot, table,
+};
 use crate::parallel::map_in_order;
 use crate::store::varint::Reader;
 use crate::store::{Buckets, Checked, RecordBatch, RecordsSpool, Sections, Shuffle};
@@ -56,7 +58,7 @@ fn write_pivots(
     Ok(edges)
 }
 
-/// The records of one row of pivots. Their edges go into `buckets`, as a phrase, a pivot and a tally.
+/// The records of one row of pivots. Their edges go into `buckets`, as a phrase, a pivot and a weight.
 fn pivot_records(
     shared: &Shared,
     row: usize,
@@ -71,10 +73,10 @@ fn pivot_records(
         edges.clear();
         for &Translation { phrase, count_for_phrase, count_for_pivot, quality } in translations {
             let to = shared.phrases.rank(phrase);
-            edges.push(Edge { to, tally: Tally { count: count_for_pivot, quality } });
+            edges.push(Edge { to, weight: EdgeWeight { count: count_for_pivot, quality } });
             let out = buckets.shard(ranges.partition_point(|range| range.end <= phrase));
             out.extend_from_slice(bytemuck::bytes_of(&[to, id]));
-            Tally { count: count_for_phrase, quality }.write(out);
+            EdgeWeight { count: count_for_phrase, quality }.write(out);
         }
         let (language, words) = (name[0], Code(&name[1..]));
         Pivot::write(&mut records.bytes, language, words, total, &edges);
@@ -128,7 +130,7 @@ fn edge_lists(
             let [phrase, to]: [u32; 2] = reader.value()?;
             groups.push(
                 (phrase - phrases.start) as usize,
-                Edge { to, tally: Tally::read(&mut reader)? },
+                Edge { to, weight: EdgeWeight::read(&mut reader)? },
             );
         }
         Ok(())
@@ -136,7 +138,7 @@ fn edge_lists(
     groups.sort(phrases.len());
     let mut lists = RecordBatch::default();
     for phrase in 0..phrases.len() {
-        Edges::write(&mut lists.bytes, 0, groups.group(phrase).iter().copied());
+        EdgeList::write(&mut lists.bytes, 0, groups.group(phrase).iter().copied());
         lists.end_record();
     }
     Ok(lists)

@@ -14,7 +14,7 @@ use crate::lang::{Interner, Symbol, Tokenizer};
 const FORMS_TRIED: usize = 8;
 
 /// The most pairs of capitalised words that are remembered. Frequent ones come early.
-const MOST_NAMES: usize = 900_000;
+const MAX_NAMES: usize = 900_000;
 
 type Pair = [Symbol; 2];
 
@@ -120,7 +120,7 @@ impl Casing {
                 seen.inside.iter().for_each(|&word| counts[word as usize][0] += 1);
                 seen.elsewhere.iter().for_each(|&word| counts[word as usize][1] += 1);
                 for pair in seen.capitalised_pairs {
-                    if pairs.len() < MOST_NAMES || pairs.contains_key(&pair) {
+                    if pairs.len() < MAX_NAMES || pairs.contains_key(&pair) {
                         *pairs.entry(pair).or_default() += 1;
                     }
                 }

@@ -9,7 +9,7 @@ use crate::store::{RaggedSpool, Scratch};
 const SYMBOLS: [&str; 4] = ["-", "&", "'", ":"];
 
 /// The most words in one compound.
-const MOST_PARTS: usize = 6;
+const MAX_PARTS: usize = 6;
 
 /// A generous guess at the dashes beside a word for each comma beside it.
 const DASHES_PER_COMMA: f64 = 0.1;
@@ -106,7 +106,7 @@ impl Finder<'_> {
         let is_link = |three: &&[Symbol]| {
             self.symbols.contains(&three[1]) && is_part(three[0]) && is_part(three[2])
         };
-        let links = words.windows(3).step_by(2).take_while(is_link).take(MOST_PARTS - 1).count();
+        let links = words.windows(3).step_by(2).take_while(is_link).take(MAX_PARTS - 1).count();
         (1..=links)
             .rev()
             .map(|links| 2 * links + 1)

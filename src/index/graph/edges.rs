@@ -8,12 +8,12 @@ pub(crate) const BEST_QUALITY: u8 = 15;
 
 /// How often a phrase pair occurred, and how well it was linked on average.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Tally {
+pub(crate) struct EdgeWeight {
     pub count: f32,
     pub quality: u8,
 }
 
-impl Tally {
+impl EdgeWeight {
     /// A count that has no quality, such as a total.
     pub fn bare(count: f32) -> Self {
         Self { count, quality: 0 }
@@ -45,22 +45,22 @@ impl Tally {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Edge {
     pub to: u32,
-    pub tally: Tally,
+    pub weight: EdgeWeight,
 }
 
 /// Reads a list of edges, each stored as the step from the one before.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Edges<'a> {
+pub(crate) struct EdgeList<'a> {
     rest: Reader<'a>,
     previous: u32,
 }
 
-impl<'a> Edges<'a> {
+impl<'a> EdgeList<'a> {
     /// `edges` ascend from `previous`, which is 0 at the start of a list.
     pub fn write(out: &mut Vec<u8>, mut previous: u32, edges: impl IntoIterator<Item = Edge>) {
         for edge in edges {
             varint::put(out, (edge.to - previous).into());
-            edge.tally.write(out);
+            edge.weight.write(out);
             previous = edge.to;
         }
     }
@@ -79,11 +79,11 @@ impl<'a> Edges<'a> {
     fn read(&mut self) -> Checked<Edge> {
         let step = self.rest.number()? as u32;
         self.previous = self.previous.checked_add(step).ok_or(Damaged)?;
-        Ok(Edge { to: self.previous, tally: Tally::read(&mut self.rest)? })
+        Ok(Edge { to: self.previous, weight: EdgeWeight::read(&mut self.rest)? })
     }
 }
 
-impl Iterator for Edges<'_> {
+impl Iterator for EdgeList<'_> {
     type Item = Edge;
 
     #[inline(always)]

@@ -7,18 +7,18 @@ mod edges;
 mod keys;
 mod neighbours;
 mod phrase;
+mod phrase_set;
 mod pivot;
-mod wanted;
 
 pub(crate) use code::Code;
-pub(crate) use edges::{BEST_QUALITY, Edge, Edges, Tally};
+pub(crate) use edges::{BEST_QUALITY, Edge, EdgeList, EdgeWeight};
 pub(crate) use keys::{KeyPart, KeyPrefix, Keys, KeysSpool};
 pub(crate) use neighbours::{
     Likeness, NeighbourClass, NeighbourCounter, NeighbourProfile, Neighbours,
 };
 pub(crate) use phrase::Phrase;
+pub(crate) use phrase_set::PhraseSet;
 pub(crate) use pivot::Pivot;
-pub(crate) use wanted::Wanted;
 
 use crate::store::{Checked, Records, Sections};
 
@@ -81,8 +81,8 @@ impl Graph {
 
     /// The pivots of a phrase that have another translation too.
     #[inline]
-    pub fn pivots_of(&self, id: PhraseId) -> Checked<Edges<'_>> {
-        self.phrase_edges.get(id as usize).map(Edges::new)
+    pub fn pivots_of(&self, id: PhraseId) -> Checked<EdgeList<'_>> {
+        self.phrase_edges.get(id as usize).map(EdgeList::new)
     }
 
     #[inline]

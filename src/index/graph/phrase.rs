@@ -1,6 +1,6 @@
 //! The record of a source phrase.
 
-use super::{Code, LanguageId, Neighbours, Tally};
+use super::{Code, EdgeWeight, LanguageId, Neighbours};
 use crate::store::Checked;
 use crate::store::varint::{self, Reader};
 
@@ -30,7 +30,7 @@ impl<'a> Phrase<'a> {
         while let Some((language, total)) = totals.next() {
             let more = u64::from(totals.peek().is_some());
             varint::put(out, u64::from(language) << 1 | more);
-            Tally::bare(total).write(out);
+            EdgeWeight::bare(total).write(out);
         }
     }
 
@@ -53,7 +53,7 @@ impl<'a> Phrase<'a> {
     pub fn details(mut self, mut visit: impl FnMut(LanguageId, f32)) -> Checked<Neighbours<'a>> {
         loop {
             let head = self.details.number()?;
-            visit((head >> 1) as LanguageId, Tally::read(&mut self.details)?.count);
+            visit((head >> 1) as LanguageId, EdgeWeight::read(&mut self.details)?.count);
             if head & 1 == 0 {
                 return Neighbours::read(self.details);
             }

@@ -3,7 +3,7 @@
 //! A pivot such as "de" has a vast number of translations, and a join must not read them all. So a
 //! long list comes with a copy of its leaders, and with skips into the rest.
 
-use super::{Code, Edge, Edges, LanguageId, PhraseId, Tally, Wanted};
+use super::{Code, Edge, EdgeList, EdgeWeight, LanguageId, PhraseId, PhraseSet};
 use crate::store::varint::{self, Reader};
 use crate::store::{Checked, Damaged};
 
@@ -42,11 +42,11 @@ impl<'a> Pivot<'a> {
         let is_long = translations.len() > LEADERS;
         varint::put(out, u64::from(language) << 1 | u64::from(is_long));
         varint::put_bytes(out, words.0);
-        Tally::bare(total).write(out);
+        EdgeWeight::bare(total).write(out);
         if is_long {
             write_long(out, translations)
         } else {
-            Edges::write(out, 0, translations.iter().copied())
+            EdgeList::write(out, 0, translations.iter().copied())
         }
     }
 
@@ -55,10 +55,10 @@ impl<'a> Pivot<'a> {
         let mut reader = Reader(record);
         let head = reader.number()?;
         let words = Code(reader.bytes()?);
-        let total = Tally::read(&mut reader)?.count;
+        let total = EdgeWeight::read(&mut reader)?.count;
         let (mut runner_up, mut leaders, mut skips) = (0.0, reader.0, &[][..]);
         if head & 1 == 1 {
-            runner_up = Tally::read(&mut reader)?.count;
+            runner_up = EdgeWeight::read(&mut reader)?.count;
             leaders = reader.bytes()?;
             skips = bytemuck::try_cast_slice(reader.bytes()?).map_err(|_| Damaged)?;
         }
@@ -68,21 +68,21 @@ impl<'a> Pivot<'a> {
 
     /// The most frequent translations. A short list is all leaders.
     #[inline]
-    pub fn leaders(&self) -> Edges<'a> {
-        Edges::new(self.leaders)
+    pub fn leaders(&self) -> EdgeList<'a> {
+        EdgeList::new(self.leaders)
     }
 
     #[inline]
-    pub fn translations(&self) -> Edges<'a> {
-        Edges::new(self.translations)
+    pub fn translations(&self) -> EdgeList<'a> {
+        EdgeList::new(self.translations)
     }
 
     /// Visits the translations that are `wanted`, with their places there.
     #[inline]
-    pub fn select(&self, wanted: &Wanted, mut visit: impl FnMut(usize, Tally)) {
+    pub fn select(&self, wanted: &PhraseSet, mut visit: impl FnMut(usize, EdgeWeight)) {
         if self.skips.len() <= wanted.len() {
             for edge in self.translations() {
-                wanted.place_of(edge.to).inspect(|&place| visit(place, edge.tally));
+                wanted.place_of(edge.to).inspect(|&place| visit(place, edge.weight));
             }
             return;
         }
@@ -90,31 +90,31 @@ impl<'a> Pivot<'a> {
             let first_from_there = self.stride_for(phrase).find(|edge| edge.to >= phrase);
             first_from_there
                 .filter(|edge| edge.to == phrase)
-                .inspect(|edge| visit(place, edge.tally));
+                .inspect(|edge| visit(place, edge.weight));
         }
     }
 
     /// The translations from the start of the stride in which `phrase` would be.
     #[inline]
-    fn stride_for(&self, phrase: PhraseId) -> Edges<'a> {
+    fn stride_for(&self, phrase: PhraseId) -> EdgeList<'a> {
         let passed =
             self.skips.partition_point(|[previous, _]| u32::from_le_bytes(*previous) < phrase);
         let [previous, offset] =
             self.skips[..passed].last().map_or([0; 2], |skip| skip.map(u32::from_le_bytes));
-        Edges::resume(self.translations.get(offset as usize..).unwrap_or_default(), previous)
+        EdgeList::resume(self.translations.get(offset as usize..).unwrap_or_default(), previous)
     }
 }
 
 fn write_long(out: &mut Vec<u8>, translations: &[Edge]) {
     let mut ranked = translations.to_vec();
     let by_count =
-        |a: &Edge, b: &Edge| b.tally.count.total_cmp(&a.tally.count).then(a.to.cmp(&b.to));
+        |a: &Edge, b: &Edge| b.weight.count.total_cmp(&a.weight.count).then(a.to.cmp(&b.to));
     let (leaders, runner_up, _) = ranked.select_nth_unstable_by(LEADERS, by_count);
-    Tally::bare(runner_up.tally.count).write(out);
+    EdgeWeight::bare(runner_up.weight.count).write(out);
 
     let mut bytes = Vec::new();
     leaders.sort_unstable_by_key(|edge| edge.to);
-    Edges::write(&mut bytes, 0, leaders.iter().copied());
+    EdgeList::write(&mut bytes, 0, leaders.iter().copied());
     varint::put_bytes(out, &bytes);
 
     bytes.clear();
@@ -124,7 +124,7 @@ fn write_long(out: &mut Vec<u8>, translations: &[Edge]) {
         if !bytes.is_empty() {
             skips.push([previous, bytes.len() as u32].map(u32::to_le_bytes));
         }
-        Edges::write(&mut bytes, previous, stride.iter().copied());
+        EdgeList::write(&mut bytes, previous, stride.iter().copied());
         previous = stride[stride.len() - 1].to;
     }
     varint::put_bytes(out, bytemuck::cast_slice(&skips));
@@ -138,15 +138,17 @@ mod tests {
     #[test]
     fn selecting_equals_filtering() {
         let mut random = fastrand::Rng::with_seed(1);
-        let mut wanted = Wanted::default();
+        let mut wanted = PhraseSet::default();
         for _ in 0..200 {
             let (dense, sparse) = (random.f32(), random.f32().powi(3));
             let mut translations = Vec::new();
             for to in 0..400 {
                 if random.f32() < dense {
-                    let tally =
-                        Tally { count: random.u8(1..40) as f32 / 2.0, quality: random.u8(..16) };
-                    translations.push(Edge { to, tally });
+                    let weight = EdgeWeight {
+                        count: random.u8(1..40) as f32 / 2.0,
+                        quality: random.u8(..16),
+                    };
+                    translations.push(Edge { to, weight });
                 }
             }
             wanted.set((0..400).filter(|_| random.f32() < sparse));
@@ -155,12 +157,13 @@ mod tests {
             let pivot = Pivot::read(&record).unwrap();
 
             let mut selected = Vec::new();
-            pivot.select(&wanted, |place, tally| selected.push(Edge { to: wanted[place], tally }));
+            pivot
+                .select(&wanted, |place, weight| selected.push(Edge { to: wanted[place], weight }));
             assert!(
                 selected.iter().eq(translations.iter().filter(|edge| wanted.contains(&edge.to)))
             );
             assert!(pivot.translations().eq(translations.iter().copied()));
-            assert!(pivot.leaders().all(|edge| edge.tally.count >= pivot.runner_up));
+            assert!(pivot.leaders().all(|edge| edge.weight.count >= pivot.runner_up));
             assert_eq!(pivot.language, 200);
         }
     }

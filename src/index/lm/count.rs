@@ -19,7 +19,7 @@ use crate::{Progress, Result};
 const PADDING: Word = Word::UNKNOWN;
 
 /// Keeps the shuffle's directory, which has an entry per shard and batch, small.
-const MOST_SHARDS: usize = 4096;
+const MAX_SHARDS: usize = 4096;
 
 /// A generous figure for a window as it is read, sorted, and waits in a [`Piece`].
 const BYTES_PER_WINDOW: usize = 256;
@@ -31,7 +31,7 @@ const SHARD_LEN: RangeInclusive<usize> = 64..=1 << 17;
 const SHARDS_PER_BATCH: usize = 8;
 
 /// With memory to spare, a long text is still cut into so many batches, for the threads to share.
-const FEWEST_BATCHES: usize = 128;
+const MIN_BATCHES: usize = 128;
 
 /// Counts the n-grams of 2 to `N` words. `observe` sees each piece on its way into the trie.
 ///
@@ -46,9 +46,9 @@ pub(super) fn count<const N: usize>(
     let windows = windows_in(sentences);
     let room = scratch.working_memory() / rayon::current_num_threads() / BYTES_PER_WINDOW;
     let (least, most) = SHARD_LEN.into_inner();
-    let shard_len = room.clamp(least, most).max(windows / MOST_SHARDS);
+    let shard_len = room.clamp(least, most).max(windows / MAX_SHARDS);
     let shards = Shards::sample(sentences, words, windows.div_ceil(shard_len));
-    let batch_len = (room.max(least) * SHARDS_PER_BATCH).min(most.max(windows / FEWEST_BATCHES));
+    let batch_len = (room.max(least) * SHARDS_PER_BATCH).min(most.max(windows / MIN_BATCHES));
     let shuffle = scatter::<N>(sentences, &shards, batch_len, scratch, progress)?;
 
     let mut trie = TrieSpool::new(N, words, scratch);

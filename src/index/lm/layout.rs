@@ -16,7 +16,7 @@ pub(super) const HEADER: &str = "lm";
 pub(super) const WORD_LIST: &str = "lm.vocabulary";
 
 /// The most n-grams of one order: their slots are numbered in 32 bits.
-pub(super) const MOST_NGRAMS: usize = 3_400_000_000;
+pub(super) const MAX_NGRAMS: usize = 3_400_000_000;
 
 /// The name of the section that holds the n-grams of `order`.
 pub(super) fn ngram_section(order: usize) -> String {

@@ -24,7 +24,7 @@ use crate::{Error, Progress, Result, Stage};
 pub(crate) const TRAINED_ORDERS: RangeInclusive<usize> = 2..=5;
 
 /// The most tokens to train on, sentence ends included: counts have 32 bits.
-const MOST_TOKENS: usize = 4_000_000_000;
+const MAX_TOKENS: usize = 4_000_000_000;
 
 /// Trains a model on `sentences`, and adds it to `sections`.
 ///
@@ -45,9 +45,9 @@ pub(crate) fn train(
         _ => return Err(Error::Request(format!("--lm-order must be from 2 to 5, not {order}"))),
     };
     let tokens = windows_in(sentences);
-    if tokens.max(vocabulary_len) > MOST_TOKENS {
+    if tokens.max(vocabulary_len) > MAX_TOKENS {
         return Err(Error::Request(format!(
-            "a language model is trained on at most {MOST_TOKENS} tokens, and this text has {tokens}; bring one with --lm, or pass --no-lm"
+            "a language model is trained on at most {MAX_TOKENS} tokens, and this text has {tokens}; bring one with --lm, or pass --no-lm"
         )));
     }
     progress.stage(Stage::TrainingLanguageModel, Some(2 * tokens as u64));

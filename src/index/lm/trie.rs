@@ -6,7 +6,7 @@ use std::ops::Range;
 use bytemuck::Pod;
 
 use super::Word;
-use super::layout::{self, Branch, Context, Leaf, MOST_NGRAMS, Slot};
+use super::layout::{self, Branch, Context, Leaf, MAX_NGRAMS, Slot};
 use crate::parallel::map_in_order;
 use crate::store::{Array, Scratch, Section, Sections, Spool};
 use crate::{Error, Result};
@@ -95,9 +95,9 @@ impl<V: Pod + Send> TrieSpool<V> {
         let mut next_order_start = None;
         for (spool, mut level) in iter::zip(&mut self.levels, piece.levels).rev() {
             let start = spool.words.len();
-            if start + level.words.len() > MOST_NGRAMS {
+            if start + level.words.len() > MAX_NGRAMS {
                 return Err(Error::Request(format!(
-                    "the language model has more than {MOST_NGRAMS} n-grams of one order; make it smaller, or pass --no-lm"
+                    "the language model has more than {MAX_NGRAMS} n-grams of one order; make it smaller, or pass --no-lm"
                 )));
             }
             spool.words.extend(&level.words)?;

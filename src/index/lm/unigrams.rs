@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::Word;
 use super::arpa::{ArpaReader, Block, Entry, Problem, quoted};
-use super::layout::{MOST_NGRAMS, WORD_LIST};
+use super::layout::{MAX_NGRAMS, WORD_LIST};
 use crate::corpus::BadLines;
 use crate::lang::{Tokenizer, Vocabulary};
 use crate::store::Sections;
@@ -41,8 +41,8 @@ impl Unigrams {
                 let entry = entry.map_err(|problem| Error::input(path, Some(number), problem))?;
                 unigrams.push((spelling, entry));
             }
-            if unigrams.len() > MOST_NGRAMS {
-                return Err(Error::input(path, None, format!("more than {MOST_NGRAMS} words")));
+            if unigrams.len() > MAX_NGRAMS {
+                return Err(Error::input(path, None, format!("more than {MAX_NGRAMS} words")));
             }
             let has_longer = block.ngrams().any(|(_, order, _)| order > 1);
             last_block = has_longer.then_some(block);

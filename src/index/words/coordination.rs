@@ -7,7 +7,7 @@
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::{Sample, Ties, Traits, Word};
+use super::{PairTable, Sample, Traits, Word};
 use crate::Result;
 use crate::lang::{Vocabulary, WordId};
 use crate::parallel::map_in_order;
@@ -20,14 +20,14 @@ const PAIRS: &str = "coordination";
 const CHANCES: &str = "coordination.chances";
 
 /// The commonest words, which have the first stems.
-const MOST_WORDS: usize = 1 << 16;
+const MAX_WORDS: usize = 1 << 16;
 
 /// Conjunctions are sought among this many words, in this many tokens.
 const COMMON_WORDS: u32 = 64;
 const TOKENS_TO_SEEK_IN: usize = 8 << 20;
 
 /// A conjunction's neighbours swap at least this part as often as those of the clearest one.
-const LEAST_SYMMETRY: f32 = 0.4;
+const MIN_SYMMETRY: f32 = 0.4;
 
 /// Added to a word's uses, so that a swap or two don't make a conjunction.
 const PRIOR_USES: usize = 100;
@@ -49,7 +49,7 @@ struct Use {
 pub(crate) struct Coordination {
     chances: Section,
     /// `None` without the corpus' text.
-    pairs: Option<Ties>,
+    pairs: Option<PairTable>,
 }
 
 impl Coordination {
@@ -63,7 +63,7 @@ impl Coordination {
         if text.items().is_empty() {
             return Ok(());
         }
-        let ids = vocabulary.ids().take(MOST_WORDS);
+        let ids = vocabulary.ids().take(MAX_WORDS);
         let words: Vec<Word> = ids.map(|id| traits.get(id)).try_collect()?;
         let conjunctions = conjunctions(Sample::new(text, TOKENS_TO_SEEK_IN), &words)?;
         let sample = Sample::new(text, Sample::LARGE);
@@ -75,7 +75,7 @@ impl Coordination {
         for stem in 0..chances.len() {
             let own = pairs.peeking_take_while(|uses| usize::from(uses[0].stems[0]) == stem);
             let entry = |uses: &[Use]| {
-                Ties::entry(uses[0].stems[1], Ties::steps((uses.len() as f32).ln_1p()))
+                PairTable::entry(uses[0].stems[1], PairTable::steps((uses.len() as f32).ln_1p()))
             };
             rows.push(&own.flat_map(entry).collect_vec())?;
         }
@@ -86,7 +86,10 @@ impl Coordination {
     pub(super) fn open(sections: &Sections) -> Checked<Self> {
         Ok(Self {
             chances: sections.get(CHANCES).unwrap_or_default(),
-            pairs: sections.contains(PAIRS).then(|| Ties::open(sections, PAIRS)).transpose()?,
+            pairs: sections
+                .contains(PAIRS)
+                .then(|| PairTable::open(sections, PAIRS))
+                .transpose()?,
         })
     }
 
@@ -116,7 +119,7 @@ fn conjunctions(sample: Sample, words: &[Word]) -> Result<Vec<WordId>> {
         (WordId::with_rank(uses[0].middle.into()), swaps as f32 / (uses.len() + PRIOR_USES) as f32)
     };
     let symmetries = uses.chunk_by(|a, b| a.middle == b.middle).map(symmetry).collect_vec();
-    let least = LEAST_SYMMETRY * symmetries.iter().map(|it| it.1).fold(0.0, f32::max);
+    let least = MIN_SYMMETRY * symmetries.iter().map(|it| it.1).fold(0.0, f32::max);
     Ok(symmetries.into_iter().filter(|&(_, it)| it > least).map(|(word, _)| word).collect())
 }
 

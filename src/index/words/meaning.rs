@@ -17,8 +17,8 @@ use crate::store::{Checked, Section, Sections};
 /// A [`Sketch`] for each of the commoner words.
 const SECTION: &str = "sketches";
 
-const MOST_WORDS: usize = 1 << 16;
-const LEAST_COUNT: u64 = 2;
+const MAX_WORDS: usize = 1 << 16;
+const MIN_COUNT: u64 = 2;
 
 /// The sentence's edge and the commonest words, whose places show a word's part of speech.
 const NEIGHBOURS: usize = 31;
@@ -49,10 +49,10 @@ pub(crate) struct Sketches(Section);
 impl Sketches {
     pub(super) fn write(corpora: &Corpora, sections: &mut Sections) -> Checked<()> {
         let graph = Graph::open(sections)?;
-        let words = corpora.source.ids().take(MOST_WORDS);
+        let words = corpora.source.ids().take(MAX_WORDS);
         let mut counts: Vec<_> = words.map(|word| corpora.source.count(word)).try_collect()?;
         let tokens = counts.iter().sum::<u64>() as f32;
-        counts.truncate(counts.partition_point(|&count| count >= LEAST_COUNT));
+        counts.truncate(counts.partition_point(|&count| count >= MIN_COUNT));
 
         let phrases = phrases_of_words(&graph, counts.len())?;
         let (rows, columns) = translation_matrix(&graph, &corpora.pivots, &phrases)?;

@@ -3,16 +3,18 @@
 mod coordination;
 mod meaning;
 mod morphology;
+mod pair_table;
 mod sample;
 mod subspace;
-mod ties;
+mod topics;
 mod traits;
 mod translations;
 
 pub(crate) use coordination::Coordination;
 pub(crate) use meaning::{Meaning, Sketches};
+pub(crate) use pair_table::{PairTable, STEP};
 pub(crate) use sample::Sample;
-pub(crate) use ties::{STEP, Ties};
+pub(crate) use topics::{Associates, Direction, Neighbourhoods, Topic, Topics};
 pub(crate) use traits::{Traits, Word};
 
 use crate::Result;

@@ -7,13 +7,13 @@ use rayon::prelude::*;
 use crate::lang::{Interner, Symbol, base_language, stemmer};
 
 /// The longest ending, in characters.
-const LONGEST_ENDING: usize = 4;
+const MAX_ENDING_LEN: usize = 4;
 
 /// The shortest stem, in characters.
-const SHORTEST_STEM: usize = 3;
+const MIN_STEM_LEN: usize = 3;
 
 /// An ending counts if it is at least this productive beside the most productive one.
-const LEAST_PRODUCTIVITY: f32 = 0.2;
+const MIN_PRODUCTIVITY: f32 = 0.2;
 
 /// A word's stem, and the inflection that it shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -74,7 +74,7 @@ pub(crate) fn analyse(language: &str, words: &Interner) -> Vec<Form> {
             stem,
             is_adverb: adjective.is_some_and(|adjective| stems[adjective as usize] == stem),
             start: xxhash_rust::xxh3::xxh3_64(
-                word.chars().take(SHORTEST_STEM + 1).collect::<String>().as_bytes(),
+                word.chars().take(MIN_STEM_LEN + 1).collect::<String>().as_bytes(),
             ) as u32,
             skeleton: skeletons[id],
             unprefixed: unprefixed(words, id as Symbol).map_or(stem, |rest| stems[rest as usize]),
@@ -87,7 +87,7 @@ pub(crate) fn analyse(language: &str, words: &Interner) -> Vec<Form> {
 /// German and Dutch inflect at the front too: "geplant" is a form of "plant".
 fn without_participle_prefix<'a>(language: &str, words: &Interner, word: &'a str) -> &'a str {
     let applies = matches!(language, "de" | "nl");
-    let rest = word.strip_prefix("ge").filter(|rest| applies && rest.len() > SHORTEST_STEM);
+    let rest = word.strip_prefix("ge").filter(|rest| applies && rest.len() > MIN_STEM_LEN);
     rest.filter(|rest| words.find(rest).is_some()).unwrap_or(word)
 }
 
@@ -103,7 +103,7 @@ fn adverb_suffix(language: &str) -> Option<&'static str> {
 }
 
 fn has_ending(word: &str, ending: &str) -> bool {
-    word.strip_suffix(ending).is_some_and(|stem| stem.chars().nth(SHORTEST_STEM - 2).is_some())
+    word.strip_suffix(ending).is_some_and(|stem| stem.chars().nth(MIN_STEM_LEN - 2).is_some())
 }
 
 /// The endings that often turn one common word into another, the shortest first.
@@ -115,11 +115,11 @@ fn productive_endings(words: &Interner) -> Vec<String> {
     {
         for (cut, _) in word
             .char_indices()
-            .skip(SHORTEST_STEM)
+            .skip(MIN_STEM_LEN)
             .collect_vec()
             .into_iter()
             .rev()
-            .take(LONGEST_ENDING)
+            .take(MAX_ENDING_LEN)
         {
             if words.find(&word[..cut]).is_some() {
                 *productivity.entry(&word[cut..]).or_default() += 1;
@@ -129,7 +129,7 @@ fn productive_endings(words: &Interner) -> Vec<String> {
     let most = productivity.values().copied().max().unwrap_or(0);
     let productive = productivity
         .into_iter()
-        .filter(|&(_, n)| n as f32 >= 2_f32.max(most as f32 * LEAST_PRODUCTIVITY));
+        .filter(|&(_, n)| n as f32 >= 2_f32.max(most as f32 * MIN_PRODUCTIVITY));
     let endings = productive
         .map(|(ending, _)| ending.to_owned())
         .sorted_by_key(|ending| (ending.len(), ending.clone()));
@@ -150,5 +150,5 @@ fn skeleton(stem: &str) -> String {
 fn unprefixed(words: &Interner, id: Symbol) -> Option<Symbol> {
     let word = words.word(id);
     let rests = word.char_indices().skip(2).take(4).map(|(at, _)| &word[at..]);
-    rests.filter(|rest| rest.chars().count() > SHORTEST_STEM).find_map(|rest| words.find(rest))
+    rests.filter(|rest| rest.chars().count() > MIN_STEM_LEN).find_map(|rest| words.find(rest))
 }

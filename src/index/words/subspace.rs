@@ -11,7 +11,7 @@ pub(super) const DIMENSIONS: usize = 128;
 const ROUNDS: usize = 3;
 
 /// A direction with less than this part of its square outside the earlier ones is not a new one.
-const LEAST_NEW: f32 = 1e-4;
+const MIN_NEW: f32 = 1e-4;
 
 pub(super) type Vector = [f32; DIMENSIONS];
 
@@ -51,7 +51,7 @@ fn orthonormalise(vectors: &mut [Vector]) {
     let products = products(vectors);
     let mut factor = products;
     for at in 0..DIMENSIONS {
-        let is_new = factor[at][at] > LEAST_NEW * products[at][at];
+        let is_new = factor[at][at] > MIN_NEW * products[at][at];
         let root = if is_new { factor[at][at].sqrt() } else { f32::INFINITY };
         let row = factor[at].map(|value| value / root);
         for later in at + 1..DIMENSIONS {

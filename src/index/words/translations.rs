@@ -12,10 +12,10 @@ use crate::numbering::Numbering;
 use crate::store::Checked;
 
 /// The pivots that are read for each word, from the most frequent.
-const MOST_PIVOTS: usize = 64;
+const MAX_PIVOTS: usize = 64;
 
 /// Further stems share columns, which bounds memory however many languages there are.
-const MOST_COLUMNS: u32 = 1 << 18;
+const MAX_COLUMNS: u32 = 1 << 18;
 
 /// A foreign word. A pivot of several counts as its rarest.
 type Translation = (LanguageId, WordId);
@@ -58,12 +58,12 @@ pub(super) fn translation_matrix(
 /// A phrase's main translations, with their counts.
 fn translations(graph: &Graph, phrase: PhraseId) -> Checked<Vec<(Translation, f32)>> {
     let by_count =
-        |a: &Edge, b: &Edge| a.tally.count.total_cmp(&b.tally.count).then(a.to.cmp(&b.to));
+        |a: &Edge, b: &Edge| a.weight.count.total_cmp(&b.weight.count).then(a.to.cmp(&b.to));
     let mut counts = Vec::new();
-    for edge in graph.pivots_of(phrase)?.k_largest_relaxed_by(MOST_PIVOTS, by_count) {
+    for edge in graph.pivots_of(phrase)?.k_largest_relaxed_by(MAX_PIVOTS, by_count) {
         let pivot = graph.pivot(edge.to)?;
         counts.extend(
-            WordId::rarest(pivot.words).map(|word| ((pivot.language, word), edge.tally.count)),
+            WordId::rarest(pivot.words).map(|word| ((pivot.language, word), edge.weight.count)),
         );
     }
     Ok(counts)
@@ -82,9 +82,9 @@ fn number_stems(
             Some(stemmer) => stemmer.stem(&text).into_owned(),
             None => text,
         };
-        numbers.insert((language, word), stems.number((language, stem)) % MOST_COLUMNS);
+        numbers.insert((language, word), stems.number((language, stem)) % MAX_COLUMNS);
     }
-    Ok((numbers, stems.values().len().min(MOST_COLUMNS as usize)))
+    Ok((numbers, stems.values().len().min(MAX_COLUMNS as usize)))
 }
 
 /// Turns counts into positive pointwise mutual information, smoothed as by Levy, Goldberg and Dagan

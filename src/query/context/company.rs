@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::{Signals, Slot};
 use crate::index::graph::Code;
-use crate::index::topics::{Side, Topic, Topics};
+use crate::index::words::{Direction, Topic, Topics};
 use crate::lang::WordId;
 use crate::store::Checked;
 
@@ -78,8 +78,8 @@ impl<'a> Company<'a> {
         let neighbourhoods = &self.topics.neighbourhoods;
         let further = self.slot.before().iter().rev().copied().skip(linked.iter().len());
         let left = linked.map(Some).into_iter().chain(further);
-        Ok(neighbourhoods.aversion(first, Side::Left, left)?
-            + neighbourhoods.aversion(last, Side::Right, self.slot.after().iter().copied())?)
+        Ok(neighbourhoods.aversion(first, Direction::Left, left)?
+            + neighbourhoods.aversion(last, Direction::Right, self.slot.after().iter().copied())?)
     }
 
     /// A phrase is about its rarest word.

@@ -11,7 +11,7 @@ mod neighbourhoods;
 mod tests;
 
 pub(crate) use self::associates::{Associates, Topic};
-pub(crate) use self::neighbourhoods::{Neighbourhoods, Side};
+pub(crate) use self::neighbourhoods::{Direction, Neighbourhoods};
 use crate::build::read::Corpora;
 use crate::index::words::{Sample, Traits};
 use crate::lang::{Vocabulary, WordId};

@@ -62,12 +62,12 @@ fn a_word_avoids_the_places_of_another_class() {
         let neighbours = neighbours.iter().map(|&rank| Some(WordId::with_rank(rank)));
         neighbourhoods.aversion(WordId::with_rank(word), side, neighbours).unwrap()
     };
-    assert_eq!(aversion(70, Side::Left, &[article, 120]), 0.0);
-    assert!(aversion(110, Side::Left, &[article, 120]) > 4.0);
-    assert_eq!(aversion(70, Side::Right, &[]), 0.0);
-    assert!(aversion(110, Side::Right, &[]) > 4.0);
+    assert_eq!(aversion(70, Direction::Left, &[article, 120]), 0.0);
+    assert!(aversion(110, Direction::Left, &[article, 120]) > 4.0);
+    assert_eq!(aversion(70, Direction::Right, &[]), 0.0);
+    assert!(aversion(110, Direction::Right, &[]) > 4.0);
     assert_eq!(
-        neighbourhoods.aversion(WordId::with_rank(110), Side::Left, once(None).cycle()),
+        neighbourhoods.aversion(WordId::with_rank(110), Direction::Left, once(None).cycle()),
         Ok(0.0)
     );
 }

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::PRIOR_COUNT;
 use super::classes::{CLUSTERS, OWN_CLASSES, Profile, cluster};
-use crate::index::words::{STEP, Sample, Ties};
+use crate::index::words::{PairTable, STEP, Sample};
 use crate::lang::{Vocabulary, WordId};
 use crate::store::{Checked, Damaged, Section, Sections};
 
@@ -23,8 +23,8 @@ const SENTENCE_EDGE: Class = (OWN_CLASSES + CLUSTERS) as Class;
 const RARE_WORD: Class = SENTENCE_EDGE + 1;
 const CLASS_COUNT: usize = RARE_WORD as usize + 1;
 
-const MOST_WORDS: usize = 24_000;
-const LEAST_COUNT: u64 = 4;
+const MAX_WORDS: usize = 24_000;
+const MIN_COUNT: u64 = 4;
 
 /// Where the neighbours stand, from the word.
 const OFFSETS: [isize; 4] = [-1, -2, 1, 2];
@@ -37,7 +37,7 @@ type Counts = [u32; CLASS_COUNT];
 
 /// One side of a word. The number is the place of its two [`OFFSETS`].
 #[derive(Clone, Copy)]
-pub(crate) enum Side {
+pub(crate) enum Direction {
     Left = 0,
     Right = 2,
 }
@@ -55,8 +55,8 @@ impl Neighbourhoods {
         sections: &mut Sections,
     ) -> Checked<()> {
         let mut words = 0;
-        while words < vocabulary.len().min(MOST_WORDS)
-            && vocabulary.count(WordId::from_index(words))? >= LEAST_COUNT
+        while words < vocabulary.len().min(MAX_WORDS)
+            && vocabulary.count(WordId::from_index(words))? >= MIN_COUNT
         {
             words += 1;
         }
@@ -90,7 +90,7 @@ impl Neighbourhoods {
     pub fn aversion(
         &self,
         word: WordId,
-        side: Side,
+        side: Direction,
         mut neighbours: impl Iterator<Item = Option<WordId>>,
     ) -> Checked<f32> {
         let (word, is_listed) = (word.index(), |word: usize| word < self.classes.len());
@@ -152,7 +152,7 @@ fn aversions(counts: &[Counts], classes: &[Class]) -> Vec<[u8; CLASS_COUNT]> {
         })
     };
     let priors: Vec<_> = of_class.iter().map(|counts| ratios(counts, &[1.0; _])).collect();
-    let steps = |ratio: f32| Ties::steps(-ratio.ln());
+    let steps = |ratio: f32| PairTable::steps(-ratio.ln());
     let row = |(counts, &class): (&Counts, &Class)| {
         ratios(counts, &priors[usize::from(class)]).map(steps)
     };

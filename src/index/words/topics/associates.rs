@@ -6,7 +6,7 @@ use hashbrown::HashMap;
 
 use super::PRIOR_COUNT;
 use crate::Result;
-use crate::index::words::{Sample, Ties, Traits, Word};
+use crate::index::words::{PairTable, Sample, Traits, Word};
 use crate::lang::{Vocabulary, WordId};
 use crate::parallel::{chunks, map_in_order};
 use crate::store::{Checked, RecordBatch, RecordsSpool, Scratch, Section, Sections};
@@ -14,7 +14,7 @@ use crate::store::{Checked, RecordBatch, RecordsSpool, Scratch, Section, Section
 /// A [`Topic`] for each of the commoner words.
 pub(super) const TOPICS: &str = "topics";
 
-/// The [`Ties`] between topics.
+/// The [`PairTable`] between topics.
 const ASSOCIATES: &str = "topics.associates";
 
 /// The forms of one word, numbered from the most frequent.
@@ -23,9 +23,9 @@ pub(crate) type Topic = u16;
 /// For a word that says nothing of what a sentence is about. It also separates passages.
 const NO_TOPIC: Topic = Topic::MAX;
 
-const MOST_TOPICS: usize = 1 << 15;
-const MOST_WORDS: usize = 1 << 17;
-const MOST_ENTRIES: usize = 768;
+const MAX_TOPICS: usize = 1 << 15;
+const MAX_WORDS: usize = 1 << 17;
+const MAX_ENTRIES: usize = 768;
 
 /// The weakest tie that is kept, in steps.
 const WEAKEST: u8 = 2;
@@ -39,7 +39,7 @@ const FUNCTION_WORD_BYTES: usize = 3;
 const PASSAGE_WORDS: usize = 128;
 
 /// With four bytes for the position of each, these take 200 MB.
-const MOST_OCCURRENCES: usize = 1 << 25;
+const MAX_OCCURRENCES: usize = 1 << 25;
 
 /// The words in a usual sentence.
 const SENTENCE_WORDS: f32 = 25.0;
@@ -49,7 +49,7 @@ const TOPICS_PER_TASK: usize = 64;
 /// Discounted pointwise mutual information between words in a sentence, where it is positive.
 pub(crate) struct Associates {
     topics: Section,
-    ties: Ties,
+    ties: PairTable,
 }
 
 impl Associates {
@@ -81,7 +81,7 @@ impl Associates {
     }
 
     pub(super) fn open(sections: &Sections) -> Checked<Self> {
-        Ok(Self { topics: sections.get(TOPICS)?, ties: Ties::open(sections, ASSOCIATES)? })
+        Ok(Self { topics: sections.get(TOPICS)?, ties: PairTable::open(sections, ASSOCIATES)? })
     }
 
     /// `None` for a function word, punctuation, a number or a very rare word.
@@ -135,11 +135,11 @@ fn number_topics(vocabulary: &Vocabulary, traits: &Traits) -> Checked<(Vec<Topic
         Ok(match by_stem.get(&{ word.stem }) {
             _ if is_empty => NO_TOPIC,
             Some(&topic) => topic,
-            None if next == MOST_TOPICS => NO_TOPIC,
+            None if next == MAX_TOPICS => NO_TOPIC,
             None => *by_stem.entry(word.stem).or_insert(next as Topic),
         })
     };
-    let topics = vocabulary.ids().take(MOST_WORDS).map(topic).collect::<Checked<_>>()?;
+    let topics = vocabulary.ids().take(MAX_WORDS).map(topic).collect::<Checked<_>>()?;
     Ok((topics, by_stem.len()))
 }
 
@@ -170,7 +170,7 @@ impl Passages {
             Ok(text)
         };
         map_in_order(sample.parts(), Vec::new, to_passages, |more| {
-            text.extend_from_slice(&more[..more.len().min(MOST_OCCURRENCES - text.len())]);
+            text.extend_from_slice(&more[..more.len().min(MAX_OCCURRENCES - text.len())]);
             Ok(())
         })?;
         text.shrink_to_fit();
@@ -208,15 +208,15 @@ impl Passages {
             let observed = std::mem::take(&mut counts[usize::from(other)]) as f32;
             let expected = share * self.pairs[usize::from(other)];
             let strength = ((observed + PRIOR_COUNT) / (expected + PRIOR_COUNT)).ln();
-            (other, Ties::steps(strength))
+            (other, PairTable::steps(strength))
         };
         let mut row: Vec<_> =
             met.into_iter().map(entry).filter(|&(_, steps)| steps >= WEAKEST).collect();
-        if row.len() > MOST_ENTRIES {
-            row.select_nth_unstable_by_key(MOST_ENTRIES, |&(other, steps)| (Reverse(steps), other));
-            row.truncate(MOST_ENTRIES);
+        if row.len() > MAX_ENTRIES {
+            row.select_nth_unstable_by_key(MAX_ENTRIES, |&(other, steps)| (Reverse(steps), other));
+            row.truncate(MAX_ENTRIES);
         }
         row.sort_unstable_by_key(|&(other, _)| other);
-        row.into_iter().map(|(other, steps)| Ties::entry(other, steps)).collect()
+        row.into_iter().map(|(other, steps)| PairTable::entry(other, steps)).collect()
     }
 }

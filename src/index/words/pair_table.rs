@@ -6,9 +6,9 @@ use crate::store::{Checked, Records, Sections};
 pub(crate) const STEP: f32 = 1.0 / 16.0;
 
 /// For each number, a record of its [`Self::entry`] for each lower one, in order.
-pub(crate) struct Ties(Records);
+pub(crate) struct PairTable(Records);
 
-impl Ties {
+impl PairTable {
     pub fn entry(other: u16, steps: u8) -> [u8; 3] {
         let [high, low] = other.to_be_bytes();
         [high, low, steps]

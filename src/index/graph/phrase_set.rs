@@ -8,12 +8,12 @@ const FILTER_WORDS: usize = 512;
 
 /// Phrases in ascending order, behind a filter that turns nearly all others away at one look.
 #[derive(Default)]
-pub(crate) struct Wanted {
+pub(crate) struct PhraseSet {
     phrases: Vec<PhraseId>,
     filter: Vec<u64>,
 }
 
-impl Wanted {
+impl PhraseSet {
     pub fn set(&mut self, phrases: impl IntoIterator<Item = PhraseId>) {
         self.filter.resize(FILTER_WORDS, 0);
         self.phrases.drain(..).for_each(|phrase| self.filter[slot(phrase).0] = 0);
@@ -33,7 +33,7 @@ impl Wanted {
     }
 }
 
-impl Deref for Wanted {
+impl Deref for PhraseSet {
     type Target = [PhraseId];
 
     fn deref(&self) -> &[PhraseId] {
