@@ -51,6 +51,10 @@ pub enum Error {
     #[error("{0}")]
     Request(String),
 
+    /// Nothing among a build's inputs could be a corpus, in any language.
+    #[error("{0}")]
+    NoCorpus(String),
+
     /// The index lacks what the request needs, such as a language model or translations.
     #[error("{0}")]
     Unsupported(String),

@@ -91,12 +91,19 @@ pub fn build(
 /// The corpora, and whether they are only the sample.
 fn find_corpora(options: &BuildOptions) -> Result<(Found, bool)> {
     let BuildOptions { source, pivots, inputs, read, .. } = options;
-    if let Some(found) = corpus::discover(inputs, source, pivots, read)? {
-        return Ok((found, false));
+    if !inputs.is_empty() {
+        return Ok((corpus::discover(inputs, source, pivots, read)?, false));
+    }
+    let below = ["corpus", "po", "locale", "locales"].map(std::path::Path::new);
+    let below = below.into_iter().filter(|it| it.is_dir()).map(corpus::Input::path);
+    let usual = Vec::from_iter([corpus::Input::shallow(".")].into_iter().chain(below));
+    match corpus::discover(&usual, source, pivots, read) {
+        Err(Error::NoCorpus(_)) => {}
+        found => return Ok((found?, false)),
     }
     let sample = sample::inputs(source, pivots)
         .map(|inputs| corpus::discover(&inputs, source, pivots, &Default::default()));
-    let found = sample.transpose()?.flatten().ok_or_else(|| {
+    let found = sample.transpose()?.ok_or_else(|| {
         Error::Request(
             "there is no corpus here or in corpus/, and the built-in sample has only de, en and fr; \
              name a corpus, or download one with `pivot fetch`"

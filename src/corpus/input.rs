@@ -20,7 +20,7 @@ pub struct Input(pub(super) Given);
 
 #[derive(Clone, Debug)]
 pub(super) enum Given {
-    Path(PathBuf),
+    Path { path: PathBuf, may_descend: bool },
     Pair(GivenPair),
 }
 
@@ -36,7 +36,14 @@ impl Input {
     /// A file, or a folder, which is searched below if it holds no corpus itself. Languages come
     /// from names and headers.
     pub fn path(path: impl Into<PathBuf>) -> Self {
-        Self(Given::Path(path.into()))
+        Self(Given::Path { path: path.into(), may_descend: true })
+    }
+
+    /// A folder whose subfolders are left alone, unless [`ReadOptions::recursive`] is set.
+    ///
+    /// [`ReadOptions::recursive`]: super::ReadOptions::recursive
+    pub fn shallow(folder: impl Into<PathBuf>) -> Self {
+        Self(Given::Path { path: folder.into(), may_descend: false })
     }
 
     /// Two line-aligned files, each with its language. One file named twice is read as columns.

@@ -5,7 +5,7 @@ use super::*;
 use crate::corpus::{Found, Input, discover};
 
 fn found(inputs: &[Input]) -> Found {
-    discover(inputs, "en", &[], &ReadOptions::default()).unwrap().unwrap()
+    discover(inputs, "en", &[], &ReadOptions::default()).unwrap()
 }
 
 fn try_read(inputs: &[Input], verbatim: bool, monolingual: &[PathBuf]) -> Result<Corpora> {

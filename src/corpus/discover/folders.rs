@@ -18,12 +18,14 @@ pub(super) struct Folder<'a> {
     pub path: &'a Path,
     /// Whether to search below it too.
     pub is_deep: bool,
+    /// Whether to search below it if it holds no corpus itself.
+    pub may_descend: bool,
 }
 
 impl Folder<'_> {
     /// Its files. What is left out is passed over.
     pub fn files(&self, search: &mut Search) -> Result<Vec<PathBuf>> {
-        let &Self { path: root, is_deep } = self;
+        let &Self { path: root, is_deep, .. } = self;
         let mut files = Vec::new();
         let mut waiting = VecDeque::from(entries(root).map_err(Error::io("read", root))?);
         // Links may lead to a folder twice, or in a circle.

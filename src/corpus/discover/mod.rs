@@ -32,9 +32,6 @@ use super::language::{Wanted, canonical};
 use super::{Content, Corpus, Input, LinkOrder, Location, ReadOptions};
 use crate::{Error, Result};
 
-/// Where to look if the caller names nothing.
-const DEFAULT_FOLDERS: [&str; 5] = [".", "corpus", "po", "locale", "locales"];
-
 /// The most files that an error lists.
 const FILES_SHOWN: usize = 8;
 
@@ -65,45 +62,22 @@ fn used_locations(corpora: &[Corpus]) -> impl Iterator<Item = &Location> {
 
 /// Finds the corpora that pair `source` with each of `pivots`, or else with any language.
 ///
-/// With no inputs it looks in the [usual folders](DEFAULT_FOLDERS). Then, and only then, it returns
-/// `None` if nothing there could be a corpus.
+/// If nothing among the inputs could be a corpus in any language, the error is [`Error::NoCorpus`].
 pub(crate) fn discover(
     inputs: &[Input],
     source: &str,
     pivots: &[String],
     options: &ReadOptions,
-) -> Result<Option<Found>> {
-    if inputs.is_empty() {
-        return search_folders(&DEFAULT_FOLDERS.map(Path::new), source, pivots, options);
-    }
-    search(inputs, Wanted::new(source, pivots)?, options, false)
-}
-
-/// Looks in folders that need not exist, nor hold a corpus.
-pub(super) fn search_folders(
-    folders: &[&Path],
-    source: &str,
-    pivots: &[String],
-    options: &ReadOptions,
-) -> Result<Option<Found>> {
-    let inputs = folders.iter().filter(|folder| folder.is_dir()).map(Input::path).collect_vec();
-    search(&inputs, Wanted::new(source, pivots)?, options, true)
-}
-
-fn search(
-    inputs: &[Input],
-    wanted: Wanted,
-    options: &ReadOptions,
-    is_default: bool,
-) -> Result<Option<Found>> {
+) -> Result<Found> {
+    let wanted = Wanted::new(source, pivots)?;
     let (mut pairs, mut named, mut folders) = (Vec::new(), Vec::new(), Vec::new());
     for Input(given) in inputs {
-        match given {
-            Given::Pair(pair) => pairs.push(pair),
-            Given::Path(path) if path.is_dir() => {
-                folders.push(Folder { path, is_deep: options.recursive });
+        match *given {
+            Given::Pair(ref pair) => pairs.push(pair),
+            Given::Path { ref path, may_descend } if path.is_dir() => {
+                folders.push(Folder { path, is_deep: options.recursive, may_descend });
             }
-            Given::Path(path) => named.push(path.as_path()),
+            Given::Path { ref path, .. } => named.push(path.as_path()),
         }
     }
     let mut search = Search::new(wanted, options, &named);
@@ -114,17 +88,12 @@ fn search(
         .unique()
         .map(files::real_folder)
         .collect();
-    // Nobody has asked for all that lies below the current folder.
-    let may_descend = |folder: &&mut Folder| !is_default || folder.path != Path::new(".");
-    let barren = folders.iter_mut().filter(may_descend).filter(|it| it.is_barren(&homes));
+    let barren = folders.iter_mut().filter(|it| it.may_descend && it.is_barren(&homes));
     if barren.map(|folder| folder.is_deep = true).count() > 0 {
         search = Search::new(wanted, options, &named);
         corpora = search.run(&pairs, &named, &folders)?;
     }
-    if is_default && search.languages.is_empty() && !search.has_unplaced {
-        return Ok(None);
-    }
-    search.finish(corpora, &folders).map(Some)
+    search.finish(corpora, &folders)
 }
 
 struct Search<'a> {
@@ -272,6 +241,7 @@ impl<'a> Search<'a> {
             "\nname files as in train.{source} and train.{pivot}, or state their languages with \
              --pair {source}:FILE {pivot}:FILE"
         );
-        Error::Request(message)
+        let has_candidate = !self.languages.is_empty() || self.has_unplaced;
+        if has_candidate { Error::Request(message) } else { Error::NoCorpus(message) }
     }
 }

@@ -1,7 +1,7 @@
 //! Which files are taken for which corpus.
 
 use super::*;
-use crate::corpus::discover::search_folders;
+use crate::Error;
 
 fn sides(en: &str, other: &str) -> Folder {
     Folder::with(&[(en, "yes\n"), (other, "ja\n")])
@@ -81,6 +81,8 @@ fn a_folder_without_a_corpus_is_searched_below() {
     assert_eq!(contents.pairs, ["deep = tief", "near = nah"]);
     assert_eq!(contents.passed_over, ["env"]);
 
+    assert!(read(&[Input::shallow(folder.root.path())], "en", &folder.options).is_err());
+
     folder.write("top.en-de.tsv", "top\toben");
     let contents = folder.read("en");
     assert_eq!(contents.pairs, ["top = oben"]);
@@ -107,7 +109,7 @@ fn every_file_is_used_or_listed() {
     ];
     let folder = Folder::with(&names.map(|name| (name, if name == "empty.po" { "" } else { "x" })));
     let account = |inputs: &[Input]| {
-        let found = discover(inputs, "en", &["de".into()], &folder.options).unwrap().unwrap();
+        let found = discover(inputs, "en", &["de".into()], &folder.options).unwrap();
         let used = found.corpora.iter().flat_map(Corpus::files).map(Path::to_owned);
         let all = used.chain(found.passed_over.iter().map(|file| file.path.clone()));
         (all.sorted().collect_vec(), found.passed_over)
@@ -210,13 +212,13 @@ fn ordinary_files_are_nothing_but_possible_corpora_are_an_error() {
         ("ppdb.txt", "[X] ||| big ||| large ||| p=1 ||| 0-0\n"),
         ("photos.zip", "damaged"),
     ]);
-    let search = || search_folders(&[folder.root.path()], "en", &["de".into()], &folder.options);
-    assert!(search().unwrap().is_none());
+    let search = || folder.try_read("en de").unwrap_err();
+    assert!(matches!(search(), Error::NoCorpus(_)));
     for names in [&["english.txt", "german.txt"][..], &["a.src", "a.tgt"], &["t.de"], &["t.tsv"]] {
         names
             .iter()
             .for_each(|name| folder.write(name, if *name == "t.tsv" { "a\tb" } else { "a" }));
-        let message = search().unwrap_err().to_string();
+        let Error::Request(message) = search() else { panic!("{names:?} may be a corpus") };
         assert!(
             message.contains("--pair en:FILE de:FILE") && message.contains(names[0]),
             "{message}"

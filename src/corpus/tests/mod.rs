@@ -69,7 +69,7 @@ impl Folder {
 
 fn read(inputs: &[Input], languages: &str, options: &ReadOptions) -> Result<Contents> {
     let languages = languages.split(' ').map(str::to_owned).collect_vec();
-    let found = discover(inputs, &languages[0], &languages[1..], options)?.unwrap();
+    let found = discover(inputs, &languages[0], &languages[1..], options)?;
     let mut contents = Contents::default();
     for corpus in &found.corpora {
         let report = read_corpus(corpus, options, &mut contents.pairs)?;
