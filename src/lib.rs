@@ -40,6 +40,10 @@
 //!
 //! Long jobs run on the threads of the current rayon pool, and give the same result on any number.
 
+// The command names the library as any other program does.
+extern crate self as pivot;
+
+pub mod cli;
 pub mod corpus;
 pub mod cotrain;
 pub mod dirt;

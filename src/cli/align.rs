@@ -9,6 +9,7 @@ use pivot::corpus::{Encoding, Skipped};
 use super::common::ThreadsFlag;
 use super::note;
 use super::progress::Reporter;
+use super::wording::reword;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -63,7 +64,7 @@ impl Args {
             note!("skipped {count} {reason} (first on line {first_line})");
         }
         if let Some(warning) = alignment.warning() {
-            note!("warning: {warning}");
+            note!("warning: {}", reword(warning));
         }
         if let Some(Score { error_rate, precision, recall, lines }) = score {
             note!(

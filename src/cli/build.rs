@@ -12,6 +12,7 @@ use super::common::{EncodingFlag, IndexFlag, ThreadsFlag, clean_up_on_interrupt}
 use super::note;
 use super::progress::Reporter;
 use super::summary::Facts;
+use super::wording::reword;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -161,7 +162,7 @@ impl Args {
         facts.describe_unused(&built.passed_over);
         facts.describe_result(destination.path(), built.size, started);
         note!("\n{facts}");
-        facts.shortened(&built.warnings).for_each(|warning| note!("warning: {warning}"));
+        facts.shortened(&built.warnings).for_each(|it| note!("warning: {}", reword(it)));
         Ok(())
     }
 

@@ -1,4 +1,6 @@
-//! The command line: a file per command, each of which calls the library's public API only.
+//! The `pivot` command, as a function.
+
+// Each command has a file, and calls only the public API: `tests/public_api.rs` checks that.
 
 mod align;
 mod build;
@@ -16,7 +18,10 @@ mod rewrite;
 mod sheet;
 mod signals;
 mod summary;
+mod wording;
 
+use std::ffi::OsString;
+use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -30,11 +35,11 @@ macro_rules! note {
         let _ = writeln!(std::io::stderr(), "{line}");
     }};
 }
-pub(crate) use note;
+use note;
 
 /// Names and text from users' files must not steer the terminal. The escapes are JSON's, so that
 /// JSON keeps its meaning. Tabs and line feeds stay.
-pub(crate) fn escape_controls(text: &str) -> String {
+fn escape_controls(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
     for c in text.chars() {
         if c.is_control() && !matches!(c, '\t' | '\n') {
@@ -45,6 +50,8 @@ pub(crate) fn escape_controls(text: &str) -> String {
     }
     escaped
 }
+
+const FAILURE: u8 = 2;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -61,8 +68,8 @@ The exit status is 0 when done, 1 if a single query finds nothing, and 2 on an e
 
 /// Learn paraphrases from translations
 #[derive(Parser)]
-#[command(name = "pivot", version, after_help = EXAMPLES)]
-pub struct Cli {
+#[command(name = "pivot", bin_name = "pivot", version, after_help = EXAMPLES)]
+struct Cli {
     #[command(subcommand)]
     command: Command,
 }
@@ -82,21 +89,51 @@ enum Command {
     Completions(completions::Args),
 }
 
-impl Cli {
-    pub fn run(self) -> anyhow::Result<ExitCode> {
-        match self.command {
-            Command::Build(args) => args.run()?,
-            Command::Query(args) => return args.run(),
-            Command::Dump(args) => args.run()?,
-            Command::Rewrite(args) => args.run()?,
-            Command::Eval(args) => args.run()?,
-            Command::Info(args) => args.run()?,
-            Command::Align(args) => args.run()?,
-            Command::Fetch(args) => args.run()?,
-            Command::Dirt(args) => args.run()?,
-            Command::Cotrain(args) => args.run()?,
-            Command::Completions(args) => args.run()?,
+/// Runs a command line, whose first word is the program's name, and returns the exit status: 0
+/// when done, 1 if a single query finds nothing, and 2 on an error.
+///
+/// It uses the standard streams, and may set up rayon's global pool and handlers for signals. So
+/// call it once, as the whole work of a process.
+pub fn run(arguments: impl IntoIterator<Item: Into<OsString> + Clone>) -> u8 {
+    let outcome = match Cli::try_parse_from(arguments) {
+        Ok(cli) => cli.command.run(),
+        // Help and the version come this way too.
+        Err(usage) => {
+            let _ = usage.print();
+            Ok(if usage.use_stderr() { FAILURE } else { 0 })
         }
-        Ok(ExitCode::SUCCESS)
+    };
+    // A host such as Python does not flush Rust's buffer when it exits.
+    let _ = io::stdout().flush();
+    outcome.unwrap_or_else(|error| report(&error))
+}
+
+/// Prints an error, and returns the exit status.
+fn report(error: &anyhow::Error) -> u8 {
+    match error.downcast_ref() {
+        // The reader of our output has left, as `head` does.
+        Some(pivot::Error::Output(cause)) if cause.kind() == io::ErrorKind::BrokenPipe => return 0,
+        Some(error) => note!("error: {}", wording::reword_error(error)),
+        None => note!("error: {error:#}"),
+    }
+    FAILURE
+}
+
+impl Command {
+    fn run(self) -> anyhow::Result<u8> {
+        match self {
+            Self::Build(args) => args.run()?,
+            Self::Query(args) => return Ok(u8::from(args.run()? != ExitCode::SUCCESS)),
+            Self::Dump(args) => args.run()?,
+            Self::Rewrite(args) => args.run()?,
+            Self::Eval(args) => args.run()?,
+            Self::Info(args) => args.run()?,
+            Self::Align(args) => args.run()?,
+            Self::Fetch(args) => args.run()?,
+            Self::Dirt(args) => args.run()?,
+            Self::Cotrain(args) => args.run()?,
+            Self::Completions(args) => args.run()?,
+        }
+        Ok(0)
     }
 }

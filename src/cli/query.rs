@@ -11,6 +11,7 @@ use pivot::{Combine, Foreign, Index, QueryOptions, Rank};
 
 use super::common::{EncodingFlag, IndexFlag, RankingFlags, ThreadsFlag, print};
 use super::note;
+use super::wording::reword;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -122,7 +123,7 @@ impl Args {
         let queries = LineReader::open(batch, self.encoding.encoding)?;
         let name = queries.path().to_owned();
         index.answer_batch(queries, &options, format, io::stdout(), |bad| {
-            note!("{}, line {}: {}", name.display(), bad.line, bad.problem);
+            note!("{}, line {}: {}", name.display(), bad.line, reword(&bad.problem));
         })?;
         Ok(ExitCode::SUCCESS)
     }
@@ -151,7 +152,7 @@ impl Args {
             return Ok(ExitCode::SUCCESS);
         }
         let missing = searcher.why_missing(&phrase)?;
-        note!("Nothing found for \"{phrase}\": {}.", missing.reason);
+        note!("Nothing found for \"{phrase}\": {}.", reword(&missing.reason));
         if !missing.near.is_empty() {
             note!("Near matches: \"{}\"", missing.near.join("\", \""));
         }

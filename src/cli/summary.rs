@@ -11,6 +11,8 @@ use itertools::Itertools;
 use pivot::corpus::{PassedOver, Skipped, Unused};
 use pivot::{CorpusReport, Manifest};
 
+use super::wording::reword;
+
 pub const SAMPLE_NOTE: &str = "the built-in sample, a few hundred model-written sentences; for real use, build from a corpus (see `pivot fetch`)";
 
 /// A longer list of corpora, files or warnings is summed up, so that the whole fits a screen.
@@ -92,7 +94,7 @@ impl Facts {
             self.add("Shared pivots", grouped(pivoting.pivots));
         }
         self.add("Phrases", grouped(manifest.phrases));
-        manifest.notes.iter().for_each(|note| self.add("Note", note));
+        manifest.notes.iter().for_each(|note| self.add("Note", reword(note)));
     }
 
     pub fn describe_result(&mut self, index: &Path, size: u64, started: Instant) {
@@ -113,7 +115,7 @@ impl Facts {
                 _ => "",
             };
             if what.is_empty() || self.is_verbose || is_brief {
-                self.shortened(&files).for_each(|line| self.add("Passed over", line));
+                self.shortened(&files).for_each(|line| self.add("Passed over", reword(line)));
             } else {
                 let name = |path: &Path| {
                     path.file_name().unwrap_or(path.as_os_str()).display().to_string()
@@ -140,8 +142,8 @@ impl Facts {
         let CorpusReport { name, language, format, skipped, links, .. } = corpus;
         let name = if self.is_verbose { place(corpus) } else { name.clone() };
         self.add("Corpus", format!("{name} ({language}, {format}): {}", totals(&[corpus], unit)));
-        links.iter().for_each(|links| self.add("", format!("  {links}")));
-        skipped.iter().for_each(|skipped| self.add("", format!("  {skipped}")));
+        links.iter().for_each(|links| self.add("", format!("  {}", reword(links))));
+        skipped.iter().for_each(|skipped| self.add("", format!("  {}", reword(skipped))));
     }
 
     /// A line for each language, the largest first.
