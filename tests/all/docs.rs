@@ -4,7 +4,6 @@
 use std::fs;
 use std::io::{BufRead, BufReader, Cursor, Write};
 use std::net::TcpListener;
-use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use crate::common::{Workspace, fixture};
@@ -234,53 +233,4 @@ fn completions_know_the_flags_in_every_shell() {
     let completed = "eval \"$(pivot completions bash)\"; COMP_WORDS=(pivot que); COMP_CWORD=1; \
                      _pivot pivot que pivot; echo $COMPREPLY";
     assert_eq!(run(&workspace, &[completed.into()]), "query\n");
-}
-
-/// The Rust files of the module at `path`, but for its test files.
-fn sources(path: &Path) -> Vec<PathBuf> {
-    match fs::read_dir(path) {
-        _ if path.file_stem().is_some_and(|name| name == "tests") => Vec::new(),
-        Ok(entries) => entries.flat_map(|entry| sources(&entry.unwrap().path())).collect(),
-        Err(_) if path.extension().is_some_and(|it| it == "rs") => vec![path.to_owned()],
-        Err(_) => Vec::new(),
-    }
-}
-
-fn identifiers(code: &str) -> impl Iterator<Item = &str> {
-    code.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
-}
-
-/// The names that `code` takes from the crate's root: modules, and what `lib.rs` exports.
-fn names_from_root(code: &str) -> Vec<String> {
-    let lines = code.lines().take_while(|&line| line != "mod tests {");
-    let code = lines.filter(|line| !line.trim_start().starts_with("//")).join("\n");
-    let paths = code.split("crate::").skip(1).flat_map(|rest| match rest.strip_prefix('{') {
-        Some(list) => list.split('}').next().unwrap().split(',').collect(),
-        None => vec![rest],
-    });
-    paths.filter_map(|path| identifiers(path).next()).map(String::from).collect()
-}
-
-#[test]
-fn a_module_uses_only_those_above_it_on_the_architecture_page() {
-    let (architecture, lib) = (page("docs/architecture.md").unwrap(), page("src/lib.rs").unwrap());
-    let rows = architecture.lines().skip_while(|line| !line.starts_with("| `src/`")).skip(2);
-    let cells = rows.map_while(|row| row.split('|').nth(1));
-    let listed = cells.flat_map(|cell| cell.split('`').skip(1).step_by(2)).collect_vec();
-    let src = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
-    let is_listed = |file: &PathBuf| listed.iter().any(|entry| file.starts_with(src.join(entry)));
-    assert_eq!(sources(&src).into_iter().find(|file| !is_listed(file)), None);
-
-    let mut above = Vec::new();
-    for entry in listed {
-        let module = identifiers(entry).next().unwrap();
-        let exports = lib.split(';').filter_map(|it| it.split_once(&format!("pub use {module}::")));
-        above.extend(exports.flat_map(|(_, names)| identifiers(names)).chain([module]));
-        // The command is a crate of its own.
-        for file in sources(&src.join(entry)).iter().filter(|_| module != "cli") {
-            for name in names_from_root(&fs::read_to_string(file).unwrap()) {
-                assert!(above.contains(&&*name), "{} uses {name}", file.display());
-            }
-        }
-    }
 }

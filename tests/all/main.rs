@@ -1,6 +1,7 @@
 //! The command and the library, as users run them. One program holds all, as it links only once.
 
 mod align;
+mod architecture;
 mod build;
 mod checks;
 mod common;

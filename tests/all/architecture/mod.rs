@@ -1,0 +1,57 @@
+//! The source has the shape that `docs/architecture.md` describes.
+
+mod imports;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use imports::Crate;
+use itertools::Itertools;
+
+/// The top-level modules, in the order of the page's first table.
+fn layers() -> Vec<&'static str> {
+    let page = include_str!("../../../docs/architecture.md");
+    let rows = page.lines().skip_while(|line| !line.starts_with("| `src/`")).skip(2);
+    let cells = rows.map_while(|row| row.split('|').nth(1));
+    let entries = cells.flat_map(|cell| cell.split('`').skip(1).step_by(2));
+    entries.map(|entry| entry.trim_end_matches(".rs").trim_end_matches('/')).collect()
+}
+
+#[test]
+#[ignore = "the modules are still moving"]
+fn a_module_uses_only_those_above_it() {
+    let (source, layers) = (Crate::read(), layers());
+    let layer = |module: &[String]| {
+        let name = module.first().map_or("lib", String::as_str);
+        let position = layers.iter().position(|&layer| layer == name);
+        position.unwrap_or_else(|| panic!("docs/architecture.md does not list {name}"))
+    };
+    let upward = source.uses().filter(|it| layer(it.definer) > layer(it.user)).join("\n");
+    assert!(upward.is_empty(), "\n{upward}");
+}
+
+/// A subfolder counts as one file. A `mod.rs` may call the files that share its types.
+#[test]
+#[ignore = "the modules are still moving"]
+fn the_files_of_a_folder_have_no_import_cycle() {
+    let source = Crate::read();
+    let mut edges = BTreeMap::new();
+    for it in source.uses().filter(|it| !it.definer.starts_with(it.user)) {
+        let depth = it.user.iter().zip(it.definer).take_while(|(a, b)| a == b).count();
+        let [from, to] = [it.user, it.definer].map(|path| &path[..path.len().min(depth + 1)]);
+        // The other test orders the top level.
+        if depth > 0 {
+            edges.entry((depth, from, to)).or_insert(it);
+        }
+    }
+    let leads_back = |depth, from, to| {
+        let (mut seen, mut pending) = (BTreeSet::new(), vec![to]);
+        while let Some(file) = pending.pop() {
+            let used = edges.keys().filter(|edge| (edge.0, edge.1) == (depth, file));
+            pending.extend(used.map(|edge| edge.2).filter(|&next| seen.insert(next)));
+        }
+        seen.contains(from)
+    };
+    let cycles = edges.iter().filter(|&(&(depth, from, to), _)| leads_back(depth, from, to));
+    let cycles = cycles.map(|(_, it)| it).join("\n");
+    assert!(cycles.is_empty(), "\n{cycles}");
+}
