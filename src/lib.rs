@@ -55,7 +55,6 @@ mod build;
 mod error;
 mod index;
 mod lang;
-mod numbering;
 mod parallel;
 mod progress;
 mod query;

@@ -6,7 +6,7 @@ use super::comparison::{Comparison, Synonyms};
 use super::contexts::Context;
 use super::corpus::Corpus;
 use super::phrase::{Phrase, Place};
-use crate::numbering::Numbering;
+use crate::lang::IndexSet;
 use crate::parallel::{chunks, map_in_order};
 use crate::{Progress, Result};
 
@@ -39,11 +39,11 @@ pub(super) struct Site {
 #[derive(Default)]
 pub(super) struct Examples {
     /// The widest context of each example.
-    pub contexts: Numbering<Context>,
+    pub contexts: IndexSet<Context>,
     /// For each of those, the examples that were labelled from the start.
     pub seeds: Vec<Tally>,
     /// The lesser phrase comes first.
-    pub pairs: Numbering<[Phrase; 2]>,
+    pub pairs: IndexSet<[Phrase; 2]>,
     pub sites: Vec<Site>,
 }
 
@@ -67,7 +67,7 @@ impl Examples {
     }
 
     pub fn context(&self, site: &Site) -> &Context {
-        &self.contexts[site.context]
+        &self.contexts[site.context as usize]
     }
 
     pub fn add_site(
@@ -77,15 +77,15 @@ impl Examples {
         context: Context,
     ) {
         sides.sort_unstable();
-        let pair = self.pairs.number(sides.map(|(phrase, _)| phrase));
+        let pair = self.pairs.insert_full(sides.map(|(phrase, _)| phrase)).0 as u32;
         let context = self.add_context(context);
         let places = sides.map(|(_, place)| place);
         self.sites.push(Site { sentence_pair, places, pair, context });
     }
 
     fn add_context(&mut self, context: Context) -> u32 {
-        let number = self.contexts.number(context);
-        self.seeds.resize(self.contexts.values().len(), Tally::default());
+        let number = self.contexts.insert_full(context).0 as u32;
+        self.seeds.resize(self.contexts.len(), Tally::default());
         number
     }
 
@@ -95,13 +95,13 @@ impl Examples {
     }
 
     fn absorb(&mut self, other: &Self) {
-        for (&context, seeds) in other.contexts.values().iter().zip(&other.seeds) {
+        for (&context, seeds) in other.contexts.iter().zip(&other.seeds) {
             let number = self.add_context(context) as usize;
             std::iter::zip(&mut self.seeds[number], seeds).for_each(|(sum, count)| *sum += count);
         }
         for site in &other.sites {
-            let pair = self.pairs.number(other.pairs[site.pair]);
-            let context = self.add_context(other.contexts[site.context]);
+            let pair = self.pairs.insert_full(other.pairs[site.pair as usize]).0 as u32;
+            let context = self.add_context(other.contexts[site.context as usize]);
             self.sites.push(Site { pair, context, ..*site });
         }
     }

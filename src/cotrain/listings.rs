@@ -10,8 +10,7 @@ use super::phrase::Place;
 use super::support::Candidate;
 use super::training::Classifier;
 use crate::index::{Listed, Listing};
-use crate::lang::Symbol;
-use crate::numbering::Numbering;
+use crate::lang::{IndexSet, Symbol};
 
 /// The most contexts that `--explain` shows for a pair.
 const SHOWN_CONTEXTS: usize = 3;
@@ -24,15 +23,15 @@ pub(super) fn listings(
     classifier: &Classifier,
     pairs: &[&Candidate],
 ) -> Vec<Listing> {
-    let mut phrases = Numbering::default();
+    let mut phrases = IndexSet::default();
     let mut listings: Vec<(Listing, Vec<Place>)> = Vec::new();
     for pair in pairs {
-        let numbers = pair.phrases.map(|phrase| phrases.number(phrase));
-        listings.resize_with(phrases.values().len(), Default::default);
+        let numbers = pair.phrases.map(|phrase| phrases.insert_full(phrase).0);
+        listings.resize_with(phrases.len(), Default::default);
         let contexts = describe_contexts(corpus, classifier, pair);
         let clearest = clearest_site(corpus, examples, pair);
         for (side, other) in [(0, 1), (1, 0)] {
-            let (listing, places) = &mut listings[numbers[side] as usize];
+            let (listing, places) = &mut listings[numbers[side]];
             places.extend(pair.sites.iter().map(|site| site.places[side]));
             listing.count = pair.occurrences[side] as u64;
             let evidence = format!(
@@ -44,7 +43,7 @@ pub(super) fn listings(
                 quote(corpus, clearest, other),
             );
             listing.paraphrases.push(Listed {
-                target: numbers[other],
+                target: numbers[other] as u32,
                 score: pair.score(),
                 is_sure: pair.score() >= MIN_SURE_SCORE,
                 evidence,

@@ -40,7 +40,7 @@ impl Candidate {
         let contexts = || sites.iter().map(|site| examples.context(site));
         let enclosed = contexts().filter(|context| context.encloses()).count();
         Self {
-            phrases: examples.pairs[sites[0].pair],
+            phrases: examples.pairs[sites[0].pair as usize],
             sites: accepted,
             places: [0, 1].map(|side| distinct(places(side))),
             occurrences: [0; 2],

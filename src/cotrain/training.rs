@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::contexts::Context;
 use super::examples::{Examples, Label, Tally};
-use crate::numbering::Numbering;
+use crate::lang::IndexSet;
 
 /// The contexts of each label that a round adds.
 const CONTEXTS_PER_ROUND: usize = 10;
@@ -34,16 +34,19 @@ pub(super) struct Classifier {
 
 impl Classifier {
     pub fn train(examples: &Examples) -> Self {
-        let mut candidates = Numbering::default();
+        let mut candidates = IndexSet::default();
         let matching = |context: &Context| {
-            context.generalisations().map(|general| candidates.number(general)).collect_vec()
+            context
+                .generalisations()
+                .map(|general| candidates.insert_full(general).0 as u32)
+                .collect_vec()
         };
-        let matches = examples.contexts.values().iter().map(matching).collect_vec();
+        let matches = examples.contexts.iter().map(matching).collect_vec();
         let mut trainer = Trainer {
             examples,
             candidates,
             matches,
-            labels: vec![None; examples.pairs.values().len()],
+            labels: vec![None; examples.pairs.len()],
             classifier: Self {
                 rules: Vec::new(),
                 verdicts: vec![None; examples.seeds.len()],
@@ -66,7 +69,7 @@ impl Classifier {
 struct Trainer<'a> {
     examples: &'a Examples,
     /// Every context that could become a rule.
-    candidates: Numbering<Context>,
+    candidates: IndexSet<Context>,
     /// For each context of the examples, the candidates that match it.
     matches: Vec<Vec<u32>>,
     /// For each pair, what it has been learned to be.
@@ -89,7 +92,7 @@ impl Trainer<'_> {
     fn choose_contexts(&mut self) -> bool {
         let records = self.records();
         let Classifier { rules, verdicts, .. } = &mut self.classifier;
-        let contexts = self.candidates.values();
+        let contexts = &self.candidates;
         let old_rules = rules.len();
         let mut rule_of = vec![None; records.len()];
         for label in [Label::Positive, Label::Negative] {
@@ -97,8 +100,8 @@ impl Trainer<'_> {
                 record.labelled[label as usize] as f64 / record.labelled.iter().sum::<u64>() as f64
             };
             let is_strong = |context| {
-                let number = self.candidates.find(&context);
-                number.is_some_and(|number| strength(&records[number as usize]) > MIN_STRENGTH)
+                let number = contexts.get_index_of(&context);
+                number.is_some_and(|number| strength(&records[number]) > MIN_STRENGTH)
             };
             // A strong context makes its special cases redundant.
             let is_broadest = |context: Context| {
@@ -146,7 +149,7 @@ impl Trainer<'_> {
                 None => *unlabelled += 1,
             }
         }
-        let mut records = vec![Record::default(); self.candidates.values().len()];
+        let mut records = vec![Record::default(); self.candidates.len()];
         for (context, (labelled, unlabelled)) in tallies.into_iter().enumerate() {
             let is_fresh = self.classifier.verdicts[context].is_none();
             for &candidate in &self.matches[context] {

@@ -8,7 +8,7 @@ use super::profile::Postings;
 use super::reading::List;
 use super::shape::one_adds_a_word;
 use super::usage::{Usage, Usages};
-use crate::numbering::Numbering;
+use crate::lang::IndexSet;
 
 /// Added to a cosine, so that one without evidence is no veto.
 const SMOOTHING: f32 = 0.02;
@@ -45,10 +45,10 @@ pub(super) struct Workspace {
 
 impl<'a> Closeness<'a> {
     pub fn new(frames: &'a Frames, usages: &Usages) -> Self {
-        let mut distinct = Numbering::default();
+        let mut distinct = IndexSet::default();
         let places = frames.actives.iter().flat_map(|active| active.path.places());
-        let places = places.map(|place| distinct.number(place)).collect();
-        let usages = usages.of(distinct.values());
+        let places = places.map(|place| distinct.insert_full(place).0 as u32).collect();
+        let usages = usages.of(&distinct);
         let fillers = Postings::new(usages.iter().map(|usage| &usage.fillers));
         Self { frames, places, usages, fillers }
     }

@@ -11,7 +11,7 @@ use super::path::{Path, Place, Wording};
 use super::verbs::VerbCounts;
 use crate::corpus::conllu::{self, Heads};
 use crate::corpus::{Encoding, LineReader};
-use crate::numbering::Numbering;
+use crate::lang::IndexSet;
 use crate::{Error, Progress, Result, Stage};
 
 /// A path in a sentence, by its number in [`Counts::paths`].
@@ -31,9 +31,9 @@ pub(super) struct Counts {
     pub skips: Vec<String>,
     pub lexicon: Lexicon,
     pub forms: FormCounts,
-    pub paths: Numbering<Path>,
+    pub paths: IndexSet<Path>,
     pub sightings: Vec<Sighting>,
-    pub places: Numbering<Place>,
+    pub places: IndexSet<Place>,
     /// The number of a place, and a noun that took it.
     pub place_fillers: Vec<(u32, Word)>,
     /// The number of a place, and a cue that its verb had.
@@ -93,13 +93,13 @@ impl Counts {
                 chain: chain.map_words(convert),
                 slots: slots.map(|slot| slot.map(convert)),
             };
-            let path = self.paths.number(path);
+            let path = self.paths.insert_full(path).0 as u32;
             let fillers = occurrence.fillers.map(convert);
             self.sightings.push(Sighting { path, wording: occurrence.wording, fillers });
         }
         for (Place { chain, relation }, filler, cues) in extract.places {
             let place = Place { chain: chain.map_words(convert), relation: relation.map(convert) };
-            let place = self.places.number(place);
+            let place = self.places.insert_full(place).0 as u32;
             self.place_fillers.push((place, convert(filler)));
             self.place_cues.extend(extract.cues[cues].iter().map(|&cue| (place, convert(cue))));
         }

@@ -4,7 +4,7 @@ use super::path::{Article, Path};
 use super::reading::Reading;
 use super::shape::active;
 use super::templates::Template;
-use crate::numbering::Numbering;
+use crate::lang::IndexSet;
 
 /// A reading whatever its voice. Its path is one of [`Frames::actives`], not a template.
 pub(super) type Frame = Reading;
@@ -35,12 +35,12 @@ pub(super) struct Frames {
 impl Frames {
     pub fn new(templates: &[&Template]) -> Self {
         let (mut numbers, mut actives, mut by_template) =
-            (Numbering::default(), Vec::new(), Vec::new());
+            (IndexSet::default(), Vec::new(), Vec::new());
         for (at, template) in templates.iter().enumerate() {
             let (path, is_swapped) = active(template.path);
             let voice = if path == template.path { Voice::Active } else { Voice::Passive };
-            let number = numbers.number(path) as usize;
-            if number == actives.len() {
+            let (number, is_new) = numbers.insert_full(path);
+            if is_new {
                 let article = template.wording.article;
                 actives.push(Active { path, count: 0, article, readings: [None; 2] });
             }

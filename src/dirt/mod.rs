@@ -119,7 +119,7 @@ pub fn build(
     let [sentences, words, paths, compared, rules] = [
         counts.sentences,
         counts.words,
-        counts.paths.values().len() as u64,
+        counts.paths.len() as u64,
         templates.len() as u64,
         lists.iter().map(|list| 2 * list.rows.len() as u64).sum(),
     ]
@@ -159,7 +159,7 @@ pub fn write_paths(
     let forms = Inflector::new(&counts.lexicon, &counts.forms);
     let mut out = BufWriter::new(out);
     for sighting in &counts.sightings {
-        let path = &counts.paths[sighting.path];
+        let path = &counts.paths[sighting.path as usize];
         let mut template = english::template(path, sighting.wording, &forms);
         let [mut x, mut y] = sighting.fillers.map(|filler| forms.base(filler));
         if template.find('Y') < template.find('X') {

@@ -40,13 +40,13 @@ pub(super) fn frequent(counts: &Counts, forms: &Inflector, min_count: u64) -> Ve
     // Each path also counts reversed, so X and Y slots have the same totals.
     let totals: Totals = counts.sightings.iter().flat_map(|sighting| sighting.fillers).collect();
     let by_path = counts.sightings.chunk_by(|a, b| a.path == b.path);
-    let path_of = |seen: &[Sighting]| counts.paths[seen[0].path];
+    let path_of = |seen: &[Sighting]| counts.paths[seen[0].path as usize];
     // A passive counts with its active, if the corpus has that.
     let tally_of = |seen: &[Sighting]| match active(path_of(seen)) {
         (active, _) if active == path_of(seen) => seen[0].path as usize,
-        (active, _) => counts.paths.find(&active).unwrap_or(seen[0].path) as usize,
+        (active, _) => counts.paths.get_index_of(&active).unwrap_or(seen[0].path as usize),
     };
-    let mut tallies = vec![0; counts.paths.values().len()];
+    let mut tallies = vec![0; counts.paths.len()];
     by_path.clone().for_each(|seen| tallies[tally_of(seen)] += seen.len() as u64);
     let mut paths: Vec<_> = by_path.filter(|seen| tallies[tally_of(seen)] >= min_count).collect();
     paths.sort_by_key(|seen| Reverse(seen.len()));

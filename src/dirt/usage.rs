@@ -6,6 +6,7 @@ use super::counts::Counts;
 use super::lexicon::Word;
 use super::path::Place;
 use super::profile::{Profile, Totals};
+use crate::lang::IndexSet;
 
 /// What the corpus says of a [`Place`].
 #[derive(Default)]
@@ -32,7 +33,7 @@ impl<'a> Usages<'a> {
         Self { counts, fillers, cues }
     }
 
-    pub fn of(&self, places: &[Place]) -> Vec<Usage> {
+    pub fn of(&self, places: &IndexSet<Place>) -> Vec<Usage> {
         let describe = |number| Usage {
             fillers: Profile::of_direction(
                 seen_at(number, &self.counts.place_fillers),
@@ -40,10 +41,11 @@ impl<'a> Usages<'a> {
             ),
             cues: Profile::of_direction(seen_at(number, &self.counts.place_cues), &self.cues),
         };
-        places
-            .par_iter()
-            .map(|place| self.counts.places.find(place).map(describe).unwrap_or_default())
-            .collect()
+        let describe = |at: usize| {
+            let number = self.counts.places.get_index_of(&places[at]);
+            number.map(|number| describe(number as u32)).unwrap_or_default()
+        };
+        (0..places.len()).into_par_iter().map(describe).collect()
     }
 }
 

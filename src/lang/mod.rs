@@ -28,7 +28,7 @@ pub(crate) use chars::{is_mark, is_moses_escape};
 pub(crate) use codes::{
     base_language, code_of_name, is_listed, language_matches, standard_code, subtags,
 };
-pub(crate) use interner::{Interner, Symbol};
+pub(crate) use interner::{ByteInterner, IndexSet, Interner, Symbol};
 pub(crate) use lexicon_cache::LexiconCache;
 pub(crate) use negation::{Negators, is_negation_of};
 pub(crate) use rows::{ROWS_PER_TASK, Rows};

@@ -3,7 +3,7 @@
 use hashbrown::HashSet;
 use itertools::Itertools;
 
-use super::grouping::{Groups, Numbering};
+use super::grouping::Groups;
 use super::occurrences::{STATED, Stated};
 use super::pair::Pair;
 use super::{Edges, Job, too_many};
@@ -12,6 +12,7 @@ use crate::Stage;
 use crate::index::graph::{
     BEST_QUALITY, Code, EdgeWeight, KeyPrefix, LanguageId, NeighbourClass, NeighbourCounter, Phrase,
 };
+use crate::lang::{ByteInterner, Symbol};
 use crate::parallel::map_in_order;
 use crate::store::varint::Reader;
 use crate::store::{Buckets, Checked, RecordBatch, Records, RecordsSpool, Shuffle};
@@ -73,12 +74,12 @@ struct Seen {
 /// Counts one shard. Phrases go by their order of first sight until they are sorted.
 #[derive(Default)]
 struct Counter {
-    phrases: Numbering,
+    phrases: ByteInterner,
     /// How often each phrase is in the text.
     occurrences: Vec<u64>,
     neighbours: Groups<[NeighbourClass; 2]>,
     /// A phrase's number, then a pivot.
-    pairs: Numbering,
+    pairs: ByteInterner,
     /// By the pair's number.
     seen: Vec<Seen>,
     /// Rows of phrase tables, each with its pair's number.
@@ -103,7 +104,7 @@ impl Counter {
 
     fn add(&mut self, mut records: Reader) -> Checked<()> {
         while !records.is_empty() {
-            let phrase = self.phrases.number(records.bytes()?);
+            let phrase = self.phrases.intern(records.bytes()?) as usize;
             if phrase == self.occurrences.len() {
                 self.occurrences.push(0);
             }
@@ -133,7 +134,7 @@ impl Counter {
         self.pair.extend_from_slice(&(phrase as u32).to_le_bytes());
         self.pair.push(language);
         self.pair.extend_from_slice(pivot);
-        let number = self.pairs.number(&self.pair);
+        let number = self.pairs.intern(&self.pair) as usize;
         if number == self.seen.len() {
             self.seen.push(Seen::default());
         }
@@ -143,7 +144,7 @@ impl Counter {
     /// The phrase and the pivot of a pair.
     #[inline]
     fn pair(&self, number: usize) -> (usize, &[u8]) {
-        let (phrase, pivot) = self.pairs.strings.get(number).split_at(size_of::<u32>());
+        let (phrase, pivot) = self.pairs.word(number as Symbol).split_at(size_of::<u32>());
         (bytemuck::pod_read_unaligned::<u32>(phrase) as usize, pivot)
     }
 
@@ -189,7 +190,7 @@ impl Counter {
         let worth_keeping = self.worth_keeping(job.rules.edges);
         let mut keys = RecordBatch::default();
         let (mut key, mut order) = (String::new(), Vec::new());
-        for (phrase, words) in self.phrases.strings.iter().enumerate() {
+        for (phrase, words) in self.phrases.words().enumerate() {
             key.clear();
             if worth_keeping[phrase] {
                 job.corpora.source.key(Code(words), &mut key)?;
@@ -224,7 +225,7 @@ impl Counter {
             let totals = terms.chunk_by(|a, b| a.0 == b.0).map(|terms| {
                 (terms[0].0, terms.iter().map(|&(_, term)| f64::from(term)).sum::<f64>() as f32)
             });
-            let words = Code(self.phrases.strings.get(phrase));
+            let words = Code(self.phrases.word(phrase as Symbol));
             Phrase::write(&mut records.bytes, words, translations, totals);
             self.neighbour_counter.write(&mut records.bytes, self.neighbours.group(phrase));
             records.end_record();

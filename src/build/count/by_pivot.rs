@@ -6,12 +6,13 @@ use bytemuck::{Pod, Zeroable};
 use hashbrown::HashSet;
 
 use super::by_phrase::AllPhrases;
-use super::grouping::{Groups, Numbering};
+use super::grouping::Groups;
 use super::kept::{Kept, Marks};
 use super::pair::Pair;
 use super::{Job, too_many};
 use crate::Result;
 use crate::Stage;
+use crate::lang::{ByteInterner, Symbol};
 use crate::parallel::map_in_order;
 use crate::store::varint::{self, Reader};
 use crate::store::{Checked, Ragged, RaggedSpool, Shuffle};
@@ -97,7 +98,7 @@ struct Output {
 /// Counts one shard.
 #[derive(Default)]
 struct Counter {
-    pivots: Numbering,
+    pivots: ByteInterner,
     /// c(f) for each pivot.
     totals: Vec<f64>,
     /// The pivots as phrase tables wrote them, whose stated totals are in `totals`.
@@ -110,7 +111,7 @@ impl Counter {
     fn add(&mut self, mut records: Reader, shard_starts: &[u32]) -> Checked<()> {
         while !records.is_empty() {
             let Pair { pivot, shard, place, weight, claim } = Pair::read(&mut records)?;
-            let pivot = self.pivots.number(pivot);
+            let pivot = self.pivots.intern(pivot) as usize;
             if pivot == self.totals.len() {
                 self.totals.push(0.0);
             }
@@ -146,7 +147,7 @@ impl Counter {
             output.distinct_pairs += self.merged.len() as u64;
             if self.merged.len() > 1 {
                 self.merged.iter().for_each(|translation| marks.mark(translation.phrase));
-                let name = self.pivots.strings.get(pivot);
+                let name = self.pivots.word(pivot as Symbol);
                 SharedPivot { name, total: total as f32, translations: &self.merged }
                     .write(&mut output.bytes);
                 output.pivots += 1;

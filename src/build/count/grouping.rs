@@ -1,42 +1,4 @@
-//! Two tools for working through a shard: numbering byte strings, and sorting by such numbers.
-
-use std::hash::BuildHasher;
-
-use foldhash::fast::RandomState;
-use hashbrown::HashTable;
-use hashbrown::hash_table::Entry;
-
-use crate::store::RecordBatch;
-
-/// Numbers distinct byte strings in order of first sight. [`crate::lang::Interner`] takes only text.
-#[derive(Default)]
-pub(super) struct Numbering {
-    pub strings: RecordBatch,
-    numbers: HashTable<u32>,
-    hasher: RandomState,
-}
-
-impl Numbering {
-    pub fn clear(&mut self) {
-        self.strings.clear();
-        self.numbers.clear();
-    }
-
-    #[inline]
-    pub fn number(&mut self, string: &[u8]) -> usize {
-        let Self { strings, numbers, hasher } = self;
-        let is_it = |&number: &u32| strings.get(number as usize) == string;
-        let rehash = |&number: &u32| hasher.hash_one(strings.get(number as usize));
-        match numbers.entry(hasher.hash_one(string), is_it, rehash) {
-            Entry::Occupied(entry) => *entry.get() as usize,
-            Entry::Vacant(entry) => {
-                entry.insert(strings.len() as u32);
-                strings.push(string);
-                strings.len() - 1
-            }
-        }
-    }
-}
+//! Groups the records of a shard by their numbers.
 
 /// Items that arrive in any order, and leave grouped by a small number.
 pub(super) struct Groups<T> {

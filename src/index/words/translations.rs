@@ -7,8 +7,7 @@ use rayon::prelude::*;
 use super::subspace::SparseRow;
 use crate::build::read::PivotLanguage;
 use crate::index::graph::{Edge, Graph, LanguageId, PhraseId};
-use crate::lang::{WordId, stemmer};
-use crate::numbering::Numbering;
+use crate::lang::{IndexSet, WordId, stemmer};
 use crate::store::Checked;
 
 /// The pivots that are read for each word, from the most frequent.
@@ -75,16 +74,17 @@ fn number_stems(
     languages: &[PivotLanguage],
 ) -> Checked<(HashMap<Translation, u32>, usize)> {
     let stemmers = languages.iter().map(|language| stemmer(&language.code)).collect_vec();
-    let (mut numbers, mut stems) = (HashMap::new(), Numbering::default());
+    let (mut numbers, mut stems) = (HashMap::new(), IndexSet::default());
     for (language, word) in translations.unique() {
         let text = languages[usize::from(language)].vocabulary.word(word)?.to_lowercase();
         let stem = match &stemmers[usize::from(language)] {
             Some(stemmer) => stemmer.stem(&text).into_owned(),
             None => text,
         };
-        numbers.insert((language, word), stems.number((language, stem)) % MAX_COLUMNS);
+        numbers
+            .insert((language, word), stems.insert_full((language, stem)).0 as u32 % MAX_COLUMNS);
     }
-    Ok((numbers, stems.values().len().min(MAX_COLUMNS as usize)))
+    Ok((numbers, stems.len().min(MAX_COLUMNS as usize)))
 }
 
 /// Turns counts into positive pointwise mutual information, smoothed as by Levy, Goldberg and Dagan
