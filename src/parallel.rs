@@ -1,14 +1,68 @@
-//! Parallel work whose results arrive in order, so that output never depends on the thread count.
+//! How threads share a job. Results arrive in order, so that output never depends on the thread
+//! count, and all threads stop soon after the job is cancelled.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::ops::Range;
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
-use std::thread;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+use std::{panic, thread};
 
-use crate::Result;
+use crate::{Error, Progress, Result};
 
 /// Results that may wait for an earlier one, per thread.
 const BACKLOG: usize = 2;
+
+/// How often the caller of a job is asked whether to stop it.
+const POLL_INTERVAL: Duration = Duration::from_millis(20);
+
+thread_local! {
+    /// Whether the job that this thread works for is cancelled.
+    static IS_CANCELLED: RefCell<Arc<AtomicBool>> = RefCell::default();
+}
+
+/// Runs `job` on as many threads as the current rayon pool has, while this thread watches
+/// `progress`. Once that cancels, every [`checkpoint`] of the job fails.
+pub(crate) fn cancellable<T: Send>(
+    progress: &dyn Progress,
+    job: impl FnOnce() -> Result<T> + Send,
+) -> Result<T> {
+    let (threads, is_cancelled) = (rayon::current_num_threads(), Arc::<AtomicBool>::default());
+    let (running, ended) = mpsc::channel::<()>();
+    thread::scope(|scope| {
+        let runner = scope.spawn(|| {
+            let _running = running;
+            IS_CANCELLED.set(is_cancelled.clone());
+            with_threads(threads, job)
+        });
+        while ended.recv_timeout(POLL_INTERVAL) == Err(RecvTimeoutError::Timeout) {
+            is_cancelled.fetch_or(progress.is_cancelled(), Relaxed);
+        }
+        runner.join().unwrap_or_else(|cause| panic::resume_unwind(cause))
+    })
+}
+
+/// Runs a part of the current job in a rayon pool of its own.
+pub(crate) fn with_threads<T: Send>(
+    threads: usize,
+    part: impl FnOnce() -> Result<T> + Send,
+) -> Result<T> {
+    let is_cancelled = IS_CANCELLED.with_borrow(Arc::clone);
+    let pool = rayon::ThreadPoolBuilder::new()
+        .num_threads(threads)
+        .start_handler(move |_| IS_CANCELLED.set(is_cancelled.clone()))
+        .build()
+        .map_err(|cause| Error::Limit(format!("cannot start {threads} threads: {cause}")))?;
+    pool.install(part)
+}
+
+/// Fails if the current [`cancellable`] job is cancelled. [`map_in_order`] calls this before each
+/// task, and so must any other loop that can take seconds.
+pub(crate) fn checkpoint() -> Result<()> {
+    if IS_CANCELLED.with_borrow(|it| it.load(Relaxed)) { Err(Error::Cancelled) } else { Ok(()) }
+}
 
 /// Maps `tasks` through `work` on as many threads as the current rayon pool has, and hands the
 /// results to `sink` in the order of the tasks. Each thread has its own state from `init`.
@@ -42,12 +96,17 @@ pub(crate) fn try_map_in_order<T, U: Send, S>(
         while queue.wait_for_room() {
             let Some((number, task)) = lock(&tasks).next() else { break };
             on_task(number);
-            queue.deliver(number, work(&mut state, task), |result| lock(&sink)(result));
+            let result = checkpoint().and_then(|()| work(&mut state, task));
+            queue.deliver(number, result, |result| lock(&sink)(result));
         }
     };
-    let help = |on_task: &dyn Fn(usize)| match init() {
-        Ok(state) => run(state, on_task),
-        Err(error) => queue.stop(Err(error)),
+    let is_cancelled = IS_CANCELLED.with_borrow(Arc::clone);
+    let help = |on_task: &dyn Fn(usize)| {
+        IS_CANCELLED.set(is_cancelled.clone());
+        match init() {
+            Ok(state) => run(state, on_task),
+            Err(error) => queue.stop(Err(error)),
+        }
     };
     // These threads block, which a rayon worker must not do.
     thread::scope(|scope| {
@@ -154,16 +213,14 @@ impl<U> Drop for StopOnPanic<'_, U> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Error;
 
     fn run(work: impl Fn(u32) -> Result<u32> + Sync + Send) -> (Vec<u32>, Result<()>) {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(5).build().unwrap();
         let mut seen = Vec::new();
         let sink = |n| {
             seen.push(n);
             Ok(())
         };
-        let outcome = pool.install(|| map_in_order(0..500, || (), |(), n| work(n), sink));
+        let outcome = with_threads(5, || map_in_order(0..500, || (), |(), n| work(n), sink));
         (seen, outcome)
     }
 
@@ -186,6 +243,19 @@ mod tests {
     fn a_failed_start_is_an_error_even_without_tasks() {
         let init = || Err::<(), _>(Error::Request("no state".into()));
         assert!(try_map_in_order(0..0, init, |(), n| Ok(n), |_| Ok(())).is_err());
+    }
+
+    #[test]
+    fn cancelling_ends_endless_work_in_any_pool() {
+        struct Cancel;
+        impl Progress for Cancel {
+            fn is_cancelled(&self) -> bool {
+                true
+            }
+        }
+        let endless = || map_in_order(std::iter::repeat(()), || (), |(), ()| Ok(()), Ok);
+        let outcome = cancellable(&Cancel, || with_threads(3, endless));
+        assert!(matches!(outcome, Err(Error::Cancelled)) && checkpoint().is_ok());
     }
 
     #[test]
