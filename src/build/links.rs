@@ -1,15 +1,15 @@
 //! Gives links to the corpora that came without, and takes them from lines that are out of step.
 
-use std::ops::Range;
 use std::path::PathBuf;
 
-use itertools::izip;
+use fearless_simd::Level;
+use itertools::{Itertools, izip};
 
 use super::{BuildOptions, LanguageModelSource};
-use crate::build::align::{self, Settings};
+use crate::build::align::{self, Aligner, ParallelText, Settings};
 use crate::build::read::{self, Bitext, Corpora, CorpusReport, Doubt, PivotLanguage, SaveFolder};
 use crate::corpus::Found;
-use crate::lang::{Vocabulary, WordId};
+use crate::lang::Vocabulary;
 use crate::store::{Checked, Scratch};
 use crate::{Progress, Result, Stage};
 
@@ -43,7 +43,7 @@ pub(super) fn complete(
     for language in pivots {
         let is_due = |bitext: &Bitext| {
             bitext.links.is_none()
-                || !verbatim && align::seems_out_of_step(&text(bitext, &files(bitext), true))
+                || !verbatim && align::seems_out_of_step(&text(bitext))
         };
         let due: Vec<_> = language.bitexts.iter().map(is_due).collect();
         languages.extend(due.contains(&true).then_some((language, due)));
@@ -70,14 +70,14 @@ fn link(
     scratch: &Scratch,
     progress: &dyn Progress,
 ) -> Result<Vec<Doubt>> {
-    let files: Vec<_> = language.bitexts.iter().map(files).collect();
-    let texts = izip!(&language.bitexts, &files, due);
-    let texts: Vec<_> = texts.map(|(bitext, files, &is_due)| text(bitext, files, is_due)).collect();
+    let texts = language.bitexts.iter().map(text).collect_vec();
     let words = [words(source)?, words(&language.vocabulary)?];
-    let results = align::align(&texts, [&words[0], &words[1]], SETTINGS, scratch, progress)?;
+    let aligner = Aligner::train(&texts, [&words[0], &words[1]], Level::new(), scratch, progress)?;
+    let due = izip!(&mut language.bitexts, &texts, due).filter(|(.., is_due)| **is_due).collect_vec();
+    progress.stage(Stage::LinkingWords, Some(due.iter().map(|it| it.1.len() as u64).sum()));
     let mut doubts = Vec::new();
-    for (bitext, aligned) in language.bitexts.iter_mut().zip(results) {
-        let Some(aligned) = aligned else { continue };
+    for (bitext, text, _) in due {
+        let aligned = aligner.link(text, SETTINGS, scratch, progress)?;
         for verdict in &aligned.verdicts {
             let Some(row) = verdict.first_bad_row() else { continue };
             let (corpus, line) = bitext.origins.locate(row);
@@ -93,13 +93,9 @@ fn link(
     Ok(doubts)
 }
 
-fn files(bitext: &Bitext) -> Vec<Range<usize>> {
-    bitext.origins.corpora().iter().map(|corpus| corpus.rows.clone()).collect()
-}
-
-fn text<'a>(bitext: &'a Bitext, files: &'a [Range<usize>], needs_links: bool) -> align::Corpus<'a> {
-    let Bitext { source, pivot, links, .. } = bitext;
-    align::Corpus { source, pivot, files, needs_links, supplied: links.as_ref() }
+fn text(Bitext { source, pivot, links, origins, .. }: &Bitext) -> ParallelText {
+    let files = origins.corpora().iter().map(|corpus| corpus.rows.clone()).collect();
+    ParallelText { sides: [source.clone(), pivot.clone()], files, supplied: links.clone() }
 }
 
 fn words(vocabulary: &Vocabulary) -> Checked<Vec<&str>> {

@@ -2,15 +2,11 @@
 
 use std::ops::Range;
 
-use fearless_simd::Level;
-
 use super::inference::Inference;
-use super::lexicon::Lexicon;
 use super::matrix::Cell;
-use super::model::Model;
 use super::verdict::{Evidence, STRETCH, Verdict};
-use super::{Aligned, Corpus, MAX_SENTENCE_WORDS, Settings, Sides, is_alignable};
-use crate::corpus::Link;
+use super::{Aligned, Aligner, ParallelText, MAX_SENTENCE_WORDS, Settings, Sides, is_alignable};
+use crate::text::Link;
 use crate::lang::Rows;
 use crate::parallel::{chunks_of, map_in_order};
 use crate::store::{RaggedSpool, Scratch};
@@ -23,49 +19,33 @@ const GROWTH_FLOOR: f32 = 0.5;
 /// and no link is confirmed.
 const MIN_LINKED: f32 = 0.33;
 
-/// A trained model, ready to link the corpora that it was trained on.
-pub(super) struct Decoder {
-    pub lexicons: Sides<Lexicon>,
-    pub model: Model,
-    /// The pairs that the model has counted.
-    pub pairs: usize,
-    pub settings: Settings,
-    pub level: Level,
-}
+/// A floor under the threshold keeps the number of links in proportion to the number of words.
+const MIN_THRESHOLD: f32 = 0.01;
 
-/// The links of consecutive rows.
-struct Stretch {
-    rows: Range<usize>,
-    links: Rows<Link>,
-    evidence: Evidence,
-}
-
-impl Decoder {
-    pub fn align(
+impl Aligner {
+    /// Links one of the texts that it was trained on. Progress advances by its pairs.
+    pub fn link(
         &self,
-        corpus: &Corpus,
+        text: &ParallelText,
+        settings: Settings,
         scratch: &Scratch,
         progress: &dyn Progress,
     ) -> Result<Aligned> {
-        let (mut spool, mut verdicts) =
-            (RaggedSpool::new(scratch), Verdict::for_files(corpus.files));
-        let judged: Vec<_> = verdicts.iter().map(Verdict::rows).collect();
+        let (mut spool, mut verdicts) = (RaggedSpool::new(scratch), Verdict::for_files(&text.files));
+        let judged: Vec<_> = verdicts.iter().map(|it| it.rows.clone()).enumerate().collect();
         let stretches = judged
             .into_iter()
-            .enumerate()
             .flat_map(|(verdict, rows)| chunks_of(rows, STRETCH).map(move |rows| (verdict, rows)));
-        let inference = || Inference::new(&self.model, &self.lexicons, self.level);
-        let work = |inference: &mut Inference, (verdict, rows): (usize, _)| {
-            Ok((verdict, self.stretch(inference, corpus, rows)))
-        };
         map_in_order(
             stretches,
-            inference,
-            work,
-            |(verdict, Stretch { rows, links, evidence })| {
+            || Inference::new(self),
+            |inference, (verdict, rows)| {
+                Ok((verdict, rows.clone(), link_stretch(inference, text, rows, settings)))
+            },
+            |(verdict, rows, (links, evidence))| {
                 let is_unrelated = verdicts[verdict].add(rows.clone(), evidence);
                 progress.advance(links.len() as u64);
-                rows.zip(links.iter()).try_for_each(|(row, found)| match corpus.supplied {
+                rows.zip(links.iter()).try_for_each(|(row, found)| match &text.supplied {
                     _ if is_unrelated => spool.push(&[]),
                     Some(supplied) => spool.push(&supplied[row]),
                     None => spool.push(found),
@@ -74,25 +54,29 @@ impl Decoder {
         )?;
         Ok(Aligned { links: spool.finish()?, verdicts })
     }
+}
 
-    fn stretch(&self, inference: &mut Inference, corpus: &Corpus, rows: Range<usize>) -> Stretch {
-        let (mut links, mut evidence) = (Rows::default(), Evidence::default());
-        let mut chooser = Chooser::default();
-        for row in rows.clone() {
-            let pair @ [source, pivot] = corpus.pair(row);
-            let is_translation = is_alignable(pair) && {
-                inference.run(pair, self.settings.least_product());
-                let is_confirmed = evidence.add(row, inference, self.pairs);
-                let linked = inference.agreed.len() as f32 / source.len().min(pivot.len()) as f32;
-                is_confirmed || linked >= MIN_LINKED
-            };
-            match is_translation {
-                true => links.push(chooser.choose(inference, self.settings.grow)),
-                false => links.push([]),
-            }
+fn link_stretch(
+    inference: &mut Inference,
+    text: &ParallelText,
+    rows: Range<usize>,
+    settings: Settings,
+) -> (Rows<Link>, Evidence) {
+    let (mut links, mut evidence, mut chooser) = <(Rows<Link>, Evidence, Chooser)>::default();
+    let threshold = settings.threshold.max(MIN_THRESHOLD);
+    for row in rows {
+        let pair @ [source, pivot] = text.pair(row);
+        let is_translation = is_alignable(pair) && {
+            inference.run(pair, threshold * threshold);
+            let linked = inference.agreed.len() as f32 / source.len().min(pivot.len()) as f32;
+            evidence.add(row, inference) || linked >= MIN_LINKED
+        };
+        match is_translation {
+            true => links.push(chooser.choose(inference, settings.grow)),
+            false => links.push([]),
         }
-        Stretch { rows, links, evidence }
     }
+    (links, evidence)
 }
 
 /// Buffers for choosing the links of one pair.
@@ -127,9 +111,9 @@ impl Chooser {
             let link = |word| if side == 0 { [word, origin] } else { [origin, word] };
             let has = |word| links.binary_search(&link(word)).is_ok();
             if (has(word + 1) || word.checked_sub(1).is_some_and(has))
-                && let Err(place) = links.binary_search(&link(word))
+                && let Err(at) = links.binary_search(&link(word))
             {
-                links.insert(place, link(word));
+                links.insert(at, link(word));
             }
         }
     }

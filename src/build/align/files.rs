@@ -5,12 +5,13 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Mutex;
 
+use fearless_simd::Level;
 use itertools::Itertools;
 
-use super::{Aligned, Corpus, Settings, Sides, align};
+use super::{Aligned, Aligner, ParallelText, Settings, Sides};
 use crate::corpus::{Encoding, Limit, Pair, PairReader, Skipped, Skips};
 use crate::lang::{Interner, LexiconCache, ROWS_PER_TASK, Rows, WordId, fields};
-use crate::parallel::{chunks, lock, map_in_order};
+use crate::parallel::{cancellable, chunks, lock, map_in_order};
 use crate::store::{Ragged, RaggedSpool, Scratch};
 use crate::{Error, Progress, Result, Stage};
 
@@ -48,6 +49,10 @@ pub fn align_files(
     progress: &dyn Progress,
 ) -> Result<Alignment> {
     let reader = PairReader::line_aligned([first.as_ref(), second.as_ref()], encoding)?;
+    cancellable(progress, || align_pairs(reader, settings, progress))
+}
+
+fn align_pairs(reader: PairReader, settings: Settings, progress: &dyn Progress) -> Result<Alignment> {
     progress.stage(Stage::Reading("the corpus"), None);
     let scratch = Scratch::holding(MAX_HELD);
     let mut spools = [(); 2].map(|()| RaggedSpool::new(&scratch));
@@ -64,17 +69,10 @@ pub fn align_files(
     let sentences = [source?, pivot?];
     let lexicons = lexicons.each_ref().map(lock);
     let words = lexicons.each_ref().map(|side| side.words().collect::<Vec<_>>());
-    let rows = 0..sentences[0].len();
-    let files = std::slice::from_ref(&rows);
-    let corpus = Corpus {
-        source: &sentences[0],
-        pivot: &sentences[1],
-        files,
-        needs_links: true,
-        supplied: None,
-    };
-    let mut aligned = align(&[corpus], [&words[0], &words[1]], settings, &scratch, progress)?;
-    let aligned = aligned.pop().flatten().expect("the corpus needs links");
+    let texts = [ParallelText::new(sentences.clone())];
+    let aligner = Aligner::train(&texts, [&words[0], &words[1]], Level::new(), &scratch, progress)?;
+    progress.stage(Stage::LinkingWords, Some(texts[0].len() as u64));
+    let aligned = aligner.link(&texts[0], settings, &scratch, progress)?;
     Ok(Alignment { aligned, sentences, skips })
 }
 

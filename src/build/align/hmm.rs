@@ -13,10 +13,10 @@ use super::diagonal::{MEAN_CLOSENESS, closeness};
 use super::matrix::{LANES, Lanes, Matrix};
 
 /// The longest jump with a weight of its own.
-pub(super) const REACH: usize = 7;
+pub(super) const MAX_JUMP: usize = 7;
 
-/// Jumps from `-REACH` to `REACH` are a kind each, and after them comes the far jump.
-pub(super) const FAR: usize = 2 * REACH + 1;
+/// Jumps from `-MAX_JUMP` to `MAX_JUMP` are a kind each, and after them comes the far jump.
+pub(super) const FAR: usize = 2 * MAX_JUMP + 1;
 pub(super) const KINDS: usize = FAR + 1;
 
 /// How likely a word's origin is to lie so far after that of the word before, by kind.
@@ -32,7 +32,7 @@ impl Jumps {
 
     #[inline]
     fn near(&self, distance: isize) -> f32 {
-        *self.0[..FAR].get(REACH.wrapping_add_signed(distance)).unwrap_or(&0.0)
+        *self.0[..FAR].get(MAX_JUMP.wrapping_add_signed(distance)).unwrap_or(&0.0)
     }
 
     #[inline]
@@ -189,15 +189,15 @@ mod tests {
 
     use super::*;
 
-    /// Posteriors by walking every path. A path's place is its last origin, and -1 before any.
+    /// Posteriors by walking every path. A path starts at position -1.
     fn by_enumeration(trellis: &Trellis) -> Vec<Vec<f64>> {
         let (words, origins) = (trellis.emissions.rows(), trellis.emissions.columns());
         let (mut sums, mut total) = (vec![vec![0.0; origins + 1]; words], 0.0);
         for path in 0..(origins + 1).pow(words as u32) {
             let origin = |word: usize| path / (origins + 1).pow(word as u32) % (origins + 1);
-            let (mut place, mut weight) = (-1, 1.0);
+            let (mut last, mut weight) = (-1, 1.0);
             let mut jump = |step: usize, to: usize| {
-                let from = std::mem::replace(&mut place, to as isize);
+                let from = std::mem::replace(&mut last, to as isize);
                 f64::from(trellis.jumps[step].weight(to as isize - from, origins))
             };
             for word in 0..words {

@@ -1,19 +1,16 @@
 //! The model at work on one sentence pair, in both directions.
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::dispatch;
 
-use super::Sides;
 use super::hmm::Trellis;
-use super::lexicon::{Lexicon, UnitId};
+use super::units::UnitId;
 use super::matrix::{Cell, Lanes, Matrix};
-use super::model::Model;
+use super::{Aligner, Sides};
 use crate::lang::WordId;
 
 /// One thread's buffers, and in them what is known of the last pair.
 pub(super) struct Inference<'a> {
-    pub model: &'a Model,
-    lexicons: &'a Sides<Lexicon>,
-    level: Level,
+    pub aligner: &'a Aligner,
     pub units: Sides<Vec<UnitId>>,
     /// With a row for each word of that side.
     pub counts: Sides<Matrix>,
@@ -26,25 +23,25 @@ pub(super) struct Inference<'a> {
 }
 
 impl<'a> Inference<'a> {
-    pub fn new(model: &'a Model, lexicons: &'a Sides<Lexicon>, level: Level) -> Self {
+    pub fn new(aligner: &'a Aligner) -> Self {
         let (units, counts, agreed, trellises, products, weights) = Default::default();
-        Self { model, lexicons, level, units, counts, agreed, trellises, products, weights }
+        Self { aligner, units, counts, agreed, trellises, products, weights }
     }
 
     /// Finds the links for which the product of the posteriors exceeds `floor`, a positive number.
     pub fn run(&mut self, pair: Sides<&[WordId]>, floor: f32) {
-        let level = self.level;
-        for ((units, words), lexicon) in self.units.iter_mut().zip(pair).zip(self.lexicons) {
+        let &Aligner { ref model, ref unit_maps, level, .. } = self.aligner;
+        for ((units, words), unit_map) in self.units.iter_mut().zip(pair).zip(unit_maps) {
             units.clear();
-            units.extend(lexicon.units(words));
+            units.extend(unit_map.units(words));
         }
         let [by_source, by_pivot] = &mut self.counts;
-        self.model.counts.look_up(level, &self.units[0], &self.units[1], by_source);
+        model.counts.look_up(level, &self.units[0], &self.units[1], by_source);
         by_source.transpose_into(level, by_pivot);
         for side in 0..2 {
             self.set_emissions(side);
             let trellis = &mut self.trellises[side];
-            if let Some(orders) = &self.model.orders {
+            if let Some(orders) = &model.orders {
                 orders[side].jumps(level, &self.units[side], &mut trellis.jumps);
                 trellis.infer_by_jumps(level);
             } else {
@@ -59,12 +56,12 @@ impl<'a> Inference<'a> {
     /// Replaces `found` with the words of `side` and their origins, where that direction alone
     /// gives more than `floor`.
     pub fn find_favoured(&self, side: usize, floor: f32, found: &mut Vec<Cell>) {
-        self.trellises[side].posteriors.find_above(self.level, floor, found);
+        self.trellises[side].posteriors.find_above(self.aligner.level, floor, found);
     }
 
     fn set_emissions(&mut self, side: usize) {
         let known = |side: usize| {
-            let all = &self.model.units[side];
+            let all = &self.aligner.model.units[side];
             self.units[side].iter().map(|&unit| all[unit as usize])
         };
         let (counts, trellis) = (&self.counts[side], &mut self.trellises[side]);
@@ -73,8 +70,8 @@ impl<'a> Inference<'a> {
         // Its zeros cancel the old counts in the padding.
         Lanes::fill(&mut self.weights, known(1 - side).map(|unit| unit.weight));
         trellis.emissions.reshape(counts.rows(), counts.columns());
-        let (weights, smoothing) = (&self.weights[..], self.model.smoothing);
-        dispatch!(self.level, simd => for row in 0..counts.rows() {
+        let (weights, smoothing) = (&self.weights[..], self.aligner.model.smoothing);
+        dispatch!(self.aligner.level, simd => for row in 0..counts.rows() {
             let cells = trellis.emissions.row_mut(row).iter_mut().zip(counts.row(row));
             for ((emission, count), weight) in cells.zip(weights) {
                 emission.store((count.load(simd) + smoothing) * weight.load(simd));

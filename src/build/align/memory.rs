@@ -1,7 +1,7 @@
 //! How much memory alignment will take, and whether it stays within the budget.
 
 use super::Sides;
-use super::lexicon::Lexicon;
+use super::units::UnitMap;
 use super::table::DENSE_BYTES;
 use super::train::SAMPLE_WORDS;
 use crate::Error;
@@ -16,12 +16,12 @@ const BYTES_PER_LINKED_PAIR: usize = 40;
 /// Frequencies and spellings, and a share of what is kept for each unit.
 const BYTES_PER_DISTINCT_WORD: usize = 160;
 
-/// A unit's spelling, weights and habits of word order, in two models.
+/// A unit's spelling, weights and jumps, in two models.
 const BYTES_PER_UNIT: usize = 320;
 
 const BYTES_PER_THREAD: usize = 2 << 20;
 
-/// An estimate of the heap that [`super::align`] needs for so many `words` on both sides
+/// An estimate of the heap that an aligner needs for so many `words` on both sides
 /// together, and so many distinct ones on each. It errs on the high side for natural text, and
 /// leaves out the spooled links.
 pub(crate) fn memory_needed(words: usize, vocabulary: Sides<usize>) -> usize {
@@ -36,15 +36,15 @@ pub(crate) fn memory_needed(words: usize, vocabulary: Sides<usize>) -> usize {
 }
 
 /// Watches the tables of counts. In text whose words seldom recur, they outgrow the estimate.
-pub(super) struct Meter<'a> {
+pub(super) struct MemoryCheck<'a> {
     scratch: &'a Scratch,
     /// What is in use besides.
     fixed: usize,
 }
 
-impl<'a> Meter<'a> {
-    pub fn new(scratch: &'a Scratch, lexicons: &Sides<Lexicon>) -> Self {
-        Self { scratch, fixed: lexicons.iter().map(Lexicon::len).sum::<usize>() * BYTES_PER_UNIT }
+impl<'a> MemoryCheck<'a> {
+    pub fn new(scratch: &'a Scratch, unit_maps: &Sides<UnitMap>) -> Self {
+        Self { scratch, fixed: unit_maps.iter().map(UnitMap::len).sum::<usize>() * BYTES_PER_UNIT }
     }
 
     pub fn allows(&self, tables: usize) -> bool {

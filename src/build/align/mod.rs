@@ -10,18 +10,18 @@ mod files;
 mod gold;
 mod hmm;
 mod inference;
-mod lexicon;
+mod link_counts;
 mod matrix;
 mod memory;
 mod model;
 mod order;
-mod sample;
 mod start;
 mod table;
-mod tally;
 #[cfg(test)]
 mod tests;
 mod train;
+mod training_set;
+mod units;
 mod verdict;
 
 use std::ops::Range;
@@ -30,9 +30,9 @@ use fearless_simd::Level;
 
 use crate::corpus::{Limit, Link};
 use crate::lang::WordId;
-use crate::store::{Ragged, Scratch};
-use crate::{Progress, Result, Stage};
-use decode::Decoder;
+use crate::store::Ragged;
+use model::Model;
+use units::UnitMap;
 use verdict::Verdict;
 
 pub use files::{Alignment, align_files};
@@ -42,9 +42,6 @@ pub(crate) use verdict::seems_out_of_step;
 
 /// A pair with a longer sentence gets no links, since its cost is the product of the lengths.
 const MAX_SENTENCE_WORDS: usize = Limit::TO_ALIGN.tokens;
-
-/// A floor under the threshold keeps the number of links in proportion to the number of words.
-const MIN_THRESHOLD: f32 = 0.01;
 
 /// One of something for the source language, then one for the pivot.
 pub(crate) type Sides<T> = [T; 2];
@@ -66,28 +63,16 @@ impl Default for Settings {
     }
 }
 
-impl Settings {
-    /// What the product of a link's two probabilities must exceed.
-    fn least_product(self) -> f32 {
-        let threshold = self.threshold.max(MIN_THRESHOLD);
-        threshold * threshold
-    }
-}
-
 /// Sentence pairs: two texts with equally many rows.
-#[derive(Clone, Copy)]
-pub(crate) struct Corpus<'a> {
-    pub source: &'a Ragged<WordId>,
-    pub pivot: &'a Ragged<WordId>,
+pub(crate) struct ParallelText {
+    pub sides: Sides<Ragged<WordId>>,
     /// The rows of each file that they came from, in order.
-    pub files: &'a [Range<usize>],
-    /// If not, it is only learnt from.
-    pub needs_links: bool,
+    pub files: Vec<Range<usize>>,
     /// Links that it came with. They are kept wherever its lines are in step.
-    pub supplied: Option<&'a Ragged<Link>>,
+    pub supplied: Option<Ragged<Link>>,
 }
 
-/// What the aligner found in one corpus.
+/// What the aligner found in one text.
 pub(crate) struct Aligned {
     /// A sorted row for each sentence pair.
     pub links: Ragged<Link>,
@@ -95,50 +80,28 @@ pub(crate) struct Aligned {
     pub verdicts: Vec<Verdict>,
 }
 
-/// Learns from all `corpora` of one language pair, and aligns each that needs links.
-///
-/// `words` has the text of each id, for the source and then the pivot.
-pub(crate) fn align(
-    corpora: &[Corpus],
-    words: Sides<&[&str]>,
-    settings: Settings,
-    scratch: &Scratch,
-    progress: &dyn Progress,
-) -> Result<Vec<Option<Aligned>>> {
-    align_with(Level::new(), corpora, words, settings, scratch, progress)
-}
-
-fn align_with(
+/// What has been learnt of one language pair. [`Self::train`] makes it, and [`Self::link`] uses it.
+pub(crate) struct Aligner {
+    unit_maps: Sides<UnitMap>,
+    model: Model,
+    /// The sentence pairs that it was trained on.
+    pairs: usize,
     level: Level,
-    corpora: &[Corpus],
-    words: Sides<&[&str]>,
-    settings: Settings,
-    scratch: &Scratch,
-    progress: &dyn Progress,
-) -> Result<Vec<Option<Aligned>>> {
-    let (lexicons, model) = train::train(corpora, words, level, scratch, progress)?;
-    let pairs = corpora.iter().map(Corpus::len).sum();
-    let decoder = Decoder { lexicons, model, pairs, settings, level };
-    let to_link: usize = corpora.iter().filter(|corpus| corpus.needs_links).map(Corpus::len).sum();
-    progress.stage(Stage::LinkingWords, Some(to_link as u64));
-    let align = |corpus: &Corpus| {
-        corpus.needs_links.then(|| decoder.align(corpus, scratch, progress)).transpose()
-    };
-    corpora.iter().map(align).collect()
 }
 
-impl<'a> Corpus<'a> {
-    fn len(&self) -> usize {
-        self.source.len()
+impl ParallelText {
+    /// The text of one file, without links.
+    fn new(sides: Sides<Ragged<WordId>>) -> Self {
+        Self { files: std::iter::once(0..sides[0].len()).collect(), sides, supplied: None }
     }
 
-    fn words(&self) -> usize {
-        self.source.items().len() + self.pivot.items().len()
+    pub fn len(&self) -> usize {
+        self.sides[0].len()
     }
 
     #[inline]
-    fn pair(&self, row: usize) -> Sides<&'a [WordId]> {
-        [&self.source[row], &self.pivot[row]]
+    fn pair(&self, row: usize) -> Sides<&[WordId]> {
+        self.sides.each_ref().map(|side| &side[row])
     }
 }
 

@@ -1,14 +1,14 @@
 //! What a pass has learnt, in the form that the next one reads.
 
 use super::Sides;
-use super::lexicon::UnitId;
+use super::units::UnitId;
 use super::order::{JumpCounts, WordOrder};
 use super::table::Table;
-use super::tally::{Batch, Tally};
+use super::link_counts::{Batch, LinkCounts};
 
 const COOCCURRENCES: Priors =
-    Priors { smoothing: 0.005, most_added: 5.0, unlinked: 0.1, explained: 0.0 };
-const LINKS: Priors = Priors { smoothing: 0.04, most_added: 100.0, unlinked: 0.25, explained: 0.9 };
+    Priors { smoothing: 0.005, max_added: 5.0, unlinked: 0.1, explained: 0.0 };
+const LINKS: Priors = Priors { smoothing: 0.04, max_added: 100.0, unlinked: 0.25, explained: 0.9 };
 
 /// Taken off every count of links, so that a chance link does not go on to confirm itself.
 const DISCOUNT: f32 = 0.03;
@@ -46,7 +46,7 @@ impl Model {
 
     /// The model of a pass over text with these `frequencies`.
     pub fn from_links(
-        links: Tally,
+        links: LinkCounts,
         jumps: Sides<JumpCounts>,
         look_alikes: &[Sides<UnitId>],
         frequencies: &Sides<Vec<f32>>,
@@ -71,7 +71,7 @@ struct Priors {
     smoothing: f32,
     /// The most that smoothing adds to a unit's total. That addition keeps rare units from
     /// explaining whatever stands near them.
-    most_added: f32,
+    max_added: f32,
     /// The share of words that have no origin.
     unlinked: f32,
     /// How far a unit's counts speak against its being one of those.
@@ -85,7 +85,7 @@ impl Priors {
         frequencies: &Sides<Vec<f32>>,
         totals: &Sides<Vec<f32>>,
     ) -> Vec<Unit> {
-        let added = self.most_added.min(self.smoothing * frequencies[1 - side].len() as f32);
+        let added = self.max_added.min(self.smoothing * frequencies[1 - side].len() as f32);
         let unit = |(&frequency, &total): (&f32, &f32)| Unit {
             frequency,
             weight: 1.0 / (total + added),

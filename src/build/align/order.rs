@@ -1,37 +1,36 @@
 //! Word order: how far the origin of a word lies from that of the word before.
 //!
-//! Each unit has habits of its own. A French adjective, for one, tends to come from the position
+//! Each unit has jump weights of its own. A French adjective, for one, tends to come from the position
 //! before that of its noun.
 
 use std::array::from_fn;
 
 use fearless_simd::{Level, dispatch, f32x16, prelude::*};
 
-use super::hmm::{FAR, Jumps, KINDS, REACH};
-use super::lexicon::{EDGE, UnitId};
+use super::hmm::{FAR, Jumps, KINDS, MAX_JUMP};
+use super::units::{EDGE, UnitId};
 
-/// What is assumed of any language pair. It is flatter than real word order, since a model that is
+/// The prior for any language pair. It is flatter than real word order, since a model that is
 /// sure of the order overrules what it knows of the words.
-const ASSUMED: [f32; KINDS] = [
+const PRIOR: [f32; KINDS] = [
     0.004, 0.005, 0.007, 0.009, 0.014, 0.026, 0.075, // backwards
     0.093, // the same origin again
     0.373, 0.149, 0.053, 0.029, 0.019, 0.013, 0.010, // onwards
     0.121, // far
 ];
 
-/// The jumps that it takes for what was seen to weigh as much as what is assumed: in all, and for
-/// one unit.
-const PATIENCE: f64 = 100.0;
-const UNIT_PATIENCE: f32 = 10.0;
+/// The prior counts as so many jumps: for the language pair, and for one unit.
+const PRIOR_JUMPS: f64 = 100.0;
+const UNIT_PRIOR_JUMPS: f32 = 10.0;
 
-/// How far what was seen can ever replace what is assumed: in all, and for one unit.
-const TRUST: f32 = 0.5;
-const UNIT_TRUST: f32 = 0.8;
+/// The weight of the estimate when it is mixed with the prior: for the pair, and for one unit.
+const MAX_WEIGHT: f32 = 0.5;
+const MAX_UNIT_WEIGHT: f32 = 0.8;
 
 /// For each kind of jump, a number for those that leave a unit and one for those that reach it.
 #[repr(align(64))]
 #[derive(Clone, Copy, Default)]
-struct Habits<T> {
+struct JumpsOfUnit<T> {
     leaving: [T; KINDS],
     reaching: [T; KINDS],
 }
@@ -53,7 +52,7 @@ impl Jump {
         let (mut before, mut next_origin) = (EDGE, 0);
         words.chain([(EDGE, Some(len))]).filter_map(move |(to, origin)| {
             let (from, origin) = (std::mem::replace(&mut before, to), origin?);
-            let near = (origin + REACH + 1).wrapping_sub(next_origin);
+            let near = (origin + MAX_JUMP + 1).wrapping_sub(next_origin);
             next_origin = origin + 1;
             Some(Self { from, to, kind: near.min(FAR) as u8 })
         })
@@ -61,11 +60,11 @@ impl Jump {
 }
 
 /// The jumps that one direction has made, by unit.
-pub(super) struct JumpCounts(Vec<Habits<u32>>);
+pub(super) struct JumpCounts(Vec<JumpsOfUnit<u32>>);
 
 impl JumpCounts {
     pub fn new(units: usize) -> Self {
-        Self(vec![Habits::default(); units])
+        Self(vec![JumpsOfUnit::default(); units])
     }
 
     pub fn add(&mut self, Jump { from, to, kind }: Jump) {
@@ -80,38 +79,38 @@ impl JumpCounts {
 pub(super) struct WordOrder {
     general: [f32; KINDS],
     /// By unit: how much likelier each jump is than in general.
-    habits: Vec<Habits<f32>>,
+    by_unit: Vec<JumpsOfUnit<f32>>,
 }
 
 impl WordOrder {
     pub fn new(counts: JumpCounts) -> Self {
         let all: [f64; KINDS] = from_fn(|kind| {
             let seen: u64 = counts.0.iter().map(|unit| u64::from(unit.leaving[kind])).sum();
-            seen as f64 + PATIENCE * f64::from(ASSUMED[kind])
+            seen as f64 + PRIOR_JUMPS * f64::from(PRIOR[kind])
         });
         let total: f64 = all.iter().sum();
         let shares = all.map(|count| (count / total) as f32);
         let ratios = |counts: [u32; KINDS]| {
-            let total = counts.iter().map(|&count| count as f32).sum::<f32>() + UNIT_PATIENCE;
-            let ratio = |kind: usize| (counts[kind] as f32 / shares[kind] + UNIT_PATIENCE) / total;
-            from_fn(|kind| blend(1.0, ratio(kind), UNIT_TRUST))
+            let total = counts.iter().map(|&count| count as f32).sum::<f32>() + UNIT_PRIOR_JUMPS;
+            let ratio = |kind: usize| (counts[kind] as f32 / shares[kind] + UNIT_PRIOR_JUMPS) / total;
+            from_fn(|kind| blend(1.0, ratio(kind), MAX_UNIT_WEIGHT))
         };
-        let habits = |unit: Habits<u32>| Habits {
+        let weights = |unit: JumpsOfUnit<u32>| JumpsOfUnit {
             leaving: ratios(unit.leaving),
             reaching: ratios(unit.reaching),
         };
         Self {
-            general: from_fn(|kind| blend(ASSUMED[kind], shares[kind], TRUST)),
-            habits: counts.0.into_iter().map(habits).collect(),
+            general: from_fn(|kind| blend(PRIOR[kind], shares[kind], MAX_WEIGHT)),
+            by_unit: counts.0.into_iter().map(weights).collect(),
         }
     }
 
     /// Replaces `jumps` with those to each word of a sentence, and last to its end.
     pub fn jumps(&self, level: Level, units: &[UnitId], jumps: &mut Vec<Jumps>) {
         jumps.clear();
-        let mut before = &self.habits[EDGE as usize];
+        let mut before = &self.by_unit[EDGE as usize];
         dispatch!(level, simd => for &unit in units.iter().chain(&[EDGE]) {
-            let own = &self.habits[unit as usize];
+            let own = &self.by_unit[unit as usize];
             let weights = f32x16::load_array_ref(simd, &self.general)
                 * f32x16::load_array_ref(simd, &before.leaving)
                 * f32x16::load_array_ref(simd, &own.reaching);
@@ -121,6 +120,6 @@ impl WordOrder {
     }
 }
 
-fn blend(assumed: f32, seen: f32, trust: f32) -> f32 {
-    assumed + trust * (seen - assumed)
+fn blend(prior: f32, estimate: f32, weight: f32) -> f32 {
+    prior + weight * (estimate - prior)
 }

@@ -7,12 +7,13 @@ use rayon::prelude::*;
 
 use super::Sides;
 use super::diagonal::{MEAN_CLOSENESS, closeness};
-use super::lexicon::{Lexicon, UnitId};
+use super::units::{UnitMap, UnitId};
 use super::matrix::LANES;
-use super::memory::Meter;
-use super::sample::Sample;
+use super::memory::MemoryCheck;
+use super::training_set::TrainingSet;
 use super::table::{SHARDS, Shard, Table};
 use crate::Result;
+use crate::parallel::checkpoint;
 
 /// A pair is dropped if its weight is less than this share of its rarer unit's frequency.
 const MIN_SHARE: f32 = 0.002;
@@ -29,19 +30,19 @@ struct Occurrence {
 ///
 /// It works row by row from an inverted index, so the many pairs that are dropped take no memory.
 pub(super) fn cooccurrences(
-    sample: &Sample,
-    lexicons: &Sides<Lexicon>,
+    sample: TrainingSet,
+    unit_maps: &Sides<UnitMap>,
     frequencies: &Sides<Vec<f32>>,
     level: Level,
-    meter: &Meter,
+    memory: &MemoryCheck,
 ) -> Result<Table> {
     let room = |&frequency: &f32| Vec::with_capacity(frequency as usize);
     let mut occurrences: Vec<Vec<Occurrence>> = frequencies[0].iter().map(room).collect();
-    let mut pivot_units = Vec::with_capacity(sample.frequencies[1].iter().sum::<u64>() as usize);
-    for pair @ [source, pivot] in sample.all_pairs() {
+    let mut pivot_units = Vec::with_capacity(frequencies[1].iter().map(|&count| count as usize).sum());
+    for pair @ [source, pivot] in sample.tasks().flat_map(|task| sample.pairs(task)) {
         let (start, lens) = (pivot_units.len(), pair.map(|sentence| sentence.len() as u16));
-        pivot_units.extend(lexicons[1].units(pivot));
-        for (position, unit) in (0..).zip(lexicons[0].units(source)) {
+        pivot_units.extend(unit_maps[1].units(pivot));
+        for (position, unit) in (0..).zip(unit_maps[0].units(source)) {
             occurrences[unit as usize].push(Occurrence { start, position, lens });
         }
     }
@@ -49,11 +50,11 @@ pub(super) fn cooccurrences(
     let index: usize = occurrences.iter().map(|it| size_of_val(&it[..])).sum();
     let index = index + size_of_val(&pivot_units[..]);
     let (table, shards_made) = (AtomicUsize::new(0), AtomicUsize::new(0));
-    let is_allowed = || meter.allows(index + table.load(Relaxed));
+    let is_allowed = || memory.allows(index + table.load(Relaxed));
     let shard = |number: usize| {
-        let mut row = Row { weights: vec![0.0; lexicons[1].len()], touched: Vec::new() };
-        let mut shard = Shard::new(lexicons[1].len());
-        if !is_allowed() {
+        let mut row = Row { weights: vec![0.0; unit_maps[1].len()], touched: Vec::new() };
+        let mut shard = Shard::new(unit_maps[1].len());
+        if !is_allowed() || checkpoint().is_err() {
             return shard;
         }
         for unit in (number..occurrences.len()).step_by(SHARDS) {
@@ -67,12 +68,13 @@ pub(super) fn cooccurrences(
         shard
     };
     let counts = Table::new((0..SHARDS).into_par_iter().map(shard));
+    checkpoint()?;
     if is_allowed() {
         return Ok(counts);
     }
     // The first pass adds links, which take no more than the table does.
     let whole = table.into_inner() * SHARDS / shards_made.into_inner().max(1);
-    Err(meter.refusal(whole + whole.max(index)))
+    Err(memory.refusal(whole + whole.max(index)))
 }
 
 /// The weights of one source unit, by pivot unit.

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use fearless_simd::{Level, dispatch, prelude::*, u32x8};
 use rayon::prelude::*;
 
-use super::lexicon::UnitId;
+use super::units::UnitId;
 use super::matrix::{LANES, Matrix};
 
 /// Rows are dealt out to this many shards, which are built in parallel.
@@ -52,8 +52,8 @@ impl Shard {
 
     /// Adds the next row, from its columns and their counts in any order.
     pub fn push_row(&mut self, entries: &mut [(UnitId, f32)]) {
-        let most_dense = (DENSE_BYTES / size_of::<f32>() / self.columns).min(DENSE_ROWS);
-        if self.dense.len() < most_dense / SHARDS {
+        let max_dense = (DENSE_BYTES / size_of::<f32>() / self.columns).min(DENSE_ROWS);
+        if self.dense.len() < max_dense / SHARDS {
             let mut row = vec![0.0; self.columns];
             entries.iter().for_each(|&(column, count)| row[column as usize] = count);
             return self.dense.push(row);
@@ -64,7 +64,7 @@ impl Shard {
         self.bounds.push(start + len);
         entries.sort_unstable_by_key(|&(column, count)| (Reverse(count.to_bits()), column));
         for &(column, count) in &*entries {
-            let bucket = &mut self.buckets[start + place(column, len)];
+            let bucket = &mut self.buckets[start + bucket_of(column, len)];
             if let Some(slot) = bucket.columns[..SLOTS].iter().position(|&key| key == VACANT) {
                 (bucket.columns[slot], bucket.counts[slot]) = (column, count);
             }
@@ -86,7 +86,7 @@ impl Shard {
         let row = row - self.dense.len();
         let buckets = &self.buckets[self.bounds[row]..self.bounds[row + 1]];
         for (cell, &column) in cells {
-            let bucket = &buckets[place(column, buckets.len())];
+            let bucket = &buckets[bucket_of(column, buckets.len())];
             let found = u32x8::load_array_ref(simd, &bucket.columns).simd_eq(column);
             *cell = bucket.counts[(found.to_bitmask() | 1 << SLOTS).trailing_zeros() as usize];
         }
@@ -115,7 +115,7 @@ impl Table {
 
 /// Fibonacci hashing, scaled to any number of buckets.
 #[inline]
-fn place(column: UnitId, buckets: usize) -> usize {
+fn bucket_of(column: UnitId, buckets: usize) -> usize {
     ((u64::from(column.wrapping_mul(0x9e37_79b9)) * buckets as u64) >> 32) as usize
 }
 

@@ -1,8 +1,12 @@
 //! The aligner as a whole, on made-up languages whose links are known.
 
 use fastrand::Rng;
+use itertools::Itertools;
 
 use super::*;
+use crate::Result;
+use crate::parallel::with_threads;
+use crate::store::Scratch;
 
 const VOCABULARY: u32 = 300;
 
@@ -45,16 +49,13 @@ impl Invented {
         text
     }
 
-    fn sides(&self) -> Sides<Ragged<WordId>> {
-        [&self.source, &self.pivot].map(|side| {
-            side.iter()
-                .map(|row| row.iter().copied().map(WordId::with_rank).collect::<Vec<_>>())
-                .collect()
-        })
+    fn text(&self) -> ParallelText {
+        let ids = |row: &Vec<u32>| Vec::from_iter(row.iter().copied().map(WordId::with_rank));
+        ParallelText::new([&self.source, &self.pivot].map(|side| side.iter().map(ids).collect()))
     }
 
     fn align(&self, settings: Settings) -> Aligned {
-        run(Level::new(), &[(&self.sides(), true)], settings).remove(0).unwrap()
+        run(&[self.text()], settings, Level::new(), &Scratch::unlimited()).unwrap()
     }
 
     /// The precision and recall of `found`, which are for the first rows.
@@ -66,29 +67,12 @@ impl Invented {
     }
 }
 
-fn run(
-    level: Level,
-    texts: &[(&Sides<Ragged<WordId>>, bool)],
-    settings: Settings,
-) -> Vec<Option<Aligned>> {
+/// Trains on all `texts`, and links the first.
+fn run(texts: &[ParallelText], settings: Settings, level: Level, scratch: &Scratch) -> Result<Aligned> {
     // Nothing is spelt alike, and no two words begin alike.
-    let words = ['s', 'p']
-        .map(|side| (0..=COMPANION).map(|id| format!("{side}{id:03}")).collect::<Vec<_>>());
-    let words = words.each_ref().map(|side| side.iter().map(String::as_str).collect::<Vec<_>>());
-    let rows: Vec<_> = texts.iter().map(|([source, _], _)| 0..source.len()).collect();
-    let corpora: Vec<_> = texts
-        .iter()
-        .zip(rows.chunks(1))
-        .map(|(&([source, pivot], needs_links), files)| Corpus {
-            source,
-            pivot,
-            files,
-            needs_links,
-            supplied: None,
-        })
-        .collect();
-    align_with(level, &corpora, [&words[0], &words[1]], settings, &Scratch::unlimited(), &())
-        .unwrap()
+    let words = ['s', 'p'].map(|side| (0..=COMPANION).map(|id| format!("{side}{id:03}")).collect_vec());
+    let words = words.each_ref().map(|side| side.iter().map(String::as_str).collect_vec());
+    Aligner::train(texts, [&words[0], &words[1]], level, scratch, &())?.link(&texts[0], settings, scratch, &())
 }
 
 #[test]
@@ -112,21 +96,18 @@ fn growing_links_two_words_to_one() {
 fn other_corpora_help_a_small_one() {
     let (small, large) = (Invented::new(10), Invented::new(400));
     let alone = small.score(&small.align(Settings::default()).links).0;
-    let texts = [(&large.sides(), false), (&small.sides(), true)];
-    let [None, Some(helped)] = &run(Level::new(), &texts, Settings::default())[..] else {
-        panic!("only the small corpus needs links");
-    };
+    let texts = [small.text(), large.text()];
+    let helped = run(&texts, Settings::default(), Level::new(), &Scratch::unlimited()).unwrap();
     assert!(small.score(&helped.links).0 > alone.max(0.95));
 }
 
 #[test]
 fn threads_and_simd_levels_do_not_change_the_links() {
-    let sides = Invented::new(1100).sides();
+    let texts = [Invented::new(1100).text()];
     let links = |threads, level| {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         // So low a threshold lets small differences in the posteriors show.
         let settings = Settings { threshold: 0.01, grow: true };
-        let aligned = pool.install(|| run(level, &[(&sides, true)], settings)).remove(0).unwrap();
+        let aligned = with_threads(threads, || run(&texts, settings, level, &Scratch::unlimited())).unwrap();
         aligned.links.iter().map(<[_]>::to_vec).collect::<Vec<_>>()
     };
     assert!(links(1, Level::new()) == links(5, Level::baseline()));
@@ -158,20 +139,10 @@ fn too_little_evidence_is_no_verdict() {
 
 #[test]
 fn tables_that_outgrow_the_budget_are_refused() {
-    let [source, pivot] = &Invented::new(300).sides();
-    let words: Vec<_> = (0..=COMPANION).map(|id| id.to_string()).collect();
-    let (words, rows) = (words.iter().map(String::as_str).collect::<Vec<_>>(), 0..300);
-    let corpus = Corpus {
-        source,
-        pivot,
-        files: std::slice::from_ref(&rows),
-        needs_links: true,
-        supplied: None,
-    };
     let fits = |bytes: usize| {
         let scratch = Scratch::new(1 << 30, std::env::temp_dir());
         scratch.reserve(scratch.available() - bytes);
-        align(&[corpus], [&words, &words], Settings::default(), &scratch, &()).is_ok()
+        run(&[Invented::new(300).text()], Settings::default(), Level::new(), &scratch).is_ok()
     };
     assert_eq!([300 << 10, 4 << 20].map(fits), [false, true]);
 }

@@ -10,23 +10,24 @@ use indicatif::HumanCount;
 
 use super::inference::Inference;
 use super::matrix::Cell;
-use super::{Corpus, Sides};
+use super::{ParallelText, Sides};
 use crate::parallel::chunks_of;
 
 /// The rows that are judged together.
 pub(super) const STRETCH: usize = 100;
 
-/// Fewer pairs say too little, and so do fewer telling words to a pair.
+/// A stretch is judged only if it has so many pairs, with so many informative words in each.
 const MIN_PAIRS: usize = 60;
 const MIN_WORDS: usize = 3;
 
 /// Either of these clears a stretch, as does half of each: a correlation of the lengths, or a share
-/// of the telling words whose links are confirmed.
+/// of the informative words whose links are confirmed.
 const ENOUGH_CORRELATION: f64 = 0.8;
 const ENOUGH_CONFIRMED: f64 = 0.27;
 
-/// A unit with more occurrences to a pair than this meets every other by chance.
-const COMMONEST_TELLING: f32 = 0.4;
+/// A word is informative if its unit occurs less often than this, per sentence pair. A commoner one
+/// meets every other by chance.
+const MAX_INFORMATIVE_RATE: f32 = 0.4;
 
 /// Real corpora have stray bad stretches. Something is wrong with the files from this share on, or
 /// with so many bad rows in a row. A missing line leaves them bad to the end, where fewer will do.
@@ -37,7 +38,7 @@ const ALARMING_LAST_RUN: usize = STRETCH;
 /// How much of some files seems not to be translation.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Verdict {
-    rows: Range<usize>,
+    pub(super) rows: Range<usize>,
     files: usize,
     /// The pairs in stretches that show no sign of translation. They get no links.
     pub(super) unrelated: usize,
@@ -58,10 +59,6 @@ impl Verdict {
             ..Self::default()
         };
         groups.map(verdict).collect()
-    }
-
-    pub(super) fn rows(&self) -> Range<usize> {
-        self.rows.clone()
     }
 
     /// Where the longest run of unrelated rows begins, if there are any.
@@ -125,26 +122,26 @@ impl Verdict {
 
 /// What one stretch of pairs shows.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Evidence(Vec<Pair>);
+pub(super) struct Evidence(Vec<PairEvidence>);
 
 #[derive(Clone, Copy, Debug)]
-struct Pair {
+struct PairEvidence {
     row: usize,
     lens: Sides<usize>,
-    telling: usize,
+    informative: usize,
     confirmed: usize,
 }
 
 impl Evidence {
-    /// Adds the pair that `inference` has just seen, of the `pairs` that its model has counted.
-    /// Returns whether other pairs confirm any of its links.
-    pub fn add(&mut self, row: usize, inference: &Inference, pairs: usize) -> bool {
-        let Inference { model, units, counts, agreed, .. } = inference;
+    /// Adds the pair that `inference` has just seen, and returns whether others confirm any of its links.
+    pub fn add(&mut self, row: usize, inference: &Inference) -> bool {
+        let Inference { aligner, units, counts, agreed, .. } = inference;
+        let (model, pairs) = (&aligner.model, aligner.pairs);
         let frequency =
             |side: usize, at: usize| model.units[side][units[side][at] as usize].frequency;
-        let telling = |side: usize| {
-            let is_telling = |&at: &usize| frequency(side, at) < COMMONEST_TELLING * pairs as f32;
-            (0..units[side].len()).filter(is_telling).count()
+        let informative = |side: usize| {
+            let is_informative = |&at: &usize| frequency(side, at) < MAX_INFORMATIVE_RATE * pairs as f32;
+            (0..units[side].len()).filter(is_informative).count()
         };
         let is_confirmed = |&&Cell { at: [source, pivot], .. }: &&Cell| {
             // Without this pair's own link, the count must be well above what chance would give.
@@ -153,14 +150,14 @@ impl Evidence {
             elsewhere > 0.5 + 2.0 * by_chance
         };
         let confirmed = agreed.iter().filter(is_confirmed).count();
-        let (lens, telling) = (units.each_ref().map(Vec::len), telling(0).min(telling(1)));
-        self.0.push(Pair { row, lens, telling, confirmed });
+        let (lens, informative) = (units.each_ref().map(Vec::len), informative(0).min(informative(1)));
+        self.0.push(PairEvidence { row, lens, informative, confirmed });
         confirmed > 0
     }
 
     /// `None` if it says too little.
     fn is_unrelated(&self) -> Option<bool> {
-        (self.0.len() >= MIN_PAIRS && self.telling() >= MIN_WORDS * self.0.len()).then(|| {
+        (self.0.len() >= MIN_PAIRS && self.informative() >= MIN_WORDS * self.0.len()).then(|| {
             let correlation = correlation(self.0.iter().map(|pair| pair.lens)).unwrap_or(0.0);
             let signs = correlation.max(0.0) / ENOUGH_CORRELATION
                 + self.confirmed_share() / ENOUGH_CONFIRMED;
@@ -174,24 +171,24 @@ impl Evidence {
         let between = self.confirmed_share().midpoint(bad.confirmed_share());
         let surplus_before = self.0.iter().chain(&bad.0).scan(0.0, |surplus: &mut f64, pair| {
             let before = *surplus;
-            *surplus += pair.confirmed as f64 - between * pair.telling as f64;
+            *surplus += pair.confirmed as f64 - between * pair.informative as f64;
             Some((before, pair.row))
         });
         surplus_before.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, row)| row)
     }
 
-    fn telling(&self) -> usize {
-        self.0.iter().map(|pair| pair.telling).sum()
+    fn informative(&self) -> usize {
+        self.0.iter().map(|pair| pair.informative).sum()
     }
 
     fn confirmed_share(&self) -> f64 {
         self.0.iter().map(|pair| pair.confirmed).sum::<usize>() as f64
-            / self.telling().max(1) as f64
+            / self.informative().max(1) as f64
     }
 }
 
-/// That of the square roots of the lengths, which a few long sentences cannot sway. `None` if the
-/// sentences of a side are equally long.
+/// The correlation of the square roots of the lengths, which a few long sentences cannot sway.
+/// `None` if the sentences of a side are equally long.
 fn correlation(lens: impl ExactSizeIterator<Item = Sides<usize>> + Clone) -> Option<f64> {
     let roots = || lens.clone().map(|pair| pair.map(|len| (len as f64).sqrt()));
     let means = [0, 1].map(|side| roots().map(|pair| pair[side]).sum::<f64>() / lens.len() as f64);
@@ -203,10 +200,10 @@ fn correlation(lens: impl ExactSizeIterator<Item = Sides<usize>> + Clone) -> Opt
 }
 
 /// Whether the lengths alone are alarming. It costs next to nothing, and only aligning can confirm it.
-pub(crate) fn seems_out_of_step(corpus: &Corpus) -> bool {
-    Verdict::for_files(corpus.files).into_iter().any(|mut verdict| {
-        for rows in chunks_of(verdict.rows(), STRETCH) {
-            let lens = rows.clone().map(|row| corpus.pair(row).map(<[_]>::len));
+pub(crate) fn seems_out_of_step(text: &ParallelText) -> bool {
+    Verdict::for_files(&text.files).into_iter().any(|mut verdict| {
+        for rows in chunks_of(verdict.rows.clone(), STRETCH) {
+            let lens = rows.clone().map(|row| text.pair(row).map(<[_]>::len));
             let signs = correlation(lens).filter(|_| rows.len() >= MIN_PAIRS);
             let is_unrelated = signs.map(|signs| signs < ENOUGH_CORRELATION / 2.0);
             verdict.count(rows, is_unrelated, None);

@@ -6,7 +6,7 @@ use hashbrown::HashMap;
 use rayon::prelude::*;
 
 use super::Sides;
-use super::lexicon::UnitId;
+use super::units::UnitId;
 use super::table::{SHARDS, Shard, Table};
 use crate::parallel::lock;
 
@@ -14,9 +14,9 @@ use crate::parallel::lock;
 const ONE: f32 = 4096.0;
 
 /// Counts by pair of units, which any thread can add to.
-pub(super) struct Tally(Vec<Mutex<HashMap<Sides<UnitId>, u64>>>);
+pub(super) struct LinkCounts(Vec<Mutex<HashMap<Sides<UnitId>, u64>>>);
 
-/// One thread's additions to a [`Tally`], by shard.
+/// One thread's additions to a [`LinkCounts`], by shard.
 pub(super) struct Batch(Vec<Vec<(Sides<UnitId>, u32)>>);
 
 impl Batch {
@@ -30,7 +30,7 @@ impl Batch {
     }
 }
 
-impl Tally {
+impl LinkCounts {
     pub fn new() -> Self {
         Self((0..SHARDS).map(|_| Mutex::default()).collect())
     }

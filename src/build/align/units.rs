@@ -14,27 +14,27 @@ use rayon::prelude::*;
 use super::Sides;
 use crate::lang::{Tokenizer, WordId, is_mark};
 
-/// A unit's number in its [`Lexicon`]. Frequent units come first.
+/// A unit's number in its [`UnitMap`]. Frequent units come first.
 pub(super) type UnitId = u32;
 
 /// The unit of no word: it stands for the edges of a sentence.
 pub(super) const EDGE: UnitId = 0;
 
 /// The occurrences that let a word, or the rarer words with one beginning, be a unit.
-const ENOUGH: u64 = 200;
+const MIN_OCCURRENCES: u64 = 200;
 
 /// The lengths of the beginnings that are tried in turn. The last takes every word that is left.
 const PREFIXES: [usize; 4] = [usize::MAX, 8, 6, 4];
 
 /// The units of one language.
-pub(super) struct Lexicon {
+pub(super) struct UnitMap {
     /// By word.
     units: Vec<UnitId>,
     /// By unit: the beginning that its words share.
     prefixes: Vec<String>,
 }
 
-impl Lexicon {
+impl UnitMap {
     /// The result does not depend on the order of the words.
     pub fn new(words: &[&str], frequencies: &[u64]) -> Self {
         let keyed = |word: usize| {
@@ -52,7 +52,7 @@ impl Lexicon {
             let mut rest = Vec::new();
             for group in left.chunk_by(|(a, _), (b, _)| prefix(a, len) == prefix(b, len)) {
                 let frequency: u64 = group.iter().map(|&(_, word)| frequencies[word]).sum();
-                if frequency >= ENOUGH || PREFIXES.ends_with(&[len]) {
+                if frequency >= MIN_OCCURRENCES || PREFIXES.ends_with(&[len]) {
                     groups.push((frequency, prefix(group[0].0, len), group.to_vec()));
                 } else {
                     rest.extend_from_slice(group);
@@ -62,12 +62,12 @@ impl Lexicon {
         }
         groups.sort_by_key(|&(frequency, ..)| Reverse(frequency));
 
-        let mut lexicon = Self { units: vec![EDGE; words.len()], prefixes: vec![String::new()] };
+        let mut unit_map = Self { units: vec![EDGE; words.len()], prefixes: vec![String::new()] };
         for ((_, prefix, members), unit) in groups.into_iter().zip(EDGE + 1..) {
-            members.into_iter().for_each(|(_, word)| lexicon.units[word] = unit);
-            lexicon.prefixes.push(prefix.to_owned());
+            members.into_iter().for_each(|(_, word)| unit_map.units[word] = unit);
+            unit_map.prefixes.push(prefix.to_owned());
         }
-        lexicon
+        unit_map
     }
 
     /// The number of units, [`EDGE`] included.
@@ -93,7 +93,7 @@ impl Lexicon {
 }
 
 /// The pairs of units that are spelt alike but for accents: names, numbers, marks, many cognates.
-pub(super) fn look_alikes([source, pivot]: &Sides<Lexicon>) -> Vec<Sides<UnitId>> {
+pub(super) fn look_alikes([source, pivot]: &Sides<UnitMap>) -> Vec<Sides<UnitId>> {
     /// Where more units than this share a spelling, accents are what tells words apart.
     const MAX_VARIANTS: usize = 4;
     let by_spelling = pivot.spellings().into_group_map();
@@ -147,17 +147,17 @@ mod tests {
     #[test]
     fn words_share_a_unit_only_as_far_as_they_must() {
         let words = ["inter", "Inter", "interests", "interested", "intend", "integer", "unused"];
-        let lexicon = Lexicon::new(&words, &[199, 1, 150, 150, 9, 9, 0]);
+        let unit_map = UnitMap::new(&words, &[199, 1, 150, 150, 9, 9, 0]);
         let words_by_rank = [0, 1, 2, 3, 4, 5, 6].map(WordId::with_rank);
-        let units = lexicon.units(&words_by_rank);
-        let prefixes: Vec<_> = units.map(|unit| &lexicon.prefixes[unit as usize]).collect();
+        let units = unit_map.units(&words_by_rank);
+        let prefixes: Vec<_> = units.map(|unit| &unit_map.prefixes[unit as usize]).collect();
         assert_eq!(prefixes, ["inter", "inter", "interest", "interest", "inte", "inte", ""]);
     }
 
     #[test]
     fn accents_do_not_hide_a_cognate() {
-        let lexicons =
-            [["economy", "zoo"], ["arbre", "économie"]].map(|words| Lexicon::new(&words, &[1, 1]));
-        assert_eq!(look_alikes(&lexicons), [[1, 2]]);
+        let unit_maps =
+            [["economy", "zoo"], ["arbre", "économie"]].map(|words| UnitMap::new(&words, &[1, 1]));
+        assert_eq!(look_alikes(&unit_maps), [[1, 2]]);
     }
 }
