@@ -2,15 +2,15 @@
 
 use std::path::Path;
 
-use rayon::{ThreadPool, ThreadPoolBuilder};
 use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 
 use super::cgroup;
 use crate::build::align;
 use crate::build::read::{self, Corpora, Extent, PivotExtent, Request, VocabularySize};
 use crate::corpus::{Corpus, Found};
+use crate::parallel::with_threads;
 use crate::store::Scratch;
-use crate::{Error, Progress, Result};
+use crate::{Progress, Result};
 
 const MIB: usize = 1 << 20;
 
@@ -65,12 +65,10 @@ impl Budget {
         })
     }
 
-    /// As many threads as the current pool has, or as the budget can feed.
-    pub fn threads(&self) -> Result<ThreadPool> {
+    /// Runs `stages` on as many threads as the current pool has, or as the budget can feed.
+    pub fn run<T: Send>(&self, stages: impl FnOnce() -> Result<T> + Send) -> Result<T> {
         let affordable = self.scratch.available() / NEED_PER_THREAD;
-        let threads = rayon::current_num_threads().min(affordable).max(1);
-        let pool = ThreadPoolBuilder::new().num_threads(threads).build();
-        pool.map_err(|cause| Error::Request(format!("cannot start {threads} threads: {cause}")))
+        with_threads(rayon::current_num_threads().min(affordable).max(1), stages)
     }
 
     /// Refuses to go on if the dearest stage needs more than the budget has.

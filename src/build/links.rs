@@ -42,8 +42,7 @@ pub(super) fn complete(
     let mut languages = Vec::new();
     for language in pivots {
         let is_due = |bitext: &Bitext| {
-            bitext.links.is_none()
-                || !verbatim && align::seems_out_of_step(&text(bitext))
+            bitext.links.is_none() || !verbatim && align::seems_out_of_step(&text(bitext))
         };
         let due: Vec<_> = language.bitexts.iter().map(is_due).collect();
         languages.extend(due.contains(&true).then_some((language, due)));
@@ -73,7 +72,8 @@ fn link(
     let texts = language.bitexts.iter().map(text).collect_vec();
     let words = [words(source)?, words(&language.vocabulary)?];
     let aligner = Aligner::train(&texts, [&words[0], &words[1]], Level::new(), scratch, progress)?;
-    let due = izip!(&mut language.bitexts, &texts, due).filter(|(.., is_due)| **is_due).collect_vec();
+    let due =
+        izip!(&mut language.bitexts, &texts, due).filter(|(.., is_due)| **is_due).collect_vec();
     progress.stage(Stage::LinkingWords, Some(due.iter().map(|it| it.1.len() as u64).sum()));
     let mut doubts = Vec::new();
     for (bitext, text, _) in due {

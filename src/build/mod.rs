@@ -22,6 +22,7 @@ use crate::index::words::Topics;
 use crate::index::words::Words;
 use crate::index::{self, Destination, Manifest, Method, Pivoting};
 use crate::lang::base_language;
+use crate::parallel::cancellable;
 use crate::rank::lists::Lists;
 use crate::rank::{FINGERPRINT, Tables};
 use crate::store::Sections;
@@ -60,6 +61,14 @@ pub fn build(
     progress: &dyn Progress,
 ) -> Result<Built> {
     let destination = destination.into();
+    cancellable(progress, || run(options, &destination, progress))
+}
+
+fn run(
+    options: &BuildOptions,
+    destination: &Destination,
+    progress: &dyn Progress,
+) -> Result<Built> {
     options.check()?;
     let (found, is_sample) = find_corpora(options)?;
     destination.check(Method::Pivot, is_sample)?;
@@ -69,10 +78,9 @@ pub fn build(
     budget.require_minimum(&found)?;
 
     let stages = Stages { options, budget: &budget, progress };
-    let corpora = budget.threads()?.install(|| stages.read(&found))?;
+    let corpora = budget.run(|| stages.read(&found))?;
     // Large vocabularies leave memory for fewer threads.
-    let (mut manifest, sections, mut warnings) =
-        budget.threads()?.install(|| stages.run(corpora, save_folder))?;
+    let (mut manifest, sections, mut warnings) = budget.run(|| stages.run(corpora, save_folder))?;
     if manifest.phrases == 0 {
         // A tiny corpus may rightly teach nothing. One that is also in doubt was misread.
         if !warnings.is_empty() {
@@ -84,6 +92,7 @@ pub fn build(
     }
     manifest.is_sample = is_sample;
     progress.stage(Stage::WritingIndex, None);
+    progress.step(0)?;
     let size = destination.write(&manifest, sections)?;
     Ok(Built { manifest, size, passed_over: found.passed_over, warnings })
 }

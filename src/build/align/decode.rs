@@ -5,8 +5,8 @@ use std::ops::Range;
 use super::inference::Inference;
 use super::matrix::Cell;
 use super::verdict::{Evidence, STRETCH, Verdict};
-use super::{Aligned, Aligner, ParallelText, MAX_SENTENCE_WORDS, Settings, Sides, is_alignable};
-use crate::text::Link;
+use super::{Aligned, Aligner, MAX_SENTENCE_WORDS, ParallelText, Settings, Sides, is_alignable};
+use crate::corpus::Link;
 use crate::lang::Rows;
 use crate::parallel::{chunks_of, map_in_order};
 use crate::store::{RaggedSpool, Scratch};
@@ -31,7 +31,8 @@ impl Aligner {
         scratch: &Scratch,
         progress: &dyn Progress,
     ) -> Result<Aligned> {
-        let (mut spool, mut verdicts) = (RaggedSpool::new(scratch), Verdict::for_files(&text.files));
+        let (mut spool, mut verdicts) =
+            (RaggedSpool::new(scratch), Verdict::for_files(&text.files));
         let judged: Vec<_> = verdicts.iter().map(|it| it.rows.clone()).enumerate().collect();
         let stretches = judged
             .into_iter()

@@ -52,7 +52,11 @@ pub fn align_files(
     cancellable(progress, || align_pairs(reader, settings, progress))
 }
 
-fn align_pairs(reader: PairReader, settings: Settings, progress: &dyn Progress) -> Result<Alignment> {
+fn align_pairs(
+    reader: PairReader,
+    settings: Settings,
+    progress: &dyn Progress,
+) -> Result<Alignment> {
     progress.stage(Stage::Reading("the corpus"), None);
     let scratch = Scratch::holding(MAX_HELD);
     let mut spools = [(); 2].map(|()| RaggedSpool::new(&scratch));

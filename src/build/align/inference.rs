@@ -3,8 +3,8 @@
 use fearless_simd::dispatch;
 
 use super::hmm::Trellis;
-use super::units::UnitId;
 use super::matrix::{Cell, Lanes, Matrix};
+use super::units::UnitId;
 use super::{Aligner, Sides};
 use crate::lang::WordId;
 

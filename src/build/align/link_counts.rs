@@ -6,8 +6,8 @@ use hashbrown::HashMap;
 use rayon::prelude::*;
 
 use super::Sides;
-use super::units::UnitId;
 use super::table::{SHARDS, Shard, Table};
+use super::units::UnitId;
 use crate::parallel::lock;
 
 /// The weight of one certain link.

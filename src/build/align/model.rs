@@ -1,10 +1,10 @@
 //! What a pass has learnt, in the form that the next one reads.
 
 use super::Sides;
-use super::units::UnitId;
+use super::link_counts::{Batch, LinkCounts};
 use super::order::{JumpCounts, WordOrder};
 use super::table::Table;
-use super::link_counts::{Batch, LinkCounts};
+use super::units::UnitId;
 
 const COOCCURRENCES: Priors =
     Priors { smoothing: 0.005, max_added: 5.0, unlinked: 0.1, explained: 0.0 };

@@ -92,7 +92,8 @@ impl WordOrder {
         let shares = all.map(|count| (count / total) as f32);
         let ratios = |counts: [u32; KINDS]| {
             let total = counts.iter().map(|&count| count as f32).sum::<f32>() + UNIT_PRIOR_JUMPS;
-            let ratio = |kind: usize| (counts[kind] as f32 / shares[kind] + UNIT_PRIOR_JUMPS) / total;
+            let ratio =
+                |kind: usize| (counts[kind] as f32 / shares[kind] + UNIT_PRIOR_JUMPS) / total;
             from_fn(|kind| blend(1.0, ratio(kind), MAX_UNIT_WEIGHT))
         };
         let weights = |unit: JumpsOfUnit<u32>| JumpsOfUnit {

@@ -7,11 +7,11 @@ use rayon::prelude::*;
 
 use super::Sides;
 use super::diagonal::{MEAN_CLOSENESS, closeness};
-use super::units::{UnitMap, UnitId};
 use super::matrix::LANES;
 use super::memory::MemoryCheck;
-use super::training_set::TrainingSet;
 use super::table::{SHARDS, Shard, Table};
+use super::training_set::TrainingSet;
+use super::units::{UnitId, UnitMap};
 use crate::Result;
 use crate::parallel::checkpoint;
 
@@ -38,7 +38,8 @@ pub(super) fn cooccurrences(
 ) -> Result<Table> {
     let room = |&frequency: &f32| Vec::with_capacity(frequency as usize);
     let mut occurrences: Vec<Vec<Occurrence>> = frequencies[0].iter().map(room).collect();
-    let mut pivot_units = Vec::with_capacity(frequencies[1].iter().map(|&count| count as usize).sum());
+    let mut pivot_units =
+        Vec::with_capacity(frequencies[1].iter().map(|&count| count as usize).sum());
     for pair @ [source, pivot] in sample.tasks().flat_map(|task| sample.pairs(task)) {
         let (start, lens) = (pivot_units.len(), pair.map(|sentence| sentence.len() as u16));
         pivot_units.extend(unit_maps[1].units(pivot));

@@ -5,8 +5,8 @@ use std::cmp::Reverse;
 use fearless_simd::{Level, dispatch, prelude::*, u32x8};
 use rayon::prelude::*;
 
-use super::units::UnitId;
 use super::matrix::{LANES, Matrix};
+use super::units::UnitId;
 
 /// Rows are dealt out to this many shards, which are built in parallel.
 pub(super) const SHARDS: usize = 64;

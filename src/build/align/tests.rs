@@ -68,11 +68,22 @@ impl Invented {
 }
 
 /// Trains on all `texts`, and links the first.
-fn run(texts: &[ParallelText], settings: Settings, level: Level, scratch: &Scratch) -> Result<Aligned> {
+fn run(
+    texts: &[ParallelText],
+    settings: Settings,
+    level: Level,
+    scratch: &Scratch,
+) -> Result<Aligned> {
     // Nothing is spelt alike, and no two words begin alike.
-    let words = ['s', 'p'].map(|side| (0..=COMPANION).map(|id| format!("{side}{id:03}")).collect_vec());
+    let words =
+        ['s', 'p'].map(|side| (0..=COMPANION).map(|id| format!("{side}{id:03}")).collect_vec());
     let words = words.each_ref().map(|side| side.iter().map(String::as_str).collect_vec());
-    Aligner::train(texts, [&words[0], &words[1]], level, scratch, &())?.link(&texts[0], settings, scratch, &())
+    Aligner::train(texts, [&words[0], &words[1]], level, scratch, &())?.link(
+        &texts[0],
+        settings,
+        scratch,
+        &(),
+    )
 }
 
 #[test]
@@ -107,7 +118,8 @@ fn threads_and_simd_levels_do_not_change_the_links() {
     let links = |threads, level| {
         // So low a threshold lets small differences in the posteriors show.
         let settings = Settings { threshold: 0.01, grow: true };
-        let aligned = with_threads(threads, || run(&texts, settings, level, &Scratch::unlimited())).unwrap();
+        let aligned =
+            with_threads(threads, || run(&texts, settings, level, &Scratch::unlimited())).unwrap();
         aligned.links.iter().map(<[_]>::to_vec).collect::<Vec<_>>()
     };
     assert!(links(1, Level::new()) == links(5, Level::baseline()));

@@ -4,13 +4,13 @@
 use fearless_simd::Level;
 
 use super::inference::Inference;
-use super::units::{UnitMap, look_alikes};
+use super::link_counts::{Batch, LinkCounts};
 use super::memory::MemoryCheck;
 use super::model::Model;
 use super::order::{Jump, JumpCounts};
-use super::training_set::TrainingSet;
 use super::start::cooccurrences;
-use super::link_counts::{Batch, LinkCounts};
+use super::training_set::TrainingSet;
+use super::units::{UnitMap, look_alikes};
 use super::{Aligner, ParallelText, Sides};
 use crate::parallel::map_in_order;
 use crate::store::Scratch;

@@ -37,7 +37,9 @@ impl<'a> TrainingSet<'a> {
 
     pub fn tasks(self) -> impl Iterator<Item = Task<'a>> + Send {
         let size = PAIRS_PER_TASK * self.stride;
-        self.texts.iter().flat_map(move |text| chunks(text.len(), size).map(move |rows| (text, rows)))
+        self.texts
+            .iter()
+            .flat_map(move |text| chunks(text.len(), size).map(move |rows| (text, rows)))
     }
 
     pub fn pairs(self, (text, rows): Task<'a>) -> impl Iterator<Item = Sides<&'a [WordId]>> {

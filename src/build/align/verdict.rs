@@ -140,7 +140,8 @@ impl Evidence {
         let frequency =
             |side: usize, at: usize| model.units[side][units[side][at] as usize].frequency;
         let informative = |side: usize| {
-            let is_informative = |&at: &usize| frequency(side, at) < MAX_INFORMATIVE_RATE * pairs as f32;
+            let is_informative =
+                |&at: &usize| frequency(side, at) < MAX_INFORMATIVE_RATE * pairs as f32;
             (0..units[side].len()).filter(is_informative).count()
         };
         let is_confirmed = |&&Cell { at: [source, pivot], .. }: &&Cell| {
@@ -150,7 +151,8 @@ impl Evidence {
             elsewhere > 0.5 + 2.0 * by_chance
         };
         let confirmed = agreed.iter().filter(is_confirmed).count();
-        let (lens, informative) = (units.each_ref().map(Vec::len), informative(0).min(informative(1)));
+        let (lens, informative) =
+            (units.each_ref().map(Vec::len), informative(0).min(informative(1)));
         self.0.push(PairEvidence { row, lens, informative, confirmed });
         confirmed > 0
     }
