@@ -4,8 +4,7 @@ use std::path::PathBuf;
 use std::{env, fs, io};
 
 /// The folders whose code and weights decide a list.
-const RANKING: [&str; 4] =
-    ["src/index/graph", "src/index/words", "src/index/words/topics", "src/rank"];
+const RANKING: [&str; 3] = ["src/index/graph", "src/index/words", "src/rank"];
 
 fn main() -> io::Result<()> {
     let mut files = Vec::new();

@@ -12,6 +12,9 @@ use std::{panic, thread};
 
 use crate::{Error, Progress, Result};
 
+/// The sentences that a thread takes at a time.
+pub(crate) const ROWS_PER_TASK: usize = 4096;
+
 /// Results that may wait for an earlier one, per thread.
 const BACKLOG: usize = 2;
 

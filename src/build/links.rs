@@ -7,8 +7,9 @@ use itertools::{Itertools, izip};
 
 use super::{BuildOptions, LanguageModelSource};
 use crate::build::align::{self, Aligner, ParallelText, Settings};
-use crate::build::read::{self, Bitext, Corpora, CorpusReport, Doubt, PivotLanguage, SaveFolder};
+use crate::build::read::{self, Bitext, Corpora, Doubt, PivotLanguage, SaveFolder};
 use crate::corpus::Found;
+use crate::index::CorpusReport;
 use crate::lang::Vocabulary;
 use crate::store::{Checked, Scratch};
 use crate::{Progress, Result, Stage};

@@ -5,22 +5,20 @@ mod budget;
 mod cgroup;
 pub(crate) mod count;
 mod links;
+mod model;
 mod options;
 pub(crate) mod read;
 mod sample;
 
 use self::budget::Budget;
-pub use self::count::Edges;
 pub use self::options::{BuildOptions, LanguageModelSource};
-pub use self::read::CorpusReport;
 use crate::build::count::Rules;
 use crate::build::read::{Corpora, SaveFolder};
 use crate::corpus::{self, Found, PassedOver};
 use crate::index::graph::{Graph, Keys, LanguageId};
-use crate::index::lm::{self, LanguageModel};
-use crate::index::words::Topics;
+use crate::index::lm::LanguageModel;
 use crate::index::words::Words;
-use crate::index::{self, Destination, Manifest, Method, Pivoting};
+use crate::index::{self, Destination, Edges, Manifest, Method, Pivoting};
 use crate::lang::base_language;
 use crate::parallel::cancellable;
 use crate::rank::lists::Lists;
@@ -174,15 +172,15 @@ impl Stages<'_> {
         // Its share of the budget goes to the lists.
         drop(corpora);
 
-        let topics = Topics::open(&sections)?;
+        let words = Words::open(&sections, &vocabulary)?;
         let tables = Tables {
             base_language: &base_language(&options.source),
             graph: &graph,
             keys: &Keys::open(&sections)?,
             vocabulary: &vocabulary,
             pivot_vocabularies: &pivots,
-            words: &Words::open(&sections, &vocabulary)?,
-            associates: topics.as_ref().map(|topics| &topics.associates),
+            words: &words,
+            associates: words.topics.as_ref().map(|topics| &topics.associates),
             lists: None,
             default_scope: &pivoting.default_scope(),
         };
@@ -191,7 +189,7 @@ impl Stages<'_> {
         let manifest = Manifest {
             pivoting: Some(pivoting),
             corpora: reports,
-            phrases: graph.phrase_count() as u64,
+            phrases: graph.phrases.len() as u64,
             ..Manifest::new(Method::Pivot, &options.source)
         };
         Ok((manifest, sections, warnings))
@@ -227,10 +225,10 @@ impl Stages<'_> {
         match &options.language_model {
             // Phrase tables come without sentences.
             LanguageModelSource::Train { order, .. } if source_text.len() > 0 => {
-                lm::train(source_text, source.len(), *order, scratch, progress, sections)?;
+                model::train(source_text, source.len(), *order, scratch, progress, sections)?;
             }
             LanguageModelSource::Arpa(path) => {
-                lm::import_arpa(
+                model::import_arpa(
                     path,
                     options.read.encoding,
                     source.tokenizer(),
@@ -252,9 +250,9 @@ impl Stages<'_> {
             language.vocabulary.store_without_lookup(sections, &index::pivot_words(at));
         }
         index::write_spelling(&corpora.source, sections)?;
-        Words::write(corpora, &self.budget.scratch, sections)?;
+        model::describe_words(corpora, &self.budget.scratch, sections)?;
         if self.options.language_model != LanguageModelSource::None {
-            Topics::write(corpora, &self.budget.scratch, self.progress, sections)?;
+            model::learn_contexts(corpora, &self.budget.scratch, self.progress, sections)?;
         }
         Ok(())
     }

@@ -3,9 +3,9 @@
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use crate::build::count::Edges;
+use crate::build::model::TRAINED_ORDERS;
 use crate::corpus::{Input, ReadOptions};
-use crate::index::lm::TRAINED_ORDERS;
+use crate::index::Edges;
 use crate::{Error, Result};
 
 const MAX_PHRASE_LEN: usize = 20;

@@ -1,14 +1,13 @@
 //! A stray bad line is skipped and counted; many of them mean that the file is misread.
 
-use std::borrow::Cow;
 use std::fmt;
 use std::path::Path;
 
 use indicatif::HumanCount;
 use itertools::Itertools;
-use serde::{Deserialize, Serialize};
 
 use super::{Location, ReadReport};
+use crate::index::Skipped;
 use crate::parallel::map_in_order;
 use crate::{Error, Result};
 
@@ -18,17 +17,6 @@ pub(super) const NOT_UTF8_REMEDY: &str =
 
 /// So many bad lines are strays in a file of any size.
 const ALWAYS_TOLERATED: u64 = 3;
-
-/// The lines or pairs that were skipped for one reason.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Skipped {
-    /// Why, in a few words, such as "empty".
-    pub reason: Cow<'static, str>,
-    /// How many.
-    pub count: u64,
-    /// The line of the first of them, counted from 1.
-    pub first_line: u64,
-}
 
 impl fmt::Display for Skipped {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {

@@ -35,7 +35,7 @@ use std::path::{Path, PathBuf};
 
 use bytemuck::{Pod, Zeroable};
 
-pub use bad_lines::Skipped;
+pub use crate::index::Skipped;
 pub(crate) use bad_lines::{BadLines, Skips};
 use columns::Columns;
 pub use decode::Encoding;

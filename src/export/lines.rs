@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use crate::corpus::{LineReader, Part, Stretch};
 use crate::parallel::try_map_in_order;
-use crate::store::RecordBatch;
+use crate::store::Rows;
 use crate::{Error, Index, Result};
 
 /// A line of input.
@@ -53,7 +53,7 @@ pub(crate) fn answer_lines<State, Outcome: Send>(
 
 struct Task {
     first_line: u64,
-    lines: RecordBatch,
+    lines: Rows<u8>,
     part: Part,
 }
 
@@ -61,7 +61,7 @@ fn split(stretch: Stretch, size: usize) -> Vec<Task> {
     let block = match stretch {
         Stretch::Lines(block) => block,
         Stretch::Piece { line, bytes, part } => {
-            let mut lines = RecordBatch::default();
+            let mut lines = Rows::<u8>::default();
             lines.push(&bytes);
             return vec![Task { first_line: line, lines, part }];
         }
@@ -71,7 +71,7 @@ fn split(stretch: Stretch, size: usize) -> Vec<Task> {
         if at % size == 0 {
             tasks.push(Task {
                 first_line: number,
-                lines: RecordBatch::default(),
+                lines: Rows::<u8>::default(),
                 part: Part::Whole,
             });
         }

@@ -2,12 +2,12 @@
 //!
 //! `bincode` stores fields by position, so any change to these types is a new format version.
 
+use std::borrow::Cow;
 use std::fmt;
+use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use crate::build::count::Edges;
-use crate::build::read::CorpusReport;
 use crate::store::{Checked, Damaged, Sections};
 
 const SECTION: &str = "manifest";
@@ -55,6 +55,53 @@ pub struct Pivoting {
     pub pivots: u64,
     /// The fingerprint of the ranking behind the finished lists.
     pub(crate) ranking: u32,
+}
+
+/// What may stand at the edges of a phrase pair.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Edges {
+    /// Any word, as in Moses.
+    Loose,
+    /// Only linked words, as in Thrax.
+    Tight,
+    /// The loose pairs that are worth their room. A pivot's edge must be linked or a content word,
+    /// and a phrase whose own edges are never linked must occur three times. An unlinked negation
+    /// stays with the word that it negates.
+    Mixed,
+}
+
+/// How much of one corpus was used, and why not the rest.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct CorpusReport {
+    /// The corpus' name, without a folder.
+    pub name: String,
+    /// The code of its pivot language, or of the source for the language model's own text.
+    pub language: String,
+    /// The form it came in, such as "TMX".
+    pub format: String,
+    /// The sentence pairs, table rows or lines that it has.
+    pub pairs_read: u64,
+    /// Those that the build learned from.
+    pub pairs_used: u64,
+    /// The others, by reason.
+    pub skipped: Vec<Skipped>,
+    /// How its links, or its columns if it is a phrase table, were read.
+    pub links: Option<String>,
+    /// Its first file. Only the build that read it knows: an index does not store it.
+    #[serde(skip)]
+    pub path: Option<PathBuf>,
+}
+
+/// The lines or pairs that were skipped for one reason.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Skipped {
+    /// Why, in a few words, such as "empty".
+    pub reason: Cow<'static, str>,
+    /// How many.
+    pub count: u64,
+    /// The line of the first of them, counted from 1.
+    pub first_line: u64,
 }
 
 /// A way to find paraphrases.

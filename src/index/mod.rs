@@ -15,12 +15,11 @@ use rayon::prelude::*;
 
 pub use self::destination::Destination;
 pub(crate) use self::listings::{Listed, Listing, write_listings};
-pub use self::manifest::{Manifest, Method, Pivoting};
+pub use self::manifest::{CorpusReport, Edges, Manifest, Method, Pivoting, Skipped};
 use self::spelling::Spelling;
 pub(crate) use self::spelling::{near, write_spelling};
 use crate::index::graph::{Graph, Keys, PhraseId};
 use crate::index::lm::LanguageModel;
-use crate::index::words::Topics;
 use crate::index::words::Words;
 use crate::lang::{Tokenizer, Vocabulary, base_language};
 use crate::rank::lists::Lists;
@@ -57,7 +56,6 @@ pub struct Index {
     /// `None` if another release's ranking made them.
     pub(crate) lists: Option<Lists>,
     pub(crate) language_model: Option<LanguageModel>,
-    pub(crate) topics: Option<Topics>,
     evidence: Option<Records>,
     sure: Option<Records>,
     default_scope: Scope,
@@ -118,7 +116,7 @@ impl Index {
             vocabulary: &self.vocabulary,
             pivot_vocabularies: &self.pivot_vocabularies,
             words: &self.words,
-            associates: self.topics.as_ref().map(|topics| &topics.associates),
+            associates: self.words.topics.as_ref().map(|topics| &topics.associates),
             lists: self.lists.as_ref(),
             default_scope: &self.default_scope,
         }
@@ -127,7 +125,7 @@ impl Index {
     /// Appends a phrase as people write it.
     #[inline]
     pub(crate) fn spell(&self, phrase: PhraseId, text: &mut String) -> Checked<()> {
-        self.vocabulary.spell(self.graph.phrase(phrase)?.words, text)
+        self.vocabulary.spell(self.graph.phrases.get(phrase)?.words, text)
     }
 
     /// What `dirt` or `cotrain` gave as the reason for each row of a phrase's list.
@@ -177,7 +175,6 @@ impl Index {
                 .then(|| Records::open(&sections, listings::SURE))
                 .transpose()?,
             language_model: LanguageModel::open(&sections)?,
-            topics: Topics::open(&sections)?,
             default_scope: pivoting.map(Pivoting::default_scope).unwrap_or_default(),
             manifest,
             sections,

@@ -14,7 +14,6 @@ mod lexicon_cache;
 pub(crate) mod markup;
 mod negation;
 mod pages;
-mod rows;
 mod spacing;
 mod stemmer;
 #[cfg(test)]
@@ -31,7 +30,6 @@ pub(crate) use codes::{
 pub(crate) use interner::{ByteInterner, IndexSet, Interner, Symbol};
 pub(crate) use lexicon_cache::LexiconCache;
 pub(crate) use negation::{Negators, is_negation_of};
-pub(crate) use rows::{ROWS_PER_TASK, Rows};
 pub(crate) use spacing::Kind;
 pub(crate) use stemmer::stemmer;
 pub(crate) use tokenizer::{Tokenizer, fields};

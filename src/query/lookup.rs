@@ -29,7 +29,7 @@ impl<'a> Lookup<'a> {
         self.key.clear();
         index.tokenizer.key(text, &mut self.key);
         let Some(usual) = index.keys.find(&self.key)? else { return Ok(None) };
-        if index.graph.phrase(usual)?.has_variant {
+        if index.graph.phrases.get(usual)?.has_variant {
             self.choose_variant(text, usual).map(Some)
         } else {
             Ok(Some(usual))
@@ -55,14 +55,14 @@ impl<'a> Lookup<'a> {
         let Index { tokenizer, graph, vocabulary, .. } = self.index;
         self.typed.clear();
         tokenizer.cased_key(text, &mut self.typed);
-        for id in usual..=graph.last_variant(usual)? {
-            let variant = graph.phrase(id)?;
+        for id in usual..=graph.phrases.last_variant(usual)? {
+            let variant = graph.phrases.get(id)?;
             self.stored.clear();
             vocabulary.cased_key(variant.words, &mut self.stored)?;
             if self.stored == self.typed {
                 let is_slip = id != usual
                     && !tokenizer.is_verbatim()
-                    && is_slip(variant, graph.phrase(usual)?)?;
+                    && is_slip(variant, graph.phrases.get(usual)?)?;
                 return Ok(if is_slip { usual } else { id });
             }
         }
@@ -74,7 +74,7 @@ impl<'a> Lookup<'a> {
     #[inline]
     fn is_another_word(&self, text: &str, phrase: PhraseId) -> Checked<bool> {
         let Index { tokenizer, graph, vocabulary, .. } = self.index;
-        let mut words = graph.phrase(phrase)?.words;
+        let mut words = graph.phrases.get(phrase)?.words;
         let (Some(found), None) = (words.next(), words.next()) else { return Ok(false) };
         if tokenizer.is_verbatim()
             || vocabulary.word(found)? == text

@@ -176,8 +176,10 @@ impl Searcher<'_> {
         let mut completions = Vec::new();
         let mut stream = part.search(Str::new(&key).starts_with()).into_stream();
         while let Some((_, phrase)) = stream.next().filter(|_| completions.len() < COMPLETIONS) {
-            completions
-                .push((self.index.graph.phrase(phrase as PhraseId)?.count()?, phrase as PhraseId));
+            completions.push((
+                self.index.graph.phrases.get(phrase as PhraseId)?.count()?,
+                phrase as PhraseId,
+            ));
         }
         completions.sort_by(|a, b| b.0.total_cmp(&a.0));
         let misspelt = near(part, &key).into_iter().take(SUGGESTIONS).map(|(_, phrase)| phrase);

@@ -125,15 +125,15 @@ impl<'a> Answer<'a> {
     #[inline]
     fn spell(&mut self, phrase: PhraseId, rows: &[Ranked]) -> Checked<&mut [Paraphrase]> {
         let Index { graph, vocabulary, .. } = self.index;
-        graph.warm_phrases(rows.iter().map(|row| row.phrase));
+        graph.phrases.warm(rows.iter().map(|row| row.phrase));
         if self.paraphrases.len() < rows.len() {
             self.paraphrases.resize_with(rows.len(), Paraphrase::default);
         }
-        let own_words = graph.phrase(phrase)?.words;
+        let own_words = graph.phrases.get(phrase)?.words;
         for (row, (paraphrase, &Ranked { phrase: id, score, probability })) in
             self.paraphrases.iter_mut().zip(rows).enumerate()
         {
-            let words = graph.phrase(id)?.words;
+            let words = graph.phrases.get(id)?.words;
             (paraphrase.id, paraphrase.score, paraphrase.probability) = (id, score, probability);
             paraphrase.text.clear();
             vocabulary.spell(words, &mut paraphrase.text)?;

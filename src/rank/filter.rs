@@ -2,7 +2,7 @@
 
 use super::Relation;
 use super::difference::Difference;
-use crate::index::words::{Traits, Word};
+use crate::index::words::{Traits, Word, WordFlags};
 
 /// What [`Rank::Best`](crate::Rank::Best) shows although it would normally hide it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -25,7 +25,7 @@ impl Keep {
     ) -> bool {
         let &Difference { phrase, candidate, cores } = difference;
         let is_punctuation =
-            |word: Option<&Word>| word.is_none_or(|word| word.is(Word::PUNCTUATION));
+            |word: Option<&Word>| word.is_none_or(|word| word.is(WordFlags::PUNCTUATION));
         let brings_punctuation = !is_punctuation(phrase.first())
             && is_punctuation(candidate.first())
             || !is_punctuation(phrase.last()) && is_punctuation(candidate.last());
@@ -49,8 +49,8 @@ impl Keep {
 /// Whether `short` is an adverb and `long` says it without one: "particularly" and "in particular".
 #[inline]
 fn is_adverb_for(short: &[Word], long: &[Word]) -> bool {
-    matches!((short, long), ([word], [first, _, ..]) if word.is(Word::ADVERB) && first.is(Word::FUNCTION))
-        && !long.iter().any(|word| word.is(Word::ADVERB))
+    matches!((short, long), ([word], [first, _, ..]) if word.is(WordFlags::ADVERB) && first.is(WordFlags::FUNCTION))
+        && !long.iter().any(|word| word.is(WordFlags::ADVERB))
 }
 
 /// Whether `long` is `short` with words added.

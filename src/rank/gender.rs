@@ -124,7 +124,7 @@ impl<'a> Genders<'a> {
     fn by_article(&self, word: WordId) -> Checked<Option<Gender>> {
         let Tables { graph, vocabulary, .. } = self.tables;
         let Some(phrase) = self.tables.find(&[word], &mut String::new())? else { return Ok(None) };
-        let neighbours = graph.phrase(phrase)?.details(|_, _| {})?;
+        let neighbours = graph.phrases.get(phrase)?.details(|_, _| {})?;
         let mut shares = vec![0.0; self.markers.articles.len()];
         for (share, articles) in shares.iter_mut().zip(self.markers.articles) {
             for article in articles.split(' ') {

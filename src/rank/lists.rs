@@ -3,7 +3,7 @@
 use super::{Cutoff, Keep, Ranked, Ranker, Tables, shortlists};
 use crate::index::graph::PhraseId;
 use crate::parallel::{chunks, map_in_order};
-use crate::store::{Checked, Damaged, RecordBatch, Records, RecordsSpool, Scratch, Sections};
+use crate::store::{Checked, Damaged, Records, RecordsSpool, Rows, Scratch, Sections};
 use crate::{Progress, Result, Stage};
 
 pub(crate) const TABLE: &str = "lists";
@@ -67,28 +67,28 @@ impl Lists {
         sections: &mut Sections,
     ) -> Result<()> {
         let graph = tables.graph;
-        progress.stage(Stage::Ranking, Some(graph.phrase_count() as u64));
+        progress.stage(Stage::Ranking, Some(graph.phrases.len() as u64));
         let mut finished: Option<Self> = None;
         for len in 1..=max_len {
             let tables = Tables { lists: finished.as_ref(), ..tables };
             let mut lists = RecordsSpool::new(scratch)?;
             map_in_order(
-                chunks(graph.phrase_count(), PHRASES_PER_TASK),
+                chunks(graph.phrases.len(), PHRASES_PER_TASK),
                 || (Ranker::new(tables, tables.default_scope.clone()), Vec::new()),
                 |(ranker, rows), phrases| {
-                    let (mut records, mut visited) = (RecordBatch::default(), 0);
+                    let (mut records, mut visited) = (Rows::<u8>::default(), 0);
                     for id in phrases.start as PhraseId..phrases.end as PhraseId {
-                        let phrase = graph.phrase(id)?;
+                        let phrase = graph.phrases.get(id)?;
                         let is_due = phrase.words.count().min(max_len) == len;
                         visited += u64::from(is_due);
                         if is_due && phrase.count()? >= min_count {
                             ranker.load(id)?;
                             ranker.by_model(LONG_LIST, Keep::default(), rows)?;
-                            worth_storing(rows, phrase.count()?).write(&mut records.bytes);
+                            worth_storing(rows, phrase.count()?).write(&mut records.items);
                         } else if let Some(Self(earlier)) = tables.lists {
-                            records.bytes.extend_from_slice(earlier.get(id as usize)?);
+                            records.items.extend_from_slice(earlier.get(id as usize)?);
                         }
-                        records.end_record();
+                        records.end_row();
                     }
                     progress.advance(visited);
                     Ok(records)

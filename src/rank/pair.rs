@@ -195,7 +195,7 @@ impl Pair<'_> {
 
     #[inline]
     fn neighbours(&self, signals: &mut Signals) {
-        let Likeness { cosines: [left, right], content, covered, clinging } = self.neighbours;
+        let Likeness { cosines: [left, right], content, covered, excess } = self.neighbours;
         (signals.content_neighbours, signals.neighbours_covered) = (content, covered);
         signals.left_neighbours = (left + MIN_COSINE).ln();
         signals.right_neighbours = (right + MIN_COSINE).ln();
@@ -204,7 +204,7 @@ impl Pair<'_> {
             signals.rare * (signals.left_neighbours + signals.right_neighbours);
         let unshared = (NEXT_TO_NOTHING - signals.forward.max(signals.backward)).max(0.0);
         signals.sisters = (1.0 - signals.rare) * signals.weaker_side * unshared;
-        signals.fragment = (clinging * (1.0 - 1.0 / self.candidate.count.max(1.0))).powi(2);
+        signals.fragment = (excess * (1.0 - 1.0 / self.candidate.count.max(1.0))).powi(2);
     }
 
     #[inline]
@@ -229,7 +229,8 @@ impl Pair<'_> {
         [one, other]: [&Word; 2],
         signals: &mut Signals,
     ) -> Checked<()> {
-        let coordinated = tables.words.coordination.strength(one, other)?;
+        let coordinated =
+            tables.words.coordination.as_ref().map_or(Ok(0.0), |it| it.strength(one, other))?;
         signals.coordinated = coordinated.min(MAX_COORDINATED);
         signals.set_pair = coordinated - signals.coordinated;
         let Some(associates) = tables.associates else { return Ok(()) };

@@ -111,7 +111,7 @@ impl<'a> Ranker<'a> {
     /// Makes this the phrase whose paraphrases are ranked.
     pub fn load(&mut self, id: PhraseId) -> Checked<()> {
         let Tables { graph, words, .. } = self.tables;
-        let phrase = graph.phrase(id)?;
+        let phrase = graph.phrases.get(id)?;
         words.traits.of(phrase.words, &mut self.phrase_words)?;
         self.meaning = words.sketches.of(&self.phrase_words)?;
         self.usage = Usage::of(phrase, &self.scope)?;
@@ -168,8 +168,9 @@ impl<'a> Ranker<'a> {
                 }
                 _ => {
                     list.push(row);
-                    last_variant =
-                        has_variant.then(|| self.tables.graph.last_variant(id)).transpose()?;
+                    last_variant = has_variant
+                        .then(|| self.tables.graph.phrases.last_variant(id))
+                        .transpose()?;
                 }
             }
         }
@@ -180,13 +181,13 @@ impl<'a> Ranker<'a> {
     /// Filters the join's candidates, and returns the highest discounted probability among the rest.
     fn admit_candidates(&mut self, keep: Keep) -> Checked<f32> {
         let Tables { graph, words, .. } = self.tables;
-        graph.warm_phrases(self.join.candidates.iter().copied());
+        graph.phrases.warm(self.join.candidates.iter().copied());
         self.candidates.clear();
         self.candidate_words.clear();
         self.families.clear();
         let mut best = 0.0_f32;
         for (place, &id) in self.join.candidates.iter().enumerate() {
-            let (phrase, start) = (graph.phrase(id)?, self.candidate_words.len());
+            let (phrase, start) = (graph.phrases.get(id)?, self.candidate_words.len());
             for word in phrase.words {
                 self.candidate_words.push(words.traits.get(word)?);
             }
@@ -235,7 +236,7 @@ impl<'a> Ranker<'a> {
 
     /// Drops each fragment that a better row holds whole: "spite" after "in spite of".
     fn drop_fragments(&self, list: &mut Vec<Ranked>) -> Checked<()> {
-        let words = |row: &Ranked| self.tables.graph.phrase(row.phrase).map(|it| it.words);
+        let words = |row: &Ranked| self.tables.graph.phrases.get(row.phrase).map(|it| it.words);
         let mut kept = 0;
         'rows: for at in 0..list.len() {
             if self.fragments.binary_search(&{ list[at].phrase }).is_ok() {

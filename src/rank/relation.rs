@@ -13,7 +13,7 @@ use serde::Serialize;
 use super::Tables;
 use super::difference::Difference;
 use crate::index::graph::{Code, Edge, LanguageId, Pivot};
-use crate::index::words::Word;
+use crate::index::words::{Word, WordFlags};
 use crate::lang::WordId;
 use crate::store::{Checked, Damaged};
 
@@ -184,12 +184,13 @@ impl<'a> Relations<'a> {
             all.filter(|&it| it != '-').flat_map(char::to_lowercase).collect::<String>()
         };
         let has_break = |words: &[Word]| {
-            words.len() != 1 || words[0].is(Word::HYPHENATED) && !words[0].is(Word::NUMBER)
+            words.len() != 1
+                || words[0].is(WordFlags::HYPHENATED) && !words[0].is(WordFlags::NUMBER)
         };
         let initial = |words: &[Word]| traits.text(words.first()?).bytes().next().map(|it| it | 32);
         (has_break(one) || has_break(other))
             && length(one).abs_diff(length(other)) <= 2
-            && !one.iter().chain(other).any(|word| word.is(Word::NUMBER))
+            && !one.iter().chain(other).any(|word| word.is(WordFlags::NUMBER))
             && initial(one) == initial(other)
             && letters(one) == letters(other)
     }
@@ -198,7 +199,7 @@ impl<'a> Relations<'a> {
     #[inline]
     fn usual(&self, word: &Word) -> Checked<Word> {
         let Tables { vocabulary, words, .. } = self.tables;
-        if !word.is(Word::CAPITALISED) {
+        if !word.is(WordFlags::CAPITALISED) {
             return Ok(*word);
         }
         words.traits.get(vocabulary.find_usual(words.traits.text(word))?.unwrap_or(word.id))
@@ -212,7 +213,10 @@ impl<'a> Relations<'a> {
         let share_trunk = share_trunk(texts);
         let may_be_akin =
             are_forms || begin_alike || share_trunk || texts[0].get(1..) == texts[1].get(1..);
-        if !may_be_akin || one.is(Word::NUMBER | Word::ACRONYM) || other.is(Word::NUMBER) {
+        if !may_be_akin
+            || one.is(WordFlags::NUMBER | WordFlags::ACRONYM)
+            || other.is(WordFlags::NUMBER)
+        {
             return Ok(are_forms.then_some(Relation::Inflection));
         }
         let spelling_from = spelling_from([one, other], texts, are_forms);
@@ -272,7 +276,7 @@ impl<'a> Relations<'a> {
         main.iter_mut().for_each(|it| it.share = it.count / totals[usize::from(it.language)]);
 
         // The graph lacks the pivots that only this word has, so all the rest count as equally frequent.
-        let phrase = graph.phrase(phrase)?;
+        let phrase = graph.phrases.get(phrase)?;
         let others = (phrase.translations as f32 - main.len() as f32).max(1.0);
         let rest = phrase.count()? - totals.iter().sum::<f32>();
         let squares = main.iter().map(|it| it.count * it.count).sum::<f32>() + rest * rest / others;

@@ -75,7 +75,7 @@ impl<'a> Shortlists<'a> {
             self.remembered.retain(|_, (count, _)| *count > median);
         }
         let found = match self.tables.find(words, &mut self.key)? {
-            Some(phrase) => (self.tables.graph.phrase(phrase)?.count()?, self.rows(phrase)?),
+            Some(phrase) => (self.tables.graph.phrases.get(phrase)?.count()?, self.rows(phrase)?),
             None => (0.0, Vec::new()),
         };
         self.remembered.insert(words.to_vec(), found);
@@ -96,9 +96,9 @@ impl<'a> Shortlists<'a> {
             }
         };
         let ranked = &ranked[..cutoff.count(ranked).min(LONG_LIST)];
-        tables.graph.warm_phrases(ranked.iter().map(|row| row.phrase));
+        tables.graph.phrases.warm(ranked.iter().map(|row| row.phrase));
         let likely = |&Ranked { phrase, score, probability }: &Ranked| {
-            Ok(Likely { words: tables.graph.phrase(phrase)?.words, score, probability })
+            Ok(Likely { words: tables.graph.phrases.get(phrase)?.words, score, probability })
         };
         ranked.iter().map(likely).collect()
     }

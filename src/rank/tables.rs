@@ -33,8 +33,8 @@ impl Tables<'_> {
         key.clear();
         self.vocabulary.key(words.iter().copied(), key)?;
         let Some(usual) = self.keys.find(key)? else { return Ok(None) };
-        for id in usual..=self.graph.last_variant(usual)? {
-            if self.graph.phrase(id)?.words.eq(words.iter().copied()) {
+        for id in usual..=self.graph.phrases.last_variant(usual)? {
+            if self.graph.phrases.get(id)?.words.eq(words.iter().copied()) {
                 return Ok(Some(id));
             }
         }

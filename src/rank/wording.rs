@@ -7,7 +7,7 @@ use itertools::{Itertools, iproduct};
 use super::difference::Difference;
 use super::flag;
 use super::signals::Signals;
-use crate::index::words::{Traits, Word};
+use crate::index::words::{Traits, Word, WordFlags};
 use crate::lang::is_negation_of;
 
 /// Shorter words are a letter apart by chance.
@@ -37,12 +37,12 @@ pub(super) fn signals(traits: &Traits, difference: &Difference) -> Signals {
             }
         }
     }
-    let differ = |trait_: u8| has(old, trait_) != has(new, trait_);
-    let either = |trait_: u8| flag(has(old, trait_) || has(new, trait_));
-    let one_is_negated = differ(Word::NEGATION);
+    let differ = |trait_| has(old, trait_) != has(new, trait_);
+    let either = |trait_| flag(has(old, trait_) || has(new, trait_));
+    let one_is_negated = differ(WordFlags::NEGATION);
     let ratio = |measure: fn(&Word) -> u8| (sum(candidate, measure) / sum(phrase, measure)).ln();
     let information = ratio(|word| word.rarity);
-    let have_figures = has(old, Word::NUMBER) && has(new, Word::NUMBER);
+    let have_figures = has(old, WordFlags::NUMBER) && has(new, WordFlags::NUMBER);
     let rarity = |core: &[Word]| core.iter().map(Word::surprise).fold(0.0, f32::max);
     let ([function_lost, content_lost], [function_added, content_added]) =
         (count_by_kind(lacking(old, new)), count_by_kind(lacking(new, old)));
@@ -77,15 +77,15 @@ pub(super) fn signals(traits: &Traits, difference: &Difference) -> Signals {
         reordered: flag(kept().any(|(one, _)| !is_function_word(one))),
         other_form: flag(kept().any(|(one, other)| one.folded != other.folded)),
         stutter: flag(has_repeat(candidate) && !has_repeat(phrase)),
-        name: either(Word::CAPITALISED),
-        figure: either(Word::NUMBER),
-        hyphenated: flag(has(new, Word::HYPHENATED) && !has(old, Word::HYPHENATED)),
+        name: either(WordFlags::CAPITALISED),
+        figure: either(WordFlags::NUMBER),
+        hyphenated: flag(has(new, WordFlags::HYPHENATED) && !has(old, WordFlags::HYPHENATED)),
         derived: flag(derived),
         acronym: flag(abbreviates(traits, old, new) || abbreviates(traits, new, old)),
         prefixed: flag(prefixed),
         opposite: flag(has_negating_prefix && !one_is_negated),
         other_inflection: flag(endings(old) != endings(new)),
-        other_case: flag(differ(Word::CAPITALISED)),
+        other_case: flag(differ(WordFlags::CAPITALISED)),
         other_number: flag(have_figures && !numbers(old).eq(numbers(new))),
         other_negation: flag(one_is_negated && !has_negating_prefix),
         ..Signals::default()
@@ -131,7 +131,7 @@ fn common_letters(traits: &Traits, words: [&Word; 2]) -> [usize; 2] {
 /// Whether the cores differ in their spaces or hyphens.
 #[inline]
 pub(super) fn break_differently(&Difference { cores: [old, new], .. }: &Difference) -> bool {
-    old.len() != new.len() || has(old, Word::HYPHENATED) != has(new, Word::HYPHENATED)
+    old.len() != new.len() || has(old, WordFlags::HYPHENATED) != has(new, WordFlags::HYPHENATED)
 }
 
 /// The `words` that the `others` have in no form.
@@ -162,7 +162,7 @@ pub(super) fn edges(&Difference { phrase, candidate, .. }: &Difference) -> [[f32
 /// A long word that is as frequent belongs to the corpus' subject: "Commission", or "delete".
 #[inline]
 fn is_function_word(word: &Word) -> bool {
-    word.is(Word::FUNCTION) && word.letters <= MAX_FUNCTION_WORD_LETTERS
+    word.is(WordFlags::FUNCTION) && word.letters <= MAX_FUNCTION_WORD_LETTERS
 }
 
 fn has_repeat(words: &[Word]) -> bool {
@@ -174,19 +174,19 @@ fn has_repeat(words: &[Word]) -> bool {
 fn abbreviates(traits: &Traits, short: &[Word], long: &[Word]) -> bool {
     let ([acronym], [_, _, ..]) = (short, long) else { return false };
     let letters = |word| traits.text(word).chars().flat_map(char::to_lowercase);
-    acronym.is(Word::ACRONYM) && {
+    acronym.is(WordFlags::ACRONYM) && {
         let mut wanted = letters(acronym).filter(|letter| letter.is_alphabetic());
         let mut spelt = long.iter().flat_map(letters);
         wanted.next() == spelt.next() && wanted.all(|letter| spelt.contains(&letter))
     }
 }
 
-fn has(words: &[Word], flag: u8) -> bool {
+fn has(words: &[Word], flag: WordFlags) -> bool {
     words.iter().any(|word| word.is(flag))
 }
 
 fn numbers(words: &[Word]) -> impl Iterator<Item = u32> {
-    words.iter().filter(|word| word.is(Word::NUMBER)).map(|word| word.folded)
+    words.iter().filter(|word| word.is(WordFlags::NUMBER)).map(|word| word.folded)
 }
 
 /// A bit for each inflection that the words show.

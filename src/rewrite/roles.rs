@@ -3,7 +3,7 @@
 use hashbrown::HashMap;
 
 use crate::index::Index;
-use crate::index::words::Word;
+use crate::index::words::WordFlags;
 use crate::lang::{WordId, base_language, is_listed};
 use crate::query::Lookup;
 use crate::rank::{Gender, Genders};
@@ -109,7 +109,7 @@ impl<'a> Roles<'a> {
     fn work_out(&mut self, id: WordId) -> Checked<Role> {
         let Index { words, vocabulary, .. } = self.index;
         let (word, text) = (words.traits.get(id)?, vocabulary.word(id)?);
-        if word.is(Word::PUNCTUATION | Word::NUMBER | Word::NEGATION)
+        if word.is(WordFlags::PUNCTUATION | WordFlags::NUMBER | WordFlags::NEGATION)
             || text.contains(char::is_numeric)
         {
             return Ok(Role::Fixed);
@@ -124,7 +124,7 @@ impl<'a> Roles<'a> {
         let letters = text.chars().count();
         let is_frequent = id.rank() < GRAMMAR_RANKS && vocabulary.count(id)? >= GRAMMAR_COUNT;
         let is_grammar = is_frequent && letters <= GRAMMAR_LETTERS
-            || word.is(Word::FUNCTION) && (is_frequent || text.len() <= 2);
+            || word.is(WordFlags::FUNCTION) && (is_frequent || text.len() <= 2);
         Ok(if is_number || has_capital(text) && !is_common_noun {
             Role::Fixed
         } else if is_grammar {
@@ -148,7 +148,7 @@ impl<'a> Roles<'a> {
     fn usual_translations(&mut self, word: &str) -> Checked<Vec<String>> {
         let Index { graph, pivot_vocabularies, .. } = self.index;
         let Some(phrase) = self.lookup.find(word)? else { return Ok(Vec::new()) };
-        let least = graph.phrase(phrase)?.count()? * USUAL_SHARE;
+        let least = graph.phrases.get(phrase)?.count()? * USUAL_SHARE;
         let mut edges: Vec<_> =
             graph.pivots_of(phrase)?.filter(|edge| edge.weight.count >= least).collect();
         edges.sort_by(|a, b| b.weight.count.total_cmp(&a.weight.count));

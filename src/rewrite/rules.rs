@@ -17,7 +17,7 @@ pub(super) fn may_replace(
     old: &[WordId],
     candidate: PhraseId,
 ) -> Checked<bool> {
-    let new: Vec<_> = index.graph.phrase(candidate)?.words.collect();
+    let new: Vec<_> = index.graph.phrases.get(candidate)?.words.collect();
     Ok(!is_padded(roles, old, &new)?
         && !roles.any_is(&new, Role::Fixed)?
         && keeps_inflection(index, roles, old, &new)?

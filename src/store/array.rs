@@ -9,8 +9,6 @@ use bytemuck::Pod;
 use bytes::Bytes;
 use memmap2::Mmap;
 
-use super::scratch::Lease;
-
 /// An immutable `[T]` that is cheap to clone, wherever its bytes are.
 #[derive(Clone)]
 pub(crate) struct Array<T> {
@@ -19,8 +17,8 @@ pub(crate) struct Array<T> {
 }
 
 impl<T: Pod + Send> Array<T> {
-    /// Keeps `items` on the heap, and `lease` until the last clone is gone.
-    pub(super) fn held(items: Vec<T>, lease: Option<Lease>) -> Self {
+    /// Keeps `items` on the heap, and `lease` alive, until the last clone is gone.
+    pub(super) fn held(items: Vec<T>, lease: impl Send + 'static) -> Self {
         Self { bytes: Bytes::from_owner(Held { items, _lease: lease }), items: PhantomData }
     }
 
@@ -41,7 +39,7 @@ impl<T: Pod + Send> Array<T> {
 
 impl<T: Pod + Send> From<Vec<T>> for Array<T> {
     fn from(items: Vec<T>) -> Self {
-        Self::held(items, None)
+        Self::held(items, ())
     }
 }
 
@@ -55,12 +53,12 @@ impl<T: Pod> Deref for Array<T> {
     }
 }
 
-struct Held<T> {
+struct Held<T, L> {
     items: Vec<T>,
-    _lease: Option<Lease>,
+    _lease: L,
 }
 
-impl<T: Pod> AsRef<[u8]> for Held<T> {
+impl<T: Pod, L> AsRef<[u8]> for Held<T, L> {
     fn as_ref(&self) -> &[u8] {
         bytemuck::cast_slice(&self.items)
     }

@@ -3,7 +3,7 @@
 //! `docs/index-format.md` draws the layout.
 
 use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -12,24 +12,24 @@ use bytes::Bytes;
 
 use super::origin::{Origin, stamp};
 use super::section::BLOCK;
-use super::varint::{self, Reader};
-use super::{Array, AtomicFile, Checked, Damaged, Section, Sections};
+use super::varint::Reader;
+use super::{Array, Checked, Damaged, Section, Sections};
 use crate::{Error, Result};
 
 /// The version of the index format that this release writes.
 pub const FORMAT_VERSION: u32 = 1;
 
-const MAGIC: [u8; 8] = *b"\x89pivot\r\n";
-const ALIGNMENT: usize = 64;
+pub(super) const MAGIC: [u8; 8] = *b"\x89pivot\r\n";
+pub(super) const ALIGNMENT: usize = 64;
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
-struct Header {
-    magic: [u8; 8],
-    version: u32,
-    directory_checksum: u32,
-    directory_len: u64,
-    file_len: u64,
+pub(super) struct Header {
+    pub magic: [u8; 8],
+    pub version: u32,
+    pub directory_checksum: u32,
+    pub directory_len: u64,
+    pub file_len: u64,
 }
 
 /// Reads and writes index files.
@@ -39,34 +39,6 @@ impl Container {
     /// Whether the file begins as an index does, whatever its version or state.
     pub fn is_at(path: &Path) -> bool {
         path.is_file() && File::open(path).is_ok_and(|mut file| has_magic(&mut file))
-    }
-
-    /// Replaces the file at `path` in one step, and returns the new size.
-    pub fn write(path: &Path, sections: &Sections) -> Result<u64> {
-        let mut directory = Vec::new();
-        for (name, section) in sections.iter() {
-            varint::put_bytes(&mut directory, name.as_bytes());
-            varint::put(&mut directory, section.len() as u64);
-        }
-        let body: usize = sections.iter().map(|(_, section)| stored_len(section.len())).sum();
-        let head = size_of::<Header>() + directory.len();
-        directory.resize(head.next_multiple_of(ALIGNMENT) - size_of::<Header>(), 0);
-        let header = Header {
-            magic: MAGIC,
-            version: FORMAT_VERSION,
-            directory_checksum: crc32fast::hash(&directory),
-            directory_len: directory.len() as u64,
-            file_len: (size_of::<Header>() + directory.len() + body) as u64,
-        };
-
-        let mut file = AtomicFile::create(path)?;
-        let failed = Error::io("write", path);
-        file.write_all(&[bytemuck::bytes_of(&header), &directory].concat()).map_err(&failed)?;
-        for (_, section) in sections.iter() {
-            write_section(&mut file, section.all()?).map_err(&failed)?;
-        }
-        file.commit()?;
-        Ok(header.file_len)
     }
 
     /// Maps the file, and checks its header and directory.
@@ -113,24 +85,6 @@ impl Damaged {
     pub fn at(self, path: &Path) -> Error {
         Error::index(path, "the index is damaged; copy or build it again")
     }
-}
-
-/// The room that a section takes: its bytes and their padding, then the checksums and theirs.
-fn stored_len(len: usize) -> usize {
-    len.next_multiple_of(ALIGNMENT) + (len.div_ceil(BLOCK) * 4).next_multiple_of(ALIGNMENT)
-}
-
-fn write_section(out: &mut impl Write, bytes: &[u8]) -> io::Result<()> {
-    let mut checksums = Vec::new();
-    // In pieces, so that the copy finds in the cache what the checksum has just read.
-    for piece in bytes.chunks(BLOCK * 128) {
-        checksums
-            .extend(piece.chunks(BLOCK).flat_map(|block| crc32fast::hash(block).to_le_bytes()));
-        out.write_all(piece)?;
-    }
-    out.write_all(&[0; ALIGNMENT][..bytes.len().wrapping_neg() % ALIGNMENT])?;
-    checksums.resize(checksums.len().next_multiple_of(ALIGNMENT), 0);
-    out.write_all(&checksums)
 }
 
 fn read_header(bytes: &[u8]) -> Result<Header, String> {

@@ -1,8 +1,6 @@
 //! How bytes reach the disk and come back.
 //!
-//! While a job runs, its large data lives in [`Spool`]s and [`Shuffle`]s, which move to the disk
-//! when the [`Scratch`] budget says so. What it leaves behind is a [`Container`] of checksummed
-//! [`Section`]s, written as an [`AtomicFile`].
+//! An index is a [`Container`] of checksummed [`Section`]s. Every output is an [`AtomicFile`].
 
 mod array;
 mod atomic;
@@ -11,24 +9,20 @@ mod origin;
 mod ragged;
 mod records;
 mod replace;
-mod scratch;
 mod section;
-mod shuffle;
-mod spool;
 pub(crate) mod varint;
+mod write;
 
 pub(crate) use array::Array;
 pub use atomic::discard_unfinished_files;
 pub(crate) use atomic::{AtomicFile, sync};
 pub(crate) use container::Container;
 pub use container::FORMAT_VERSION;
-pub(crate) use ragged::{Ragged, RaggedSpool};
-pub(crate) use records::{RecordBatch, Records, RecordsSpool};
+pub(crate) use ragged::{Ragged, Rows};
+pub(crate) use records::Records;
 pub(crate) use replace::would_replace;
-pub(crate) use scratch::Scratch;
 pub(crate) use section::{Checked, Damaged, Section, Sections};
-pub(crate) use shuffle::{Buckets, Shuffle};
-pub(crate) use spool::Spool;
+pub(crate) use write::*;
 
 #[cfg(target_endian = "big")]
 compile_error!("an index is read in place, and is little-endian");

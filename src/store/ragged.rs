@@ -1,20 +1,26 @@
-//! Rows of varying length in two flat arrays: the sentences of a corpus, or their links.
+//! Rows of varying length in two flat arrays: the sentences of a corpus, their links, or records.
 
-use std::ops::{Index, Range};
+use std::ops::{Deref, Index, Range};
 
 use bytemuck::Pod;
 
-use super::{Array, Scratch, Spool};
-use crate::Result;
+use super::Array;
 
-/// Immutable rows of `T`, cheap to clone.
-#[derive(Clone)]
-pub(crate) struct Ragged<T> {
-    items: Array<T>,
-    ends: Array<usize>,
+/// A ragged array, whatever its two parts are kept in.
+#[derive(Clone, Default)]
+pub(crate) struct RaggedIn<Items, Ends> {
+    /// All rows, end to end.
+    pub items: Items,
+    pub(super) ends: Ends,
 }
 
-impl<T: Pod> Ragged<T> {
+/// Immutable rows, on the heap or in a file, and cheap to clone.
+pub(crate) type Ragged<T> = RaggedIn<Array<T>, Array<usize>>;
+
+/// Rows that grow on the heap. A row can also be appended to `items` bit by bit, and then ended.
+pub(crate) type Rows<T> = RaggedIn<Vec<T>, Vec<usize>>;
+
+impl<T, Items: Deref<Target = [T]>, Ends: Deref<Target = [usize]>> RaggedIn<Items, Ends> {
     /// The number of rows.
     pub fn len(&self) -> usize {
         self.ends.len()
@@ -31,12 +37,17 @@ impl<T: Pod> Ragged<T> {
         row.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[row]
     }
 
-    pub fn iter(&self) -> impl ExactSizeIterator<Item = &[T]> {
+    pub fn iter<'a>(&'a self) -> impl ExactSizeIterator<Item = &'a [T]>
+    where
+        T: 'a,
+    {
         (0..self.len()).map(|row| &self[row])
     }
 }
 
-impl<T: Pod> Index<usize> for Ragged<T> {
+impl<T, Items: Deref<Target = [T]>, Ends: Deref<Target = [usize]>> Index<usize>
+    for RaggedIn<Items, Ends>
+{
     type Output = [T];
 
     #[inline]
@@ -45,34 +56,33 @@ impl<T: Pod> Index<usize> for Ragged<T> {
     }
 }
 
+impl<T> Rows<T> {
+    /// Appends a whole row, of items or of references to them.
+    #[inline]
+    pub fn push<Item>(&mut self, row: impl IntoIterator<Item = Item>)
+    where
+        Vec<T>: Extend<Item>,
+    {
+        self.items.extend(row);
+        self.end_row();
+    }
+
+    /// Makes a row of the items that were appended since the last one.
+    #[inline]
+    pub fn end_row(&mut self) {
+        self.ends.push(self.items.len());
+    }
+
+    pub fn clear(&mut self) {
+        self.items.clear();
+        self.ends.clear();
+    }
+}
+
 impl<T: Pod + Send, Row: IntoIterator<Item = T>> FromIterator<Row> for Ragged<T> {
-    fn from_iter<Rows: IntoIterator<Item = Row>>(rows: Rows) -> Self {
-        let (mut items, mut ends) = (Vec::new(), Vec::new());
-        for row in rows {
-            items.extend(row);
-            ends.push(items.len());
-        }
-        Self { items: items.into(), ends: ends.into() }
-    }
-}
-
-/// Writes a [`Ragged`] within the budget.
-pub(crate) struct RaggedSpool<T> {
-    items: Spool<T>,
-    ends: Spool<usize>,
-}
-
-impl<T: Pod + Send> RaggedSpool<T> {
-    pub fn new(scratch: &Scratch) -> Self {
-        Self { items: Spool::new(scratch), ends: Spool::new(scratch) }
-    }
-
-    pub fn push(&mut self, row: &[T]) -> Result<()> {
-        self.items.extend(row)?;
-        self.ends.push(self.items.len())
-    }
-
-    pub fn finish(self) -> Result<Ragged<T>> {
-        Ok(Ragged { items: self.items.finish()?, ends: self.ends.finish()? })
+    fn from_iter<All: IntoIterator<Item = Row>>(all: All) -> Self {
+        let mut rows = Rows::<T>::default();
+        all.into_iter().for_each(|row| rows.push(row));
+        Self { items: rows.items.into(), ends: rows.ends.into() }
     }
 }

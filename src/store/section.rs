@@ -109,6 +109,12 @@ impl Section {
         self.slice(at..at.saturating_add(1))?.first().copied().ok_or(Damaged)
     }
 
+    /// Like [`Self::item`], for a table that may end before `at`.
+    #[inline]
+    pub fn get<T: Pod>(&self, at: usize) -> Checked<Option<&T>> {
+        Ok(if at < self.count::<T>() { self.slice(at..at + 1)?.first() } else { None })
+    }
+
     /// The whole section. The first call reads all of it, so keep this for small ones.
     pub fn all<T: Pod>(&self) -> Checked<&[T]> {
         self.slice(0..self.count::<T>())
@@ -159,6 +165,15 @@ impl Sections {
 
     pub fn get(&self, name: &str) -> Checked<Section> {
         self.by_name.get(name).cloned().ok_or(Damaged)
+    }
+
+    /// Opens a table that an index may lack. It is there if the section `name` is.
+    pub fn optional<T>(
+        &self,
+        name: &str,
+        open: impl FnOnce(&Self) -> Checked<T>,
+    ) -> Checked<Option<T>> {
+        self.contains(name).then(|| open(self)).transpose()
     }
 
     /// In order of name.

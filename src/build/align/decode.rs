@@ -7,9 +7,8 @@ use super::matrix::Cell;
 use super::verdict::{Evidence, STRETCH, Verdict};
 use super::{Aligned, Aligner, MAX_SENTENCE_WORDS, ParallelText, Settings, Sides, is_alignable};
 use crate::corpus::Link;
-use crate::lang::Rows;
 use crate::parallel::{chunks_of, map_in_order};
-use crate::store::{RaggedSpool, Scratch};
+use crate::store::{RaggedSpool, Rows, Scratch};
 use crate::{Progress, Result};
 
 /// The posterior in one direction that lets a link grow. Only one origin of a word can exceed it.
@@ -74,7 +73,7 @@ fn link_stretch(
         };
         match is_translation {
             true => links.push(chooser.choose(inference, settings.grow)),
-            false => links.push([]),
+            false => links.end_row(),
         }
     }
     (links, evidence)

@@ -10,9 +10,9 @@ use itertools::Itertools;
 
 use super::{Aligned, Aligner, ParallelText, Settings, Sides};
 use crate::corpus::{Encoding, Limit, Pair, PairReader, Skipped, Skips};
-use crate::lang::{Interner, LexiconCache, ROWS_PER_TASK, Rows, WordId, fields};
-use crate::parallel::{cancellable, chunks, lock, map_in_order};
-use crate::store::{Ragged, RaggedSpool, Scratch};
+use crate::lang::{Interner, LexiconCache, WordId, fields};
+use crate::parallel::{ROWS_PER_TASK, cancellable, chunks, lock, map_in_order};
+use crate::store::{Ragged, RaggedSpool, Rows, Scratch};
 use crate::{Error, Progress, Result, Stage};
 
 /// Text and links past so many bytes wait on the disk.
@@ -64,7 +64,7 @@ fn align_pairs(
     let append = |part: Part| {
         progress.advance(part.sides[0].len() as u64);
         skips.merge(&part.skips);
-        part.sides.iter().zip(&mut spools).try_for_each(|(rows, spool)| rows.append_to(spool))
+        part.sides.iter().zip(&mut spools).try_for_each(|(rows, spool)| spool.append(&rows))
     };
     let report = reader.scan(|| lexicons.each_ref().map(LexiconCache::new), add_pair, append)?;
     skips.merge(&report.skips);
@@ -135,7 +135,7 @@ fn add_pair(
     for (rows, lexicon, text) in itertools::izip!(&mut part.sides, lexicons, texts) {
         rows.push(fields(text).map(|token| WordId::from_index(lexicon.id(token) as usize)));
     }
-    let fits = |rows: &Rows<WordId>| Limit::TO_ALIGN.check(rows.row(rows.len() - 1).len());
+    let fits = |rows: &Rows<WordId>| Limit::TO_ALIGN.check(rows[rows.len() - 1].len());
     if pair.is_ok()
         && let Err(reason) = part.sides.iter().try_for_each(fits)
     {

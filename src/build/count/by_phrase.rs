@@ -15,7 +15,7 @@ use crate::index::graph::{
 use crate::lang::{ByteInterner, Symbol};
 use crate::parallel::map_in_order;
 use crate::store::varint::Reader;
-use crate::store::{Buckets, Checked, RecordBatch, Records, RecordsSpool, Shuffle};
+use crate::store::{Buckets, Checked, Records, RecordsSpool, Rows, Shuffle};
 
 /// More occurrences than this tell nothing new about a phrase's neighbours.
 const NEIGHBOUR_SAMPLE: u64 = 1 << 16;
@@ -188,7 +188,7 @@ impl Counter {
     /// The phrases worth keeping, in order of key, the most frequent variant of a key first.
     fn in_order(&self, job: &Job) -> Checked<Vec<usize>> {
         let worth_keeping = self.worth_keeping(job.rules.edges);
-        let mut keys = RecordBatch::default();
+        let mut keys = Rows::<u8>::default();
         let (mut key, mut order) = (String::new(), Vec::new());
         for (phrase, words) in self.phrases.words().enumerate() {
             key.clear();
@@ -204,19 +204,19 @@ impl Counter {
         for tied in order.chunk_by_mut(|a, b| a.0 == b.0) {
             tied.sort_unstable_by(|&(_, a), &(_, b)| {
                 let by_frequency = || frequencies[b].total_cmp(&frequencies[a]).then(a.cmp(&b));
-                keys.get(a).cmp(keys.get(b)).then_with(by_frequency)
+                keys[a].cmp(&keys[b]).then_with(by_frequency)
             });
         }
         Ok(order.iter().map(|&(_, phrase)| phrase).collect())
     }
 
     /// Returns the records of the phrases that are kept, and notes their places.
-    fn write_phrases(&mut self, job: &Job) -> Checked<RecordBatch> {
+    fn write_phrases(&mut self, job: &Job) -> Checked<Rows<u8>> {
         self.gather_totals();
         self.neighbours.sort(self.occurrences.len());
         self.places.clear();
         self.places.resize(self.occurrences.len(), None);
-        let mut records = RecordBatch::default();
+        let mut records = Rows::<u8>::default();
         for phrase in self.in_order(job)? {
             self.places[phrase] = Some(records.len() as u32);
             let terms = self.totals.group(phrase);
@@ -226,9 +226,9 @@ impl Counter {
                 (terms[0].0, terms.iter().map(|&(_, term)| f64::from(term)).sum::<f64>() as f32)
             });
             let words = Code(self.phrases.word(phrase as Symbol));
-            Phrase::write(&mut records.bytes, words, translations, totals);
-            self.neighbour_counter.write(&mut records.bytes, self.neighbours.group(phrase));
-            records.end_record();
+            Phrase::write(&mut records.items, words, translations, totals);
+            self.neighbour_counter.write(&mut records.items, self.neighbours.group(phrase));
+            records.end_row();
         }
         Ok(records)
     }

@@ -2,23 +2,9 @@
 
 use std::ops::Range;
 
-use serde::{Deserialize, Serialize};
-
 use crate::corpus::Link;
+use crate::index::Edges;
 use crate::index::graph::BEST_QUALITY;
-
-/// What may stand at the edges of a phrase pair.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Edges {
-    /// Any word, as in Moses.
-    Loose,
-    /// Only linked words, as in Thrax.
-    Tight,
-    /// The loose pairs that are worth their room. A pivot's edge must be linked or a content word,
-    /// and a phrase whose own edges are never linked must occur three times. An unlinked negation
-    /// stays with the word that it negates.
-    Mixed,
-}
 
 /// The lowest and highest position that a word links to.
 #[derive(Clone, Copy)]

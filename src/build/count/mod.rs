@@ -24,9 +24,8 @@ mod tables;
 #[cfg(test)]
 mod tests;
 
-pub use extract::Edges;
-
 use crate::build::read::Corpora;
+use crate::index::Edges;
 use crate::store::{Scratch, Sections};
 use crate::{Error, Progress, Result};
 

@@ -14,7 +14,7 @@ use crate::index::graph::{
 };
 use crate::parallel::map_in_order;
 use crate::store::varint::Reader;
-use crate::store::{Buckets, Checked, RecordBatch, RecordsSpool, Sections, Shuffle};
+use crate::store::{Buckets, Checked, RecordsSpool, Rows, Sections, Shuffle};
 
 pub(super) fn write(
     job: &Job,
@@ -64,9 +64,9 @@ fn pivot_records(
     row: usize,
     ranges: &[Range<u32>],
     buckets: &mut Buckets,
-) -> Checked<RecordBatch> {
+) -> Checked<Rows<u8>> {
     let mut reader = Reader(&shared.pivots[row]);
-    let (mut records, mut edges) = (RecordBatch::default(), Vec::new());
+    let (mut records, mut edges) = (Rows::<u8>::default(), Vec::new());
     while !reader.is_empty() {
         let SharedPivot { name, total, translations } = SharedPivot::read(&mut reader)?;
         let id = shared.pivots_before[row] + records.len() as u32;
@@ -79,8 +79,8 @@ fn pivot_records(
             EdgeWeight { count: count_for_phrase, quality }.write(out);
         }
         let (language, words) = (name[0], Code(&name[1..]));
-        Pivot::write(&mut records.bytes, language, words, total, &edges);
-        records.end_record();
+        Pivot::write(&mut records.items, language, words, total, &edges);
+        records.end_row();
     }
     Ok(records)
 }
@@ -123,7 +123,7 @@ fn edge_lists(
     shard: usize,
     phrases: Range<u32>,
     groups: &mut Groups<Edge>,
-) -> Result<RecordBatch> {
+) -> Result<Rows<u8>> {
     edges.visit(shard, |records| {
         let mut reader = Reader(records);
         while !reader.is_empty() {
@@ -136,10 +136,10 @@ fn edge_lists(
         Ok(())
     })?;
     groups.sort(phrases.len());
-    let mut lists = RecordBatch::default();
+    let mut lists = Rows::<u8>::default();
     for phrase in 0..phrases.len() {
-        EdgeList::write(&mut lists.bytes, 0, groups.group(phrase).iter().copied());
-        lists.end_record();
+        EdgeList::write(&mut lists.items, 0, groups.group(phrase).iter().copied());
+        lists.end_row();
     }
     Ok(lists)
 }
@@ -150,8 +150,8 @@ fn records_and_keys(
     all: &AllPhrases,
     kept: &Kept,
     range: Range<u32>,
-) -> Result<(RecordBatch, KeyPart)> {
-    let mut records = RecordBatch::default();
+) -> Result<(Rows<u8>, KeyPart)> {
+    let mut records = Rows::<u8>::default();
     let mut part = KeyPart::new();
     let (mut key, mut previous_key, mut previous_start) = (String::new(), String::new(), None);
     for phrase in range.filter(|&phrase| kept.contains(phrase)) {
@@ -159,11 +159,11 @@ fn records_and_keys(
         key.clear();
         job.corpora.source.key(Phrase::read(record)?.words, &mut key)?;
         match previous_start {
-            Some(start) if key == previous_key => Phrase::mark_variant(&mut records.bytes[start..]),
+            Some(start) if key == previous_key => Phrase::mark_variant(&mut records.items[start..]),
             _ => part.insert(key.as_bytes(), kept.rank(phrase))?,
         }
         std::mem::swap(&mut key, &mut previous_key);
-        previous_start = Some(records.bytes.len());
+        previous_start = Some(records.items.len());
         records.push(record);
     }
     Ok((records, part))

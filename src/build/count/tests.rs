@@ -112,7 +112,8 @@ fn the_pruned_join_equals_the_full_one() {
         let counts = naive_counts(&corpora, rules);
         assert_eq!(pairs as usize, counts.values().map(BTreeMap::len).sum::<usize>());
 
-        Words::write(&corpora, &Scratch::unlimited(), &mut sections).unwrap();
+        crate::build::model::describe_words(&corpora, &Scratch::unlimited(), &mut sections)
+            .unwrap();
         let (graph, keys, words) = (
             Graph::open(&sections).unwrap(),
             Keys::open(&sections).unwrap(),
@@ -150,7 +151,7 @@ fn the_pruned_join_equals_the_full_one() {
                 let is_close =
                     |found: f32, expected: f64| (f64::from(found) / expected - 1.0).abs() < 1e-5;
                 for row in &list {
-                    let other: Phrase = graph.phrase(row.phrase).unwrap().words.collect();
+                    let other: Phrase = graph.phrases.get(row.phrase).unwrap().words.collect();
                     assert!(is_close(row.probability, expected[&other]), "{key}");
                 }
                 let best = expected.values().sorted_by(|a, b| b.total_cmp(a)).take(top);

@@ -2,8 +2,8 @@
 
 use super::draft::{Content, Draft, Join, Joins, Style};
 use crate::Result;
-use crate::lang::{Interner, Kind, Rows, Symbol, Tokenizer};
-use crate::store::{RaggedSpool, Scratch};
+use crate::lang::{Interner, Kind, Symbol, Tokenizer};
+use crate::store::{RaggedSpool, Rows, Scratch};
 
 /// The symbols that may stand inside a word and also between words.
 const SYMBOLS: [&str; 4] = ["-", "&", "'", ":"];
@@ -36,11 +36,11 @@ pub(super) fn join_compounds(
         draft.scan(
             |(), style, words, found: &mut Found| finder.find(style, words, found),
             |Found { mut joins, words }| {
-                for (join, word) in joins.items_mut().iter_mut().zip(words) {
+                for (join, word) in joins.items.iter_mut().zip(words) {
                     let known = lexicon.find(&word);
                     join.word = known.unwrap_or_else(|| first_compound + compounds.intern(&word));
                 }
-                joins.append_to(&mut spool)
+                spool.append(&joins)
             },
         )?;
         draft.joins = Joins::new(spool.finish()?);

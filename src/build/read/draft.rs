@@ -4,9 +4,9 @@ use bytemuck::{Pod, Zeroable};
 
 use super::habits::Habits;
 use crate::Result;
-use crate::lang::{LexiconCache, ROWS_PER_TASK, Rows, Symbol, Tokens};
-use crate::parallel::{chunks, map_in_order};
-use crate::store::{Ragged, RaggedSpool, Scratch};
+use crate::lang::{LexiconCache, Symbol, Tokens};
+use crate::parallel::{ROWS_PER_TASK, chunks, map_in_order};
+use crate::store::{Ragged, RaggedSpool, Rows, Scratch};
 
 /// Tokenised text in provisional numbers, before its compounds and capitals are settled.
 pub(super) struct Draft {
@@ -87,7 +87,7 @@ impl DraftSpool {
     ) -> Result<()> {
         self.habits.merge(&part.habits);
         self.rows += rows.len();
-        rows.try_for_each(|row| self.words.push(part.words.row(row)))
+        rows.try_for_each(|row| self.words.push(&part.words[row]))
     }
 
     /// Settles the style of the rows that have been added since the last call.

@@ -8,9 +8,9 @@ use super::draft::Join;
 use super::numbering::Side;
 use crate::Result;
 use crate::corpus::Link;
-use crate::lang::{ROWS_PER_TASK, Rows, Tokens};
-use crate::parallel::{chunks, map_in_order};
-use crate::store::{Ragged, RaggedSpool, Scratch};
+use crate::lang::Tokens;
+use crate::parallel::{ROWS_PER_TASK, chunks, map_in_order};
+use crate::store::{Ragged, RaggedSpool, Rows, Scratch};
 
 /// The room that carrying links needs. Reuse it.
 #[derive(Default)]
@@ -126,7 +126,7 @@ pub(super) fn after_joins(
     };
     let mut spool = RaggedSpool::new(scratch);
     let tasks = chunks(links.len(), ROWS_PER_TASK);
-    map_in_order(tasks, Vec::new, move_links, |rows| rows.append_to(&mut spool))?;
+    map_in_order(tasks, Vec::new, move_links, |rows| spool.append(&rows))?;
     spool.finish()
 }
 

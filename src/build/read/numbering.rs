@@ -7,9 +7,9 @@ use super::compounds::join_compounds;
 use super::draft::{Draft, Joins};
 use crate::Result;
 use crate::lang::Symbol;
-use crate::lang::{Interner, Rows, Tokenizer, Vocabulary, WordId, base_language};
+use crate::lang::{Interner, Tokenizer, Vocabulary, WordId, base_language};
 use crate::parallel::lock;
-use crate::store::{Ragged, RaggedSpool, Scratch};
+use crate::store::{Ragged, RaggedSpool, Rows, Scratch};
 
 /// What has been read of one language.
 pub(super) struct Language {
@@ -85,7 +85,7 @@ fn renumber(
             let forms = casing.recase(style, words, buffers);
             rows.push(forms.iter().map(|&form| final_ids[form as usize]));
         },
-        |rows| rows.append_to(&mut spool),
+        |rows| spool.append(&rows),
     )?;
     Ok(Side { words: spool.finish()?, joins: draft.joins })
 }

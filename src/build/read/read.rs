@@ -174,7 +174,7 @@ impl Output {
             self.lines.push(part.notes[at].line.try_into().unwrap_or(u32::MAX))?;
         }
         if part.links.len() > 0 {
-            kept.iter().try_for_each(|&at| self.links.push(part.links.row(at)))?;
+            kept.iter().try_for_each(|&at| self.links.push(&part.links[at]))?;
         }
         self.rows.extend(&part.rows)
     }

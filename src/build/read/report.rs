@@ -1,35 +1,12 @@
 //! What became of each corpus, for the build's summary and the index's manifest.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use itertools::Itertools;
-use serde::{Deserialize, Serialize};
 
 use crate::Error;
 use crate::corpus::{Corpus, ReadReport, Skipped, Skips};
-
-/// How much of one corpus was used, and why not the rest.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct CorpusReport {
-    /// The corpus' name, without a folder.
-    pub name: String,
-    /// The code of its pivot language, or of the source for the language model's own text.
-    pub language: String,
-    /// The form it came in, such as "TMX".
-    pub format: String,
-    /// The sentence pairs, table rows or lines that it has.
-    pub pairs_read: u64,
-    /// Those that the build learned from.
-    pub pairs_used: u64,
-    /// The others, by reason.
-    pub skipped: Vec<Skipped>,
-    /// How its links, or its columns if it is a phrase table, were read.
-    pub links: Option<String>,
-    /// Its first file. Only the build that read it knows: an index does not store it.
-    #[serde(skip)]
-    pub path: Option<PathBuf>,
-}
+use crate::index::CorpusReport;
 
 impl CorpusReport {
     /// Adds our own `skips` to the reader's.

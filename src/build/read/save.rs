@@ -11,8 +11,8 @@ use itertools::Itertools;
 use super::Corpora;
 use super::origins::Origin;
 use crate::corpus::{Corpus, Link};
-use crate::lang::{ROWS_PER_TASK, Vocabulary, WordId};
-use crate::parallel::{chunks_of, map_in_order};
+use crate::lang::{Vocabulary, WordId};
+use crate::parallel::{ROWS_PER_TASK, chunks_of, map_in_order};
 use crate::store::{AtomicFile, Ragged};
 use crate::{Error, Result};
 

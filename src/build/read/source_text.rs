@@ -12,8 +12,8 @@ use super::numbering::Language;
 use super::worker::SideReader;
 use super::{CorpusReport, PivotLanguage, Request};
 use crate::corpus::{BadLines, EMPTY, LineBlock, LineReader, Skips};
-use crate::lang::{ROWS_PER_TASK, WordId};
-use crate::parallel::{chunks_of, map_in_order};
+use crate::lang::WordId;
+use crate::parallel::{ROWS_PER_TASK, chunks_of, map_in_order};
 use crate::store::{Ragged, RaggedSpool, Scratch};
 use crate::{Progress, Result};
 

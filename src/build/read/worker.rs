@@ -11,7 +11,8 @@ use super::mending::{CUT_ENTITY, Leftover, Mender, leftover_entity};
 use super::numbering::Language;
 use super::stand_ins::{MISSING, Suspicion, is_marked_missing};
 use crate::corpus::{Corpus, EMPTY, Kind, Limit, Link, Pair, Row, Skips, Weight};
-use crate::lang::{LexiconCache, Rows, Tokenizer, Tokens, is_listed};
+use crate::lang::{LexiconCache, Tokenizer, Tokens, is_listed};
+use crate::store::Rows;
 
 /// The formats in which programs keep their messages.
 const CATALOGUES: &str = "PO MO XLIFF";

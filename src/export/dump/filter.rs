@@ -7,7 +7,7 @@ use itertools::{Itertools, iproduct};
 use super::{DumpFormat, DumpOptions};
 use crate::index::Index;
 use crate::index::graph::PhraseId;
-use crate::index::words::Word;
+use crate::index::words::{Word, WordFlags};
 use crate::lang::Tokens;
 use crate::query::{Paraphrase, Rank};
 use crate::store::Checked;
@@ -73,7 +73,7 @@ impl<'a> Filter<'a> {
             return Ok(false);
         }
         let Some(min) = self.min_count else { return Ok(true) };
-        Ok(self.index.graph.phrase(id)?.count()? >= min as f32)
+        Ok(self.index.graph.phrases.get(id)?.count()? >= min as f32)
     }
 
     /// Whether a row between two admitted phrases is kept.
@@ -123,9 +123,9 @@ impl<'a> Filter<'a> {
             return Ok(row.score >= MIN_SCORE_FOR_SUBJECT);
         }
         let content = |id| -> Checked<Vec<Word>> {
-            let words = self.index.graph.phrase(id)?.words;
+            let words = self.index.graph.phrases.get(id)?.words;
             let words = words.map(|word| self.index.words.traits.get(word));
-            words.filter_ok(|word| !word.is(Word::PUNCTUATION) && !is_small(word)).collect()
+            words.filter_ok(|word| !word.is(WordFlags::PUNCTUATION) && !is_small(word)).collect()
         };
         let (old, new) = (content(phrase)?, content(row.id)?);
         Ok(old.len().min(new.len()) > 1 && iproduct!(&old, &new).any(|(a, b)| a.stem == b.stem))
@@ -147,5 +147,5 @@ impl<'a> Filter<'a> {
 
 /// Such as "the" or "of". In a product's own text, "file" is as frequent as they are.
 fn is_small(word: &Word) -> bool {
-    word.is(Word::FUNCTION) && word.letters <= 3
+    word.is(WordFlags::FUNCTION) && word.letters <= 3
 }

@@ -169,7 +169,7 @@ impl<'a> Dump<'a> {
 
     /// Whether a query for a phrase's `text` finds that phrase, and not a variant of it.
     fn finds(&self, lookup: &mut Lookup, text: &str, id: PhraseId) -> Checked<bool> {
-        let is_usual = id == 0 || !self.index.graph.phrase(id - 1)?.has_variant;
+        let is_usual = id == 0 || !self.index.graph.phrases.get(id - 1)?.has_variant;
         Ok(is_usual || lookup.find(text)? == Some(id))
     }
 }

@@ -33,7 +33,7 @@ impl<'a> Ppdb<'a> {
         match &self.index.manifest().pivoting {
             // p(e2|e1) c(e1) = Σ c(e1,f) c(e2,f) / c(f), which is the same both ways.
             Some(pivoting) if pivoting.has_counts => {
-                let count = |id| self.index.graph.phrase(id)?.count();
+                let count = |id| self.index.graph.phrases.get(id)?.count();
                 Ok(Some(row.probability * count(phrase)? / count(row.id)?))
             }
             Some(_) => {

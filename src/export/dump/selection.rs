@@ -24,7 +24,7 @@ pub(super) struct Listed {
 
 impl Selection {
     pub fn new(index: &Index, options: &DumpOptions) -> Result<Self> {
-        let Some(path) = &options.phrases else { return Ok(Self::All(index.graph.phrase_count())) };
+        let Some(path) = &options.phrases else { return Ok(Self::All(index.graph.phrases.len())) };
         let mut lines = LineReader::open(path, options.encoding)?;
         let mut all = Listed::default();
         map_in_order(

@@ -1,18 +1,13 @@
 //! A phrase as a string of varint word numbers: short, and an exact identity.
 
 use crate::lang::WordId;
-use crate::store::varint::{self, Reader};
+use crate::store::varint::Reader;
 
 /// The words of a phrase.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Code<'a>(pub &'a [u8]);
 
 impl Code<'_> {
-    #[inline]
-    pub fn push(out: &mut Vec<u8>, words: &[WordId]) {
-        words.iter().for_each(|&word| varint::put(out, word.rank().into()));
-    }
-
     /// Whether the words of `part` stand in a row in this phrase.
     #[inline]
     pub fn holds(mut self, part: Self) -> bool {

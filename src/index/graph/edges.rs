@@ -1,6 +1,6 @@
 //! Lists of counted edges, in order of where they lead.
 
-use crate::store::varint::{self, Reader};
+use crate::store::varint::Reader;
 use crate::store::{Checked, Damaged};
 
 /// Link quality runs from 0 to this.
@@ -14,22 +14,6 @@ pub(crate) struct EdgeWeight {
 }
 
 impl EdgeWeight {
-    /// A count that has no quality, such as a total.
-    pub fn bare(count: f32) -> Self {
-        Self { count, quality: 0 }
-    }
-
-    /// Takes one byte for counts up to 7. Only phrase tables have fractions, which follow a zero.
-    #[inline]
-    pub fn write(self, out: &mut Vec<u8>) {
-        let whole = self.count as u32;
-        let exact = whole > 0 && whole as f32 == self.count;
-        varint::put(out, u64::from(if exact { whole } else { 0 }) << 4 | u64::from(self.quality));
-        if !exact {
-            out.extend_from_slice(&self.count.to_le_bytes());
-        }
-    }
-
     #[inline(always)]
     pub fn read(reader: &mut Reader) -> Checked<Self> {
         let packed = reader.number()?;
@@ -56,15 +40,6 @@ pub(crate) struct EdgeList<'a> {
 }
 
 impl<'a> EdgeList<'a> {
-    /// `edges` ascend from `previous`, which is 0 at the start of a list.
-    pub fn write(out: &mut Vec<u8>, mut previous: u32, edges: impl IntoIterator<Item = Edge>) {
-        for edge in edges {
-            varint::put(out, (edge.to - previous).into());
-            edge.weight.write(out);
-            previous = edge.to;
-        }
-    }
-
     #[inline]
     pub fn new(bytes: &'a [u8]) -> Self {
         Self::resume(bytes, 0)

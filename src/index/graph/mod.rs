@@ -1,6 +1,4 @@
 //! How the pivot graph is stored: phrases, pivots, and the counted edges between them.
-//!
-//! Each kind of record has its writer and its reader side by side in one file.
 
 mod code;
 mod edges;
@@ -9,16 +7,16 @@ mod neighbours;
 mod phrase;
 mod phrase_set;
 mod pivot;
+mod write;
 
 pub(crate) use code::Code;
 pub(crate) use edges::{BEST_QUALITY, Edge, EdgeList, EdgeWeight};
-pub(crate) use keys::{KeyPart, KeyPrefix, Keys, KeysSpool};
-pub(crate) use neighbours::{
-    Likeness, NeighbourClass, NeighbourCounter, NeighbourProfile, Neighbours,
-};
-pub(crate) use phrase::Phrase;
+pub(crate) use keys::{KeyPrefix, Keys};
+pub(crate) use neighbours::{Likeness, NeighbourClass, NeighbourProfile, Neighbours};
+pub(crate) use phrase::{Phrase, Phrases};
 pub(crate) use phrase_set::PhraseSet;
 pub(crate) use pivot::Pivot;
+pub(crate) use write::{KeyPart, KeysSpool, NeighbourCounter};
 
 use crate::store::{Checked, Records, Sections};
 
@@ -38,7 +36,7 @@ pub(crate) mod table {
 /// Source phrases and the pivots they translate to.
 #[derive(Clone)]
 pub(crate) struct Graph {
-    phrases: Records,
+    pub phrases: Phrases,
     phrase_edges: Records,
     pivots: Records,
 }
@@ -46,37 +44,14 @@ pub(crate) struct Graph {
 impl Graph {
     pub fn open(sections: &Sections) -> Checked<Self> {
         Ok(Self {
-            phrases: Records::open(sections, table::PHRASES)?,
+            phrases: Phrases::open(sections)?,
             phrase_edges: Records::open(sections, table::PHRASE_EDGES)?,
             pivots: Records::open(sections, table::PIVOTS)?,
         })
     }
 
-    pub fn phrase_count(&self) -> usize {
-        self.phrases.len()
-    }
-
     pub fn pivot_count(&self) -> usize {
         self.pivots.len()
-    }
-
-    #[inline]
-    pub fn phrase(&self, id: PhraseId) -> Checked<Phrase<'_>> {
-        Phrase::read(self.phrases.get(id as usize)?)
-    }
-
-    /// Says that these phrases are about to be read.
-    #[inline]
-    pub fn warm_phrases(&self, ids: impl Iterator<Item = PhraseId>) {
-        self.phrases.warm(ids.map(|id| id as usize));
-    }
-
-    /// The last phrase that has the key of this one.
-    pub fn last_variant(&self, mut id: PhraseId) -> Checked<PhraseId> {
-        while self.phrase(id)?.has_variant {
-            id += 1;
-        }
-        Ok(id)
     }
 
     /// The pivots of a phrase that have another translation too.

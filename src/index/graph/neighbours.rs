@@ -2,24 +2,21 @@
 
 use crate::lang::WordId;
 use crate::store::Checked;
-use crate::store::varint::{self, Reader};
+use crate::store::varint::Reader;
 
 /// A frequent word is a class of its own, and rare words share the rest.
-const CLASSES: usize = 1 << 12;
+pub(super) const CLASSES: usize = 1 << 12;
 const SHARED_CLASSES: usize = CLASSES / 4;
-
-/// The classes that a record keeps for each side.
-const KEPT: usize = 96;
 
 /// The classes from here on are those of words with a meaning of their own.
 const FIRST_CONTENT_CLASS: usize = 100;
 
-const TOP_WEIGHT: u16 = 15;
+pub(super) const TOP_WEIGHT: u16 = 15;
 
 /// The kind of word beside one occurrence.
 #[repr(transparent)]
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
-pub(crate) struct NeighbourClass(u16);
+pub(crate) struct NeighbourClass(pub(super) u16);
 
 impl NeighbourClass {
     /// `None` is the edge of the sentence.
@@ -28,46 +25,6 @@ impl NeighbourClass {
         const OWN_CLASSES: usize = CLASSES - SHARED_CLASSES;
         let rank = word.map_or(0, |&word| word.index() + 1);
         Self(if rank < OWN_CLASSES { rank } else { OWN_CLASSES + rank % SHARED_CLASSES } as u16)
-    }
-}
-
-/// Turns the neighbours of a phrase's occurrences into a record.
-pub(crate) struct NeighbourCounter {
-    counts: Vec<u32>,
-    seen: Vec<u16>,
-}
-
-impl Default for NeighbourCounter {
-    fn default() -> Self {
-        Self { counts: vec![0; CLASSES], seen: Vec::new() }
-    }
-}
-
-impl NeighbourCounter {
-    /// Each occurrence has its left neighbour, then its right.
-    pub fn write(&mut self, out: &mut Vec<u8>, occurrences: &[[NeighbourClass; 2]]) {
-        for side in 0..2 {
-            for NeighbourClass(class) in occurrences.iter().map(|pair| pair[side]) {
-                let count = &mut self.counts[usize::from(class)];
-                if *count == 0 {
-                    self.seen.push(class);
-                }
-                *count += 1;
-            }
-            let count = |class: u16| self.counts[usize::from(class)];
-            self.seen.sort_unstable_by_key(|&class| (std::cmp::Reverse(count(class)), class));
-            let kept = &self.seen[..self.seen.len().min(KEPT)];
-            if side == 0 {
-                varint::put(out, kept.len() as u64);
-            }
-            for &class in kept {
-                // The root keeps "the" and "of" from deciding everything.
-                let weight =
-                    (count(class) as f32 / count(kept[0]) as f32).sqrt() * f32::from(TOP_WEIGHT);
-                out.extend_from_slice(&(class << 4 | (weight + 0.5) as u16).to_le_bytes());
-            }
-            self.seen.drain(..).for_each(|class| self.counts[usize::from(class)] = 0);
-        }
     }
 }
 
@@ -163,7 +120,7 @@ impl<'a> NeighbourProfile<'a> {
             // Weights are the roots of counts.
             let share = |weight: u8, squares: u32| f32::from(weight).powi(2) / squares as f32;
             let excess = share(weight, squares) - share(weights[commonest], own_squares);
-            likeness.clinging = likeness.clinging.max(excess);
+            likeness.excess = likeness.excess.max(excess);
             likeness.cosines[side] = product as f32 / (squares as f32 * own_squares as f32).sqrt();
             likeness.covered = likeness.covered.min(covered as f32 / own_squares as f32);
         }
@@ -183,10 +140,10 @@ pub(crate) struct Likeness {
     /// The share of the profile's neighbours that the other phrase has too, on the weaker side.
     pub covered: f32,
     /// How much more of the time the other phrase has its commonest neighbour beside it.
-    pub clinging: f32,
+    pub excess: f32,
 }
 
 impl Likeness {
     /// Stands in for the neighbours where a phrase table is all there is.
-    const TYPICAL: Self = Self { cosines: [0.5; 2], content: 0.25, covered: 0.5, clinging: 0.0 };
+    const TYPICAL: Self = Self { cosines: [0.5; 2], content: 0.25, covered: 0.5, excess: 0.0 };
 }

@@ -1,8 +1,41 @@
-//! The record of a source phrase.
+//! The source phrases: their words, counts and variants.
 
-use super::{Code, EdgeWeight, LanguageId, Neighbours};
-use crate::store::Checked;
-use crate::store::varint::{self, Reader};
+use super::{Code, EdgeWeight, LanguageId, Neighbours, PhraseId, table};
+use crate::store::varint::Reader;
+use crate::store::{Checked, Records, Sections};
+
+/// Every phrase of an index, in order of key.
+#[derive(Clone)]
+pub(crate) struct Phrases(Records);
+
+impl Phrases {
+    pub fn open(sections: &Sections) -> Checked<Self> {
+        Records::open(sections, table::PHRASES).map(Self)
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    #[inline]
+    pub fn get(&self, id: PhraseId) -> Checked<Phrase<'_>> {
+        Phrase::read(self.0.get(id as usize)?)
+    }
+
+    /// Brings phrases that are about to be read into the processor's cache.
+    #[inline]
+    pub fn warm(&self, ids: impl Iterator<Item = PhraseId>) {
+        self.0.warm(ids.map(|id| id as usize));
+    }
+
+    /// The last phrase that has the key of this one.
+    pub fn last_variant(&self, mut id: PhraseId) -> Checked<PhraseId> {
+        while self.get(id)?.has_variant {
+            id += 1;
+        }
+        Ok(id)
+    }
+}
 
 /// A source phrase, without its edges.
 #[derive(Clone, Copy)]
@@ -16,29 +49,6 @@ pub(crate) struct Phrase<'a> {
 }
 
 impl<'a> Phrase<'a> {
-    /// Writes a record up to its neighbours, which may follow.
-    pub fn write(
-        out: &mut Vec<u8>,
-        words: Code,
-        translations: usize,
-        totals: impl Iterator<Item = (LanguageId, f32)>,
-    ) {
-        varint::put(out, (words.0.len() as u64) << 1);
-        out.extend_from_slice(words.0);
-        varint::put(out, translations as u64);
-        let mut totals = totals.peekable();
-        while let Some((language, total)) = totals.next() {
-            let more = u64::from(totals.peek().is_some());
-            varint::put(out, u64::from(language) << 1 | more);
-            EdgeWeight::bare(total).write(out);
-        }
-    }
-
-    /// Sets [`Self::has_variant`] in a written record.
-    pub fn mark_variant(record: &mut [u8]) {
-        record[0] |= 1;
-    }
-
     #[inline]
     pub fn read(record: &'a [u8]) -> Checked<Self> {
         let mut details = Reader(record);

@@ -3,18 +3,12 @@
 //! A pivot such as "de" has a vast number of translations, and a join must not read them all. So a
 //! long list comes with a copy of its leaders, and with skips into the rest.
 
-use super::{Code, Edge, EdgeList, EdgeWeight, LanguageId, PhraseId, PhraseSet};
-use crate::store::varint::{self, Reader};
+use super::{Code, EdgeList, EdgeWeight, LanguageId, PhraseId, PhraseSet};
+use crate::store::varint::Reader;
 use crate::store::{Checked, Damaged};
 
-/// The most translations of a short list, and the number of leaders of a long one.
-const LEADERS: usize = 32;
-
-/// The edges from one skip to the next.
-const STRIDE: usize = 16;
-
 /// The phrase before a stride, then the stride's offset.
-type Skip = [[u8; 4]; 2];
+pub(super) type Skip = [[u8; 4]; 2];
 
 /// A foreign phrase with at least two translations.
 #[derive(Clone, Copy)]
@@ -31,25 +25,6 @@ pub(crate) struct Pivot<'a> {
 }
 
 impl<'a> Pivot<'a> {
-    /// `translations` are in order of phrase.
-    pub fn write(
-        out: &mut Vec<u8>,
-        language: LanguageId,
-        words: Code,
-        total: f32,
-        translations: &[Edge],
-    ) {
-        let is_long = translations.len() > LEADERS;
-        varint::put(out, u64::from(language) << 1 | u64::from(is_long));
-        varint::put_bytes(out, words.0);
-        EdgeWeight::bare(total).write(out);
-        if is_long {
-            write_long(out, translations)
-        } else {
-            EdgeList::write(out, 0, translations.iter().copied())
-        }
-    }
-
     #[inline]
     pub(super) fn read(record: &'a [u8]) -> Checked<Self> {
         let mut reader = Reader(record);
@@ -105,35 +80,10 @@ impl<'a> Pivot<'a> {
     }
 }
 
-fn write_long(out: &mut Vec<u8>, translations: &[Edge]) {
-    let mut ranked = translations.to_vec();
-    let by_count =
-        |a: &Edge, b: &Edge| b.weight.count.total_cmp(&a.weight.count).then(a.to.cmp(&b.to));
-    let (leaders, runner_up, _) = ranked.select_nth_unstable_by(LEADERS, by_count);
-    EdgeWeight::bare(runner_up.weight.count).write(out);
-
-    let mut bytes = Vec::new();
-    leaders.sort_unstable_by_key(|edge| edge.to);
-    EdgeList::write(&mut bytes, 0, leaders.iter().copied());
-    varint::put_bytes(out, &bytes);
-
-    bytes.clear();
-    let mut skips: Vec<Skip> = Vec::new();
-    let mut previous = 0;
-    for stride in translations.chunks(STRIDE) {
-        if !bytes.is_empty() {
-            skips.push([previous, bytes.len() as u32].map(u32::to_le_bytes));
-        }
-        EdgeList::write(&mut bytes, previous, stride.iter().copied());
-        previous = stride[stride.len() - 1].to;
-    }
-    varint::put_bytes(out, bytemuck::cast_slice(&skips));
-    out.extend_from_slice(&bytes);
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::index::graph::Edge;
 
     #[test]
     fn selecting_equals_filtering() {

@@ -10,22 +10,22 @@ use bytemuck::{Pod, Zeroable};
 use super::Word;
 
 /// The name of the section that holds the [`Header`].
-pub(super) const HEADER: &str = "lm";
+pub(crate) const HEADER: &str = "lm";
 
 /// The name of an imported model's vocabulary.
-pub(super) const WORD_LIST: &str = "lm.vocabulary";
+pub(crate) const WORD_LIST: &str = "lm.vocabulary";
 
 /// The most n-grams of one order: their slots are numbered in 32 bits.
-pub(super) const MAX_NGRAMS: usize = 3_400_000_000;
+pub(crate) const MAX_NGRAMS: usize = 3_400_000_000;
 
 /// The name of the section that holds the n-grams of `order`.
-pub(super) fn ngram_section(order: usize) -> String {
+pub(crate) fn ngram_section(order: usize) -> String {
     format!("lm.{order}")
 }
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
-pub(super) struct Header {
+pub(crate) struct Header {
     pub order: u32,
     /// 0 if an n-gram's weight is added to the lower orders' estimate, and the words are the
     /// index's. 1 if it replaces that estimate, and the words are the model's own.
@@ -37,7 +37,7 @@ pub(super) struct Header {
 /// An n-gram's last word, and what the n-gram gives to that word's probability.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
-pub(super) struct Leaf {
+pub(crate) struct Leaf {
     pub word: Word,
     /// 0 for an n-gram that is only there as a context.
     pub weight: f32,
@@ -46,7 +46,7 @@ pub(super) struct Leaf {
 /// An n-gram that is short enough to be a context.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
-pub(super) struct Branch {
+pub(crate) struct Branch {
     pub leaf: Leaf,
     pub context: Context,
 }
@@ -54,7 +54,7 @@ pub(super) struct Branch {
 /// What may follow an n-gram.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
-pub(super) struct Context {
+pub(crate) struct Context {
     /// The factor on the lower orders' estimate.
     pub backoff: f32,
     /// The table's first slot in the next order's section.
@@ -74,7 +74,7 @@ impl Context {
 }
 
 /// An entry of a table.
-pub(super) trait Slot: Pod + Send {
+pub(crate) trait Slot: Pod + Send {
     const VACANT: Self;
 
     fn word(&self) -> Word;
@@ -98,7 +98,7 @@ impl Slot for Branch {
 
 /// The slots for the n-grams of these ranks: five for every four. Since a table's place follows
 /// from the ranks alone, tables can be written in parallel.
-pub(super) fn slots(ranks: Range<usize>) -> Range<usize> {
+pub(crate) fn slots(ranks: Range<usize>) -> Range<usize> {
     ranks.start + ranks.start / 4..ranks.end + ranks.end / 4
 }
 
@@ -107,7 +107,7 @@ pub(super) fn slots(ranks: Range<usize>) -> Range<usize> {
 /// Words are inserted in ascending order (Amble and Knuth's ordered hashing), so frequent words
 /// are found first, and a search may stop at any greater word.
 #[inline]
-pub(super) fn probes(word: Word, len: usize) -> impl Iterator<Item = usize> {
+pub(crate) fn probes(word: Word, len: usize) -> impl Iterator<Item = usize> {
     let home = ((u64::from(word.0.wrapping_mul(0x9e37_79b1)) * len as u64) >> 32) as usize;
     (home..home + len).map(move |at| if at < len { at } else { at - len })
 }

@@ -1,62 +1,46 @@
 //! How likely a sentence is: an n-gram model, trained here or imported, and read in place.
-//!
-//! ```text
-//! sentences ─ count ─ train ─┐
-//!                            ├─ trie ─ layout ─ score
-//! file ──── arpa ─── import ─┘
-//! ```
 
-mod arpa;
-mod count;
-mod import;
-mod layout;
+pub(crate) mod layout;
 mod lookup;
 mod score;
-#[cfg(test)]
-mod tests;
-mod train;
-mod trie;
-mod unigrams;
 
 use bytemuck::{Pod, Zeroable};
 
-pub(crate) use import::import_arpa;
 pub(crate) use score::{Perplexity, State, Step, Substitution};
-pub(crate) use train::{TRAINED_ORDERS, train};
 
 use crate::lang::{Vocabulary, WordId};
 use crate::store::{Checked, Damaged, Section, Sections};
 use layout::{HEADER, Header, WORD_LIST};
 
 /// The highest order that an imported model may have.
-const MAX_ORDER: usize = 10;
+pub(crate) const MAX_ORDER: usize = 10;
 
 /// A word as a model numbers it: three of its own, then those of a vocabulary.
 #[repr(transparent)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
-pub(crate) struct Word(u32);
+pub(crate) struct Word(pub u32);
 
 impl Word {
     /// Any word that the model has not seen.
     pub const UNKNOWN: Self = Self(0);
-    const BEGIN: Self = Self(1);
+    pub const BEGIN: Self = Self(1);
     /// The end of a sentence.
     pub const END: Self = Self(2);
-    const RESERVED: usize = 3;
+    pub const RESERVED: usize = 3;
     /// Marks a slot that holds no n-gram.
-    const VACANT: Self = Self(u32::MAX);
+    pub const VACANT: Self = Self(u32::MAX);
 
     #[inline]
-    fn ordinary(id: WordId) -> Self {
+    pub fn ordinary(id: WordId) -> Self {
         Self(id.rank().saturating_add(Self::RESERVED as u32))
     }
 
-    fn is_reserved(self) -> bool {
+    pub fn is_reserved(self) -> bool {
         self.index() < Self::RESERVED
     }
 
     #[inline]
-    fn index(self) -> usize {
+    pub fn index(self) -> usize {
         self.0 as usize
     }
 }

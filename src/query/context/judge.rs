@@ -105,8 +105,8 @@ impl<'a> Judge<'a> {
     where
         'a: 's,
     {
-        let Index { graph, words, language_model, topics, .. } = self.index;
-        let phrase = graph.phrase(phrase)?;
+        let Index { graph, words, language_model, .. } = self.index;
+        let phrase = graph.phrases.get(phrase)?;
         words.traits.of(phrase.words, &mut self.phrase_words)?;
         self.neighbours.load(phrase.details(|_, _| {})?);
         // The edge of the sentence is no surprise.
@@ -125,7 +125,7 @@ impl<'a> Judge<'a> {
             ..Signals::default()
         };
         let fluency = language_model.as_ref().map(|it| Fluency::new(it, slot, phrase.words));
-        let company = topics.as_ref().map(|it| Company::new(it, slot, phrase.words));
+        let company = words.topics.as_ref().map(|it| Company::new(it, slot, phrase.words));
         Ok(Evidence {
             phrase,
             meaning: words.sketches.of(&self.phrase_words)?,
@@ -138,7 +138,7 @@ impl<'a> Judge<'a> {
 
     /// The fit with its signals as they are measured, and its score as it is out of context.
     fn measure(&mut self, slot: &Slot, evidence: &mut Evidence, row: Ranked) -> Checked<Fit> {
-        let candidate = self.index.graph.phrase(row.phrase)?;
+        let candidate = self.index.graph.phrases.get(row.phrase)?;
         let mut signals = self.measure_pair(evidence, candidate, row)?;
         let words = candidate.words;
         let forms = { words }.next().map_or(Ok(Vec::new()), |first| slot.forms_before(first))?;
@@ -176,10 +176,11 @@ impl<'a> Judge<'a> {
         candidate: Phrase,
         row: Ranked,
     ) -> Checked<Signals> {
-        let Index { words, topics, .. } = self.index;
+        let Index { words, .. } = self.index;
         words.traits.of(candidate.words, &mut self.candidate_words)?;
         let wording = compare_wording(&words.traits, &self.phrase_words, &self.candidate_words);
-        let rarest = topics
+        let rarest = words
+            .topics
             .as_ref()
             .zip(WordId::rarest(evidence.phrase.words).zip(WordId::rarest(candidate.words)));
         let likeness = self.neighbours.compare(candidate.details(|_, _| {})?);

@@ -7,7 +7,7 @@ use itertools::chain;
 
 use super::{Signals, Slot};
 use crate::index::graph::Code;
-use crate::index::words::Word;
+use crate::index::words::WordFlags;
 use crate::lang::WordId;
 use crate::rank::{Likely, Shortlists};
 use crate::store::Checked;
@@ -94,7 +94,8 @@ impl<'a> Frame<'a> {
         }
         let mut has_content = false;
         for &id in chain(&left, &right) {
-            has_content |= !slot.index.words.traits.get(id)?.is(Word::FUNCTION | Word::PUNCTUATION);
+            has_content |=
+                !slot.index.words.traits.get(id)?.is(WordFlags::FUNCTION | WordFlags::PUNCTUATION);
         }
         let (count, rows) = (shortlist.count, shortlist.rows.to_vec());
         Ok(Some(Self { left, right, has_content, count, rows }))

@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use bytemuck::Pod;
 
-use super::Word;
-use super::layout::{self, Branch, Context, Leaf, MAX_NGRAMS, Slot};
+use crate::index::lm::Word;
+use crate::index::lm::layout::{self, Branch, Context, Leaf, MAX_NGRAMS, Slot};
 use crate::parallel::map_in_order;
 use crate::store::{Array, Scratch, Section, Sections, Spool};
 use crate::{Error, Result};

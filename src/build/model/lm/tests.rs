@@ -5,8 +5,9 @@ use fastrand::Rng;
 
 use super::*;
 use crate::Result;
-use crate::lang::{Tokenizer, Tokens};
-use crate::store::{Ragged, Scratch};
+use crate::index::lm::{LanguageModel, MAX_ORDER, Word};
+use crate::lang::{Tokenizer, Tokens, Vocabulary, WordId};
+use crate::store::{Checked, Damaged, Ragged, Scratch, Sections};
 
 type Ngram = Vec<Word>;
 

@@ -17,7 +17,7 @@ const MIN_PRODUCTIVITY: f32 = 0.2;
 
 /// A word's stem, and the inflection that it shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Form {
+pub(super) struct Form {
     /// Equal for forms of one word.
     pub stem: u32,
     /// Equal for forms whose vowels differ too, and for some unrelated words.
@@ -36,7 +36,7 @@ pub(crate) struct Form {
 ///
 /// Endings are learned from the words themselves. Stems come from Snowball where it has the
 /// language, and from those endings elsewhere.
-pub(crate) fn analyse(language: &str, words: &Interner) -> Vec<Form> {
+pub(super) fn analyse(language: &str, words: &Interner) -> Vec<Form> {
     let endings = productive_endings(words);
     let ending_of = |word: &str| endings.iter().position(|ending| has_ending(word, ending));
     let stemmer = stemmer(language);

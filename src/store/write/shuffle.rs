@@ -34,17 +34,17 @@ impl Buckets {
             bucket.shrink_to(2 * bucket.len());
             bucket.clear();
         }
-        Run { bounds, place: Place::Heap(bytes) }
+        Run { bounds, storage: Storage::Heap(bytes) }
     }
 }
 
 /// The records of one task, grouped by shard.
 pub(crate) struct Run {
     bounds: Vec<usize>,
-    place: Place,
+    storage: Storage,
 }
 
-enum Place {
+enum Storage {
     Heap(Vec<u8>),
     Disk { offset: u64 },
 }
@@ -64,11 +64,11 @@ impl Shuffle {
     }
 
     pub fn push(&mut self, mut run: Run) -> Result<()> {
-        if let Place::Heap(bytes) = &run.place
+        if let Storage::Heap(bytes) = &run.storage
             && !self.lease.grow(bytes.len())
         {
             let offset = self.spill(bytes).map_err(|cause| self.scratch.spill_error(cause))?;
-            run.place = Place::Disk { offset };
+            run.storage = Storage::Disk { offset };
         }
         self.runs.push(run);
         Ok(())
@@ -79,10 +79,10 @@ impl Shuffle {
         let mut buffer = Vec::new();
         for run in &self.runs {
             let span = run.bounds[shard]..run.bounds[shard + 1];
-            match run.place {
+            match run.storage {
                 _ if span.is_empty() => {}
-                Place::Heap(ref bytes) => visit(&bytes[span])?,
-                Place::Disk { offset } => {
+                Storage::Heap(ref bytes) => visit(&bytes[span])?,
+                Storage::Disk { offset } => {
                     buffer.resize(span.len(), 0);
                     let read = self.unspill(offset + span.start as u64, &mut buffer);
                     read.map_err(|cause| self.scratch.spill_error(cause))?;

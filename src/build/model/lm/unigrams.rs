@@ -5,10 +5,10 @@ use std::path::Path;
 use hashbrown::{HashMap, HashSet};
 use itertools::Itertools;
 
-use super::Word;
 use super::arpa::{ArpaReader, Block, Entry, Problem, quoted};
-use super::layout::{MAX_NGRAMS, WORD_LIST};
 use crate::corpus::BadLines;
+use crate::index::lm::Word;
+use crate::index::lm::layout::{MAX_NGRAMS, WORD_LIST};
 use crate::lang::{Tokenizer, Vocabulary};
 use crate::store::Sections;
 use crate::{Error, Result};

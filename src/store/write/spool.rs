@@ -5,9 +5,11 @@ use std::io::Write;
 
 use bytemuck::Pod;
 
+use super::Scratch;
 use super::scratch::Lease;
-use super::{Array, Scratch};
 use crate::Result;
+use crate::store::ragged::RaggedIn;
+use crate::store::{Array, Ragged, Rows};
 
 /// The bytes that a spool buffers without asking the budget.
 const BUFFER: usize = 256 << 10;
@@ -19,11 +21,11 @@ const PAGE: usize = 4 << 10;
 pub(crate) struct Spool<T> {
     scratch: Scratch,
     buffer: Vec<T>,
-    place: Place,
+    storage: Storage,
     len: usize,
 }
 
-enum Place {
+enum Storage {
     Heap(Lease),
     Disk(File),
 }
@@ -31,7 +33,7 @@ enum Place {
 impl<T: Pod + Send> Spool<T> {
     pub fn new(scratch: &Scratch) -> Self {
         let buffer = Vec::with_capacity(BUFFER / size_of::<T>());
-        Self { scratch: scratch.clone(), buffer, place: Place::Heap(scratch.lease()), len: 0 }
+        Self { scratch: scratch.clone(), buffer, storage: Storage::Heap(scratch.lease()), len: 0 }
     }
 
     pub fn len(&self) -> usize {
@@ -56,18 +58,18 @@ impl<T: Pod + Send> Spool<T> {
     pub fn finish(mut self) -> Result<Array<T>> {
         // From here on the budget must cover the buffer too, since many arrays may wait at once.
         let bytes = size_of_val(&self.buffer[..]).min(BUFFER);
-        if let Place::Heap(lease) = &mut self.place
+        if let Storage::Heap(lease) = &mut self.storage
             && bytes > PAGE
             && !lease.grow(bytes)
         {
-            self.place = Place::Disk(self.scratch.spill_file()?);
+            self.storage = Storage::Disk(self.scratch.spill_file()?);
         }
-        match self.place {
-            Place::Heap(lease) => {
+        match self.storage {
+            Storage::Heap(lease) => {
                 self.buffer.shrink_to_fit();
-                Ok(Array::held(self.buffer, Some(lease)))
+                Ok(Array::held(self.buffer, lease))
             }
-            Place::Disk(mut file) => file
+            Storage::Disk(mut file) => file
                 .write_all(bytemuck::cast_slice(&self.buffer))
                 .and_then(|()| Array::mapped(&file))
                 .map_err(|cause| self.scratch.spill_error(cause)),
@@ -76,17 +78,17 @@ impl<T: Pod + Send> Spool<T> {
 
     #[cold]
     fn overflow(&mut self, items: &[T]) -> Result<()> {
-        match &mut self.place {
-            Place::Heap(lease) => {
+        match &mut self.storage {
+            Storage::Heap(lease) => {
                 let more = items.len().max(self.buffer.capacity() / 2);
                 if !lease.grow(more * size_of::<T>()) {
-                    self.place = Place::Disk(self.scratch.spill_file()?);
+                    self.storage = Storage::Disk(self.scratch.spill_file()?);
                     return self.overflow(items);
                 }
                 self.buffer.reserve_exact(self.buffer.capacity() - self.buffer.len() + more);
                 self.buffer.extend_from_slice(items);
             }
-            Place::Disk(file) => {
+            Storage::Disk(file) => {
                 for part in [&self.buffer[..], items] {
                     let written = file.write_all(bytemuck::cast_slice(part));
                     written.map_err(|cause| self.scratch.spill_error(cause))?;
@@ -96,6 +98,28 @@ impl<T: Pod + Send> Spool<T> {
             }
         }
         Ok(())
+    }
+}
+
+/// Writes a [`Ragged`] within the budget.
+pub(crate) type RaggedSpool<T> = RaggedIn<Spool<T>, Spool<usize>>;
+
+impl<T: Pod + Send> RaggedSpool<T> {
+    pub fn new(scratch: &Scratch) -> Self {
+        Self { items: Spool::new(scratch), ends: Spool::new(scratch) }
+    }
+
+    pub fn push(&mut self, row: &[T]) -> Result<()> {
+        self.items.extend(row)?;
+        self.ends.push(self.items.len())
+    }
+
+    pub fn append(&mut self, rows: &Rows<T>) -> Result<()> {
+        rows.iter().try_for_each(|row| self.push(row))
+    }
+
+    pub fn finish(self) -> Result<Ragged<T>> {
+        Ok(Ragged { items: self.items.finish()?, ends: self.ends.finish()? })
     }
 }
 

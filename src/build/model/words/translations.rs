@@ -22,10 +22,10 @@ type Translation = (LanguageId, WordId);
 /// For each of the first words, the phrase that is that word alone.
 pub(super) fn phrases_of_words(graph: &Graph, words: usize) -> Checked<Vec<Option<PhraseId>>> {
     let as_word = |id: PhraseId| {
-        let word = graph.phrase(id).map(|phrase| phrase.words.exactly_one().ok());
+        let word = graph.phrases.get(id).map(|phrase| phrase.words.exactly_one().ok());
         word.map(|word| Some((word?.index(), id)).filter(|&(word, _)| word < words)).transpose()
     };
-    let ids = (0..graph.phrase_count() as PhraseId).into_par_iter();
+    let ids = (0..graph.phrases.len() as PhraseId).into_par_iter();
     let mut phrases = vec![None; words];
     for (word, id) in ids.filter_map(as_word).collect::<Checked<Vec<_>>>()? {
         phrases[word] = Some(id);

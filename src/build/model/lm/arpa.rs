@@ -1,7 +1,7 @@
 //! The syntax of ARPA files: a table of counts, then a section of n-grams for each order.
 
-use super::MAX_ORDER;
 use crate::corpus::{LineBlock, LineReader};
+use crate::index::lm::MAX_ORDER;
 use crate::{Error, Result};
 
 /// Logarithms are held to what an `f32` can be raised to. Toolkits write -99 for "never".

@@ -1,39 +1,37 @@
-//! Classes of words that keep the same neighbours: much like parts of speech, in any language.
+//! Classes of words that have like neighbours: much like parts of speech, in any language.
 
 use std::iter::zip;
 
 use rayon::prelude::*;
 
-/// The most frequent words are each a class of their own.
-pub(super) const OWN_CLASSES: usize = 62;
+use crate::index::words::WordClass;
 
-/// The classes that the other words share.
-pub(super) const CLUSTERS: usize = 32;
+const CLUSTERS: usize = WordClass::CLUSTERS;
 
-/// The words, from the most frequent, that shape the clusters. The rest only join them.
-const FOUNDERS: usize = 4096;
+/// The centres are fitted to so many of the commonest words. The other words join the nearest.
+const FITTED_WORDS: usize = 4096;
 
 const ROUNDS: usize = 8;
 
 /// How often each word with a class of its own stands to a word's left, then to its right.
-pub(super) type Profile = [f32; 2 * OWN_CLASSES];
+pub(super) type Profile = [f32; 2 * WordClass::SINGLE_WORDS];
 
 /// For each dimension of a [`Profile`], its value in each cluster.
-type Centres = [[f32; CLUSTERS]; 2 * OWN_CLASSES];
+type Centres = [[f32; CLUSTERS]; 2 * WordClass::SINGLE_WORDS];
 
 /// The cluster of each word, by k-means on the roots of its shares. `profiles` hold counts.
 pub(super) fn cluster(mut profiles: Vec<Profile>) -> Vec<usize> {
     profiles.par_iter_mut().for_each(|profile| {
-        for side in profile.chunks_mut(OWN_CLASSES) {
+        for side in profile.chunks_mut(WordClass::SINGLE_WORDS) {
             let total = side.iter().sum::<f32>().max(1.0);
             side.iter_mut().for_each(|count| *count = (*count / total).sqrt());
         }
     });
-    let founders = &profiles[..profiles.len().min(FOUNDERS)];
-    let seeds = founders.iter().step_by(founders.len().div_ceil(CLUSTERS).max(1));
+    let fitted = &profiles[..profiles.len().min(FITTED_WORDS)];
+    let seeds = fitted.iter().step_by(fitted.len().div_ceil(CLUSTERS).max(1));
     let mut centres = centres_of(zip(seeds, 0..));
     for _ in 0..ROUNDS {
-        centres = centres_of(zip(founders, nearest(founders, &centres)));
+        centres = centres_of(zip(fitted, nearest(fitted, &centres)));
     }
     nearest(&profiles, &centres)
 }

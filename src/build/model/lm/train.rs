@@ -12,10 +12,10 @@
 use std::iter;
 use std::ops::RangeInclusive;
 
-use super::Word;
 use super::count::{count, windows_in};
-use super::layout::{HEADER, Header};
 use super::trie::{Estimator, Piece};
+use crate::index::lm::Word;
+use crate::index::lm::layout::{HEADER, Header};
 use crate::lang::WordId;
 use crate::store::{Ragged, Scratch, Sections};
 use crate::{Error, Progress, Result, Stage};

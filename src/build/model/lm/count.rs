@@ -7,8 +7,8 @@
 use std::iter;
 use std::ops::{Range, RangeInclusive};
 
-use super::Word;
 use super::trie::{Piece, TrieSpool};
+use crate::index::lm::Word;
 use crate::lang::WordId;
 use crate::parallel::{chunks, map_in_order};
 use crate::store::varint::{self, Reader};

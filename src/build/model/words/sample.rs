@@ -7,7 +7,7 @@ use crate::parallel::chunks;
 use crate::store::Ragged;
 
 #[derive(Clone, Copy)]
-pub(crate) struct Sample<'a> {
+pub(super) struct Sample<'a> {
     text: &'a Ragged<WordId>,
     stride: usize,
 }
@@ -16,17 +16,17 @@ impl<'a> Sample<'a> {
     /// Enough to know the commoner words well. It is all of one Europarl language.
     pub const LARGE: usize = 64 << 20;
 
-    /// About `most_tokens` at most.
-    pub fn new(text: &'a Ragged<WordId>, most_tokens: usize) -> Self {
-        Self { text, stride: text.items().len().div_ceil(most_tokens).max(1) }
+    /// About `max_tokens` at most.
+    pub fn new(text: &'a Ragged<WordId>, max_tokens: usize) -> Self {
+        Self { text, stride: text.items().len().div_ceil(max_tokens).max(1) }
     }
 
-    /// The sentences.
+    /// The number of sentences.
     pub fn len(self) -> usize {
         self.text.len().div_ceil(self.stride)
     }
 
-    /// The tokens, roughly.
+    /// The number of tokens, roughly.
     pub fn tokens(self) -> usize {
         self.text.items().len() / self.stride
     }

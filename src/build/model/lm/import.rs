@@ -4,12 +4,12 @@ use std::iter;
 use std::ops::Range;
 use std::path::Path;
 
-use super::Word;
 use super::arpa::{ArpaReader, Block, Entry};
-use super::layout::{HEADER, Header};
 use super::trie::{Estimator, Piece, TrieSpool};
 use super::unigrams::Unigrams;
 use crate::corpus::{Encoding, LineReader};
+use crate::index::lm::Word;
+use crate::index::lm::layout::{HEADER, Header};
 use crate::lang::Tokenizer;
 use crate::parallel::map_in_order;
 use crate::store::varint::{self, Reader};

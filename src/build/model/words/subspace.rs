@@ -6,7 +6,9 @@ use std::iter::zip;
 
 use rayon::prelude::*;
 
-pub(super) const DIMENSIONS: usize = 128;
+use crate::index::words::Sketch;
+
+const DIMENSIONS: usize = Sketch::DIMENSIONS;
 
 const ROUNDS: usize = 3;
 
