@@ -6,7 +6,7 @@ use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 
 use super::cgroup;
 use crate::build::align;
-use crate::build::read::{self, Corpora, Extent, PivotExtent, Request, VocabularySize};
+use crate::build::read::{self, Corpora, PivotSizes, Request, Sizes, VocabularySize};
 use crate::corpus::{Corpus, Found};
 use crate::parallel::with_threads;
 use crate::store::Scratch;
@@ -58,10 +58,10 @@ impl Budget {
 
     /// Reads the corpora and sets memory aside for their words, unless the budget is too small.
     pub fn ingest(&self, request: Request, progress: &dyn Progress) -> Result<Corpora> {
-        read::ingest(request, &self.scratch, progress, |extent| {
-            self.scratch.reserve(vocabulary_need(extent).saturating_sub(VOCABULARY_ALLOWANCE));
+        read::ingest(request, &self.scratch, progress, |sizes| {
+            self.scratch.reserve(vocabulary_need(sizes).saturating_sub(VOCABULARY_ALLOWANCE));
             // The aligner runs while no words are worked on.
-            self.require(alignment_need(extent).saturating_sub(work_on_words(extent)))
+            self.require(alignment_need(sizes).saturating_sub(work_on_words(sizes)))
         })
     }
 
@@ -77,19 +77,19 @@ impl Budget {
     }
 }
 
-fn vocabulary_need(extent: &Extent) -> usize {
-    let pivots = extent.pivots.iter().map(|pivot| KEPT_OF_PIVOT_WORD.of(pivot.vocabulary));
-    KEPT_OF_SOURCE_WORD.of(extent.source) + pivots.sum::<usize>() + work_on_words(extent)
+fn vocabulary_need(sizes: &Sizes) -> usize {
+    let pivots = sizes.pivots.iter().map(|pivot| KEPT_OF_PIVOT_WORD.of(pivot.vocabulary));
+    KEPT_OF_SOURCE_WORD.of(sizes.source) + pivots.sum::<usize>() + work_on_words(sizes)
 }
 
-fn work_on_words(Extent { source, pivots }: &Extent) -> usize {
+fn work_on_words(Sizes { source, pivots }: &Sizes) -> usize {
     let pivots = pivots.iter().map(|pivot| WORK_ON_WORD.of(pivot.vocabulary));
     pivots.fold(WORK_ON_WORD.of(*source), usize::max)
 }
 
 /// Languages are aligned one after the other.
-fn alignment_need(Extent { source, pivots }: &Extent) -> usize {
-    let needs = pivots.iter().filter_map(|&PivotExtent { vocabulary, words_to_align }| {
+fn alignment_need(Sizes { source, pivots }: &Sizes) -> usize {
+    let needs = pivots.iter().filter_map(|&PivotSizes { vocabulary, words_to_align }| {
         Some(align::memory_needed(words_to_align?, [source.words, vocabulary.words]))
     });
     needs.max().unwrap_or(0)
@@ -134,8 +134,8 @@ mod tests {
     fn the_words_of_all_languages_add_up() {
         let vocabulary = VocabularySize { words: 100_000, bytes: 900_000 };
         let need = |languages| {
-            let pivot = |_| PivotExtent { vocabulary, words_to_align: None };
-            vocabulary_need(&Extent {
+            let pivot = |_| PivotSizes { vocabulary, words_to_align: None };
+            vocabulary_need(&Sizes {
                 source: vocabulary,
                 pivots: (0..languages).map(pivot).collect(),
             })

@@ -7,7 +7,7 @@ use itertools::{Itertools, izip};
 
 use super::{BuildOptions, LanguageModelSource};
 use crate::build::align::{self, Aligner, ParallelText, Settings};
-use crate::build::read::{self, Bitext, Corpora, Doubt, PivotLanguage, SaveFolder};
+use crate::build::read::{self, Bitext, Corpora, PivotLanguage, SaveFolder, Warning};
 use crate::corpus::Found;
 use crate::index::CorpusReport;
 use crate::lang::Vocabulary;
@@ -56,7 +56,7 @@ pub(super) fn complete(
         doubts.extend(link(language, &due, source, reports, scratch, inner)?);
         outer.advance(1);
     }
-    warnings.extend(read::warnings(&doubts));
+    warnings.extend(read::summarize(&doubts));
     Ok(std::mem::take(warnings))
 }
 
@@ -69,7 +69,7 @@ fn link(
     reports: &mut [CorpusReport],
     scratch: &Scratch,
     progress: &dyn Progress,
-) -> Result<Vec<Doubt>> {
+) -> Result<Vec<Warning>> {
     let texts = language.bitexts.iter().map(text).collect_vec();
     let words = [words(source)?, words(&language.vocabulary)?];
     let aligner = Aligner::train(&texts, [&words[0], &words[1]], Level::new(), scratch, progress)?;
@@ -84,7 +84,7 @@ fn link(
             let (corpus, line) = bitext.origins.locate(row);
             if verdict.is_alarming() {
                 let problem = verdict.warning(line);
-                doubts.push(Doubt { path: corpus.path.clone(), line: None, problem });
+                doubts.push(Warning { path: corpus.path.clone(), line: None, problem });
             } else {
                 reports[corpus.report].links = Some(verdict.note(line));
             }

@@ -140,7 +140,7 @@ impl Stages<'_> {
         let warnings = links::complete(&mut corpora, options.verbatim, scratch, progress)?;
         if let Some(folder) = save_folder {
             progress.stage(Stage::SavingLinks, None);
-            folder.save(&corpora)?;
+            folder.save(&corpora, progress)?;
         }
 
         let rules = Rules {

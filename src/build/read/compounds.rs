@@ -1,9 +1,11 @@
-//! Mends words that a tokeniser has cut at a symbol, as in `go - ahead`, and leaves dashes alone.
+//! Joins words that a tokeniser has cut at a symbol, as in `go - ahead`, and leaves dashes alone.
 
-use super::draft::{Content, Draft, Join, Joins, Style};
+use super::draft::{Compound, Draft};
+use super::request::Job;
+use super::style::{Style, TextKind};
 use crate::Result;
 use crate::lang::{Interner, Kind, Symbol, Tokenizer};
-use crate::store::{RaggedSpool, Rows, Scratch};
+use crate::store::{RaggedSpool, Rows};
 
 /// The symbols that may stand inside a word and also between words.
 const SYMBOLS: [&str; 4] = ["-", "&", "'", ":"];
@@ -18,34 +20,33 @@ const SMOOTHING: f64 = 0.3;
 /// The odds above which a spaced hyphen is taken for part of a compound.
 const COMPOUND_ODDS: f64 = 4.0;
 
-/// Sets the joins of each draft, and adds the words that they make to `lexicon`.
-pub(super) fn join_compounds(
+/// Sets the compounds of each draft, and adds their words to `lexicon`.
+pub(super) fn find_compounds(
     tokenizer: Tokenizer,
     lexicon: &mut Interner,
     drafts: &mut [Draft],
-    scratch: &Scratch,
+    job: Job,
 ) -> Result<()> {
     let attested = attested_compounds(tokenizer, lexicon);
     let symbols: Vec<_> = SYMBOLS.iter().filter_map(|symbol| lexicon.find(symbol)).collect();
-    for draft in drafts.iter_mut().filter(|draft| draft.has(|it| it.content != Content::Settled)) {
-        let dashes = draft.has(|style| style.splits_hyphens).then(|| Dashes::learn(draft, lexicon));
-        let dashes = dashes.transpose()?;
+    for draft in drafts.iter_mut().filter(|draft| draft.has(|it| it.kind != TextKind::FinalTokens))
+    {
+        let dashes = Dashes::learn(draft, lexicon, job)?;
         let finder = Finder { tokenizer, lexicon, attested: &attested, symbols: &symbols, dashes };
-        let (mut spool, mut compounds) = (RaggedSpool::new(scratch), Interner::default());
-        let first_compound = lexicon.len() as Symbol;
-        draft.scan(
-            |(), style, words, found: &mut Found| finder.find(style, words, found),
-            |Found { mut joins, words }| {
-                for (join, word) in joins.items.iter_mut().zip(words) {
-                    let known = lexicon.find(&word);
-                    join.word = known.unwrap_or_else(|| first_compound + compounds.intern(&word));
-                }
-                spool.append(&joins)
-            },
-        )?;
-        draft.joins = Joins::new(spool.finish()?);
-        for compound in compounds.words() {
-            lexicon.intern(compound);
+        let (mut spool, mut new_words) = (RaggedSpool::new(job.scratch), Interner::default());
+        let first_new = lexicon.len() as Symbol;
+        let visit =
+            |(): &mut (), style, words: &[_], found: &mut _| finder.find(style, words, found);
+        draft.scan(job, visit, |(mut compounds, texts)| {
+            for (compound, text) in compounds.items.iter_mut().zip(texts) {
+                let known = lexicon.find(&text);
+                compound.word = known.unwrap_or_else(|| first_new + new_words.intern(&text));
+            }
+            spool.append(&compounds)
+        })?;
+        draft.compounds = Some(spool.finish()?).filter(|rows| !rows.items().is_empty());
+        for word in new_words.words() {
+            lexicon.intern(word);
         }
     }
     Ok(())
@@ -62,38 +63,38 @@ fn attested_compounds(tokenizer: Tokenizer, lexicon: &Interner) -> Interner {
     attested
 }
 
-/// The joins of some rows, and the text of each, which has no number yet.
-#[derive(Default)]
-struct Found {
-    joins: Rows<Join>,
-    words: Vec<String>,
-}
-
 struct Finder<'a> {
     tokenizer: Tokenizer,
     lexicon: &'a Interner,
     attested: &'a Interner,
     symbols: &'a [Symbol],
-    /// For the corpora that split every hyphen.
-    dashes: Option<Dashes>,
+    dashes: Dashes,
 }
 
 impl Finder<'_> {
-    fn find(&self, style: Style, words: &[Symbol], found: &mut Found) {
-        let (mut joins, mut start) = (Vec::new(), 0);
-        while style.content != Content::Settled && start + 2 < words.len() {
-            let len = self
-                .symbols
-                .contains(&words[start + 1])
-                .then(|| self.longest(style, &words[start..]));
-            let end = start + len.flatten().unwrap_or(1);
-            if end > start + 1 {
-                joins.push(Join { start: start as u32, end: end as u32, word: 0 });
-                found.words.push(self.text(&words[start..end]));
+    /// Adds a row of compounds to `rows`. They have no numbers yet, so their words go to `texts`.
+    fn find(
+        &self,
+        style: Style,
+        words: &[Symbol],
+        (rows, texts): &mut (Rows<Compound>, Vec<String>),
+    ) {
+        let (mut compounds, mut start) = (Vec::new(), 0);
+        while style.kind != TextKind::FinalTokens && start + 2 < words.len() {
+            if self.symbols.contains(&words[start + 1])
+                && let Some(len) = self.longest(style, &words[start..])
+            {
+                compounds.push(Compound {
+                    start: start as u32,
+                    end: (start + len) as u32,
+                    word: 0,
+                });
+                texts.push(self.text(&words[start..start + len]));
+                start += len - 1;
             }
-            start = end;
+            start += 1;
         }
-        found.joins.push(joins);
+        rows.push(compounds);
     }
 
     /// The number of tokens in the longest compound that `words` begins with.
@@ -103,22 +104,18 @@ impl Finder<'_> {
             matches!(self.tokenizer.kind(word), Kind::Word | Kind::Number)
                 && self.tokenizer.is_spaced(word)
         };
-        let is_link = |three: &&[Symbol]| {
+        let is_joint = |three: &&[Symbol]| {
             self.symbols.contains(&three[1]) && is_part(three[0]) && is_part(three[2])
         };
-        let links = words.windows(3).step_by(2).take_while(is_link).take(MAX_PARTS - 1).count();
-        (1..=links)
-            .rev()
-            .map(|links| 2 * links + 1)
-            .find(|&len| self.is_compound(style, &words[..len]))
+        let joints = words.windows(3).step_by(2).take_while(is_joint).take(MAX_PARTS - 1).count();
+        (1..=joints).rev().map(|n| 2 * n + 1).find(|&len| self.is_compound(style, &words[..len]))
     }
 
     fn is_compound(&self, style: Style, words: &[Symbol]) -> bool {
         let mut folded = String::new();
         self.tokenizer.fold(&self.text(words), &mut folded);
         self.attested.find(&folded).is_some()
-            || style.splits_hyphens
-                && self.dashes.as_ref().is_some_and(|dashes| dashes.are_hyphens(words))
+            || style.splits_hyphens && self.dashes.are_hyphens(words)
     }
 
     fn text(&self, words: &[Symbol]) -> String {
@@ -126,60 +123,49 @@ impl Finder<'_> {
     }
 }
 
-/// Tells dashes from hyphens by their neighbours: a dash stands where a comma could.
+/// Tells dashes from hyphens by their neighbours: a dash stands where a comma could. It learns from
+/// the corpora that split every hyphen.
+#[derive(Default)]
 struct Dashes {
     hyphen: Option<Symbol>,
-    /// For each word, how often each mark follows it, and how often it comes before it.
-    after: Vec<Marks>,
-    before: Vec<Marks>,
-}
-
-#[derive(Clone, Copy, Default)]
-struct Marks {
-    hyphens: u32,
-    commas: u32,
-}
-
-impl Marks {
-    fn add(&mut self, is_hyphen: bool) {
-        let count = if is_hyphen { &mut self.hyphens } else { &mut self.commas };
-        *count = count.saturating_add(1);
-    }
+    /// For each word, how many hyphens and commas follow it, and how many come before it.
+    after: Vec<[u32; 2]>,
+    before: Vec<[u32; 2]>,
 }
 
 impl Dashes {
-    fn learn(draft: &Draft, lexicon: &Interner) -> Result<Self> {
+    fn learn(draft: &Draft, lexicon: &Interner, job: Job) -> Result<Self> {
+        if !draft.has(|style| style.splits_hyphens) {
+            return Ok(Self::default());
+        }
         let (hyphen, comma) = (lexicon.find("-"), lexicon.find(","));
-        let mut after = vec![Marks::default(); lexicon.len()];
-        let mut before = after.clone();
+        let [mut after, mut before] = [(); 2].map(|()| vec![[0_u32; 2]; lexicon.len()]);
         let is_marked = |&&[_, mark, _]: &&[Symbol; 3]| [hyphen, comma].contains(&Some(mark));
-        draft.scan(
-            |(), style, words, found: &mut Vec<[Symbol; 3]>| {
-                if style.splits_hyphens {
-                    found.extend(words.array_windows().filter(is_marked));
+        let visit = |(): &mut (), style: Style, words: &[_], found: &mut Vec<[Symbol; 3]>| {
+            found.extend(words.array_windows().filter(|it| style.splits_hyphens && is_marked(it)));
+        };
+        draft.scan(job, visit, |found| {
+            for [left, mark, right] in found {
+                for counts in [&mut after[left as usize], &mut before[right as usize]] {
+                    let count = &mut counts[usize::from(Some(mark) == comma)];
+                    *count = count.saturating_add(1);
                 }
-            },
-            |found| {
-                for [left, mark, right] in found {
-                    after[left as usize].add(Some(mark) == hyphen);
-                    before[right as usize].add(Some(mark) == hyphen);
-                }
-                Ok(())
-            },
-        )?;
+            }
+            Ok(())
+        })?;
         Ok(Self { hyphen, after, before })
     }
 
     /// Whether every other token of `words` is a hyphen, and none of them looks like a dash.
     fn are_hyphens(&self, words: &[Symbol]) -> bool {
-        let odds = |marks: Marks| {
-            let dashes = DASHES_PER_COMMA * f64::from(marks.commas);
-            (f64::from(marks.hyphens) + SMOOTHING) / (dashes + SMOOTHING)
+        let odds = |counts: [u32; 2]| {
+            let [hyphens, commas] = counts.map(f64::from);
+            (hyphens + SMOOTHING) / (DASHES_PER_COMMA * commas + SMOOTHING)
         };
-        let mut links = words.windows(3).step_by(2);
+        let mut joints = words.windows(3).step_by(2);
         // Two dashes seldom enclose a single word, so one clear hyphen speaks for a chain.
-        links.clone().all(|three| Some(three[1]) == self.hyphen)
-            && links.any(|three| {
+        joints.clone().all(|three| Some(three[1]) == self.hyphen)
+            && joints.any(|three| {
                 odds(self.after[three[0] as usize]) * odds(self.before[three[2] as usize])
                     > COMPOUND_ODDS
             })

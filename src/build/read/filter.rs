@@ -9,45 +9,46 @@ pub(super) const UNTRANSLATED: &str = "untranslated";
 pub(super) const UNEVEN: &str = "absurd length ratio";
 pub(super) const REPEATED: &str = "repeated";
 
-/// A side is absurdly long beyond so many times the other's length, and this many letters more.
+/// A side is absurdly long beyond this many times the other's length, and this many letters more.
 const LENGTH_RATIO: usize = 3;
 const LENGTH_SLACK: usize = 40;
 
 /// How many pairs that differ only in their numbers are used.
-const USES_OF_TEMPLATE: u64 = 3;
+const MAX_TEMPLATE_USES: u64 = 3;
 
 /// Identifies a pair however it was spaced, cased or tokenised.
 #[derive(Clone, Copy)]
 pub(super) struct Fingerprint {
     text: u64,
-    /// The same without its digits, if it has any.
+    /// The hash of the text without its digits, if it has any.
     template: Option<u64>,
 }
 
-/// The room that judging pairs needs. Reuse it.
+/// Judges a pair by its own text. It keeps its buffers from one pair to the next.
 #[derive(Default)]
-pub(super) struct Judge {
+pub(super) struct PairFilter {
     folded: String,
     template: Vec<u8>,
 }
 
-impl Judge {
+impl PairFilter {
     /// The fingerprint of a pair that is worth using, or else the reason to skip it.
-    pub fn examine(
+    pub fn admit(
         &mut self,
-        sides: [(Tokenizer, &Tokens); 2],
+        tokenizers: [Tokenizer; 2],
+        sides: [&Tokens; 2],
     ) -> Result<Fingerprint, &'static str> {
-        let [source, pivot] = sides.map(|(_, tokens)| tokens.end_to_end());
+        let [source, pivot] = sides.map(Tokens::end_to_end);
         let (one, other) = (length(source), length(pivot));
         if one.max(other) > LENGTH_RATIO * one.min(other) + LENGTH_SLACK {
             return Err(UNEVEN);
         }
-        if sides.iter().any(|(tokenizer, _)| tokenizer.same_but_for_case(source, pivot)) {
+        if tokenizers.iter().any(|tokenizer| tokenizer.same_but_for_case(source, pivot)) {
             return Err(UNTRANSLATED);
         }
         self.folded.clear();
-        for (tokenizer, tokens) in sides {
-            tokenizer.fold(tokens.end_to_end(), &mut self.folded);
+        for (tokenizer, text) in tokenizers.iter().zip([source, pivot]) {
+            tokenizer.fold(text, &mut self.folded);
             self.folded.push('\n');
         }
         let text = self.folded.as_bytes();
@@ -62,7 +63,7 @@ impl Judge {
     }
 }
 
-/// In letters. A character of Chinese, Japanese or Korean says about as much as two or three.
+/// The length in letters. A character of Chinese, Japanese or Korean says about as much as two or three.
 pub(super) fn length(text: &str) -> usize {
     // By the first byte of each character in UTF-8: 0xe3 to 0xed begin U+3000 to U+D7FF.
     let half_letters = |byte: u8| match byte {
@@ -84,16 +85,14 @@ impl Repeats {
 
     /// Whether to use a pair, which then counts as used.
     pub fn admit(&mut self, pair: Fingerprint) -> bool {
-        // Each use of a template takes one of a few places beside its hash.
-        let take_place = |template: u64, used: &mut HashSet<u64>| {
-            (1..=USES_OF_TEMPLATE).any(|place| used.insert(template.wrapping_add(place)))
-        };
+        // The nth use of a template is recorded as its hash plus n.
+        let uses = |template: u64| (1..=MAX_TEMPLATE_USES).map(move |n| template.wrapping_add(n));
         self.0.insert(pair.text)
-            && pair.template.is_none_or(|template| take_place(template, &mut self.0))
+            && pair.template.is_none_or(|it| uses(it).any(|it| self.0.insert(it)))
     }
 }
 
-/// The most that a set of hashes takes until it has a few more. While it grows, it has both tables.
+/// The most memory that a set of hashes may soon take. While it grows, it holds two tables.
 pub(super) fn peak_bytes(hashes: &HashSet<u64>) -> usize {
     let is_nearly_full = hashes.len() > hashes.capacity() / 8 * 7;
     hashes.allocation_size() * if is_nearly_full { 3 } else { 1 }

@@ -1,51 +1,43 @@
-//! Carries supplied links over from a file's space-separated fields to our tokens.
+//! Maps supplied links from a file's space-separated fields to our tokens.
 
 use std::ops::Range;
 
 use itertools::iproduct;
 
-use super::draft::Join;
-use super::numbering::Side;
+use super::numbering::NumberedText;
+use super::request::Job;
 use crate::Result;
 use crate::corpus::Link;
 use crate::lang::Tokens;
 use crate::parallel::{ROWS_PER_TASK, chunks, map_in_order};
-use crate::store::{Ragged, RaggedSpool, Rows, Scratch};
+use crate::store::{Ragged, RaggedSpool, Rows};
 
-/// The room that carrying links needs. Reuse it.
+/// Keeps its buffers from one pair to the next.
 #[derive(Default)]
-pub(super) struct LinkCarrier {
-    source_fields: Vec<Range<usize>>,
-    pivot_fields: Vec<Range<usize>>,
+pub(super) struct LinkMapper {
+    /// For each side, the tokens of each field.
+    fields: [Vec<Range<usize>>; 2],
     links: Vec<Link>,
 }
 
-impl LinkCarrier {
+impl LinkMapper {
     /// The links between tokens, sorted and distinct, that `links` between fields stand for.
-    pub fn carry(
-        &mut self,
-        links: impl Iterator<Item = Link>,
-        source: &Tokens,
-        pivot: &Tokens,
-    ) -> &[Link] {
-        tokens_by_field(source, &mut self.source_fields);
-        tokens_by_field(pivot, &mut self.pivot_fields);
+    pub fn map(&mut self, links: impl Iterator<Item = [u16; 2]>, sides: [&Tokens; 2]) -> &[Link] {
+        sides.iter().zip(&mut self.fields).for_each(|(side, out)| tokens_by_field(side, out));
         self.links.clear();
-        for link in links {
+        let link = |(i, j): (usize, usize)| Link { source: i as u16, pivot: j as u16 };
+        for ends in links {
             // A field of invisible characters has no token.
-            let from =
-                self.source_fields.get(usize::from(link.source)).cloned().unwrap_or_default();
-            let to = self.pivot_fields.get(usize::from(link.pivot)).cloned().unwrap_or_default();
-            let link = |(i, j): (usize, usize)| Link { source: i as u16, pivot: j as u16 };
+            let span = |side: usize| self.fields[side].get(usize::from(ends[side])).cloned();
+            let [from, to] = [0, 1].map(|side| span(side).unwrap_or_default());
             if from.len() == 1 && to.len() == 1 {
                 self.links.push(link((from.start, to.start)));
-                continue;
+            } else {
+                let (from, to) = (Field::new(sides[0], from), Field::new(sides[1], to));
+                self.links.extend(from.counterparts(&to).map(link));
             }
-            let [from, to] =
-                [(source, from), (pivot, to)].map(|(tokens, span)| Field::new(tokens, span));
-            self.links.extend(from.counterparts(&to).map(link));
         }
-        tidy(&mut self.links);
+        sort_distinct(&mut self.links);
         &self.links
     }
 }
@@ -68,17 +60,12 @@ impl<'a> Field<'a> {
     fn counterparts(&self, other: &Self) -> impl Iterator<Item = (usize, usize)> {
         let have_words = !self.words.is_empty() && !other.words.is_empty();
         let have_marks = !self.marks.is_empty() && !other.marks.is_empty();
-        let [mine, theirs] = [self, other].map(|field| match &field.words[..] {
-            _ if have_marks && !have_words => field.mark_positions(),
-            [] => field.mark_positions(),
-            words => words.to_vec(),
+        let [mine, theirs] = [self, other].map(|Self { words, marks }| {
+            let takes_marks = words.is_empty() || have_marks && !have_words;
+            if takes_marks { marks.iter().map(|&(at, _)| at).collect() } else { words.clone() }
         });
         let same_marks = iproduct!(&self.marks, &other.marks).filter(|(a, b)| a.1 == b.1);
         iproduct!(mine, theirs).chain(same_marks.map(|(a, b)| (a.0, b.0)))
-    }
-
-    fn mark_positions(&self) -> Vec<usize> {
-        self.marks.iter().map(|&(at, _)| at).collect()
     }
 }
 
@@ -97,40 +84,40 @@ fn tokens_by_field(tokens: &Tokens, by_field: &mut Vec<Range<usize>>) {
     }
 }
 
-/// A corpus' links as they are once its compounds have been joined.
-pub(super) fn after_joins(
+/// Moves `links` to the positions that their words have once compounds are joined.
+pub(super) fn follow_compounds(
     links: Ragged<Link>,
-    source: &Side,
-    pivot: &Side,
-    scratch: &Scratch,
+    sides: [&NumberedText; 2],
+    job: Job,
 ) -> Result<Ragged<Link>> {
-    if source.joins.is_empty() && pivot.joins.is_empty() {
+    if sides.iter().all(|side| side.compounds.is_none()) {
         return Ok(links);
     }
-    let follow = |at: u16, joins: &[Join]| {
-        let lost = |join: &Join| u32::from(at).clamp(join.start, join.end - 1) - join.start;
-        at - joins.iter().map(lost).sum::<u32>() as u16
+    let follow = |side: usize, row: usize, at: u16| {
+        let compounds = sides[side].compounds.iter().flat_map(|rows| &rows[row]);
+        let lost = compounds.map(|it| u32::from(at).clamp(it.start, it.end - 1) - it.start);
+        at - lost.sum::<u32>() as u16
     };
-    let move_links = |moved: &mut Vec<Link>, chunk| {
+    let move_links = |moved: &mut Vec<Link>, chunk: Range<usize>| {
+        job.progress.step(0)?;
         let mut rows = Rows::default();
         for row in chunk {
-            let (source, pivot) = (source.joins.of(row), pivot.joins.of(row));
             moved.extend(links[row].iter().map(|link| Link {
-                source: follow(link.source, source),
-                pivot: follow(link.pivot, pivot),
+                source: follow(0, row, link.source),
+                pivot: follow(1, row, link.pivot),
             }));
-            tidy(moved);
+            sort_distinct(moved);
             rows.push(moved.drain(..));
         }
         Ok(rows)
     };
-    let mut spool = RaggedSpool::new(scratch);
+    let mut spool = RaggedSpool::new(job.scratch);
     let tasks = chunks(links.len(), ROWS_PER_TASK);
     map_in_order(tasks, Vec::new, move_links, |rows| spool.append(&rows))?;
     spool.finish()
 }
 
-fn tidy(links: &mut Vec<Link>) {
+fn sort_distinct(links: &mut Vec<Link>) {
     links.sort_unstable();
     links.dedup();
 }

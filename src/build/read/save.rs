@@ -1,30 +1,29 @@
 //! Writes aligned text as a corpus, so that a later build need not align it again.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{Read, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use hashbrown::{HashMap, HashSet};
 use itertools::Itertools;
 
-use super::Corpora;
-use super::origins::Origin;
+use super::corpora::{Corpora, Origin};
 use crate::corpus::{Corpus, Link};
 use crate::lang::{Vocabulary, WordId};
 use crate::parallel::{ROWS_PER_TASK, chunks_of, map_in_order};
 use crate::store::{AtomicFile, Ragged};
-use crate::{Error, Result};
+use crate::{Error, Progress, Result};
 
-/// In a corpus' name, says that its fields are tokens of ours. Tokenising and truecasing them a
-/// second time would have other evidence to go by, and could come out differently.
-const SETTLED: &str = "pivot_tokens";
+/// In a corpus' name, this says that its fields are our own tokens. They are not tokenised and
+/// truecased again, which could come out differently the second time.
+const FINAL_TOKENS: &str = "pivot_tokens";
 
-pub(super) fn has_settled_tokens(name: &str) -> bool {
-    name.split('.').any(|part| part == SETTLED)
+pub(super) fn has_final_tokens(name: &str) -> bool {
+    name.split('.').any(|part| part == FINAL_TOKENS)
 }
 
-/// Where `--save-links` writes. Of the files that are there, it replaces only its own.
+/// The folder that links are saved to. Only files that an earlier build saved are replaced.
 pub(crate) struct SaveFolder {
     folder: PathBuf,
     source: String,
@@ -36,7 +35,7 @@ pub(crate) struct SaveFolder {
 /// One of the three files of a saved corpus.
 struct Target {
     path: PathBuf,
-    /// The file exists, and its name does not show who wrote it. It must hold our text already.
+    /// The file exists and its name does not show who wrote it, so it must already hold this text.
     must_match: bool,
 }
 
@@ -60,18 +59,18 @@ impl SaveFolder {
     }
 
     /// Writes each corpus that has links as `STEM.xx-en.{xx,en,align}`, where `en` is the source.
-    pub fn save(&self, corpora: &Corpora) -> Result<()> {
+    pub fn save(&self, corpora: &Corpora, progress: &dyn Progress) -> Result<()> {
         let mut taken = HashMap::new();
         for language in &corpora.pivots {
             for bitext in &language.bitexts {
                 let Some(links) = &bitext.links else { continue };
                 for Origin { name, rows, .. } in bitext.origins.corpora() {
-                    let targets = self.targets(name, &language.code, &mut taken)?;
+                    let [pivot, source, align] = self.targets(name, &language.code, &mut taken)?;
                     // No file appears until all three are written.
                     let files = [
-                        targets[0].write_text(&bitext.pivot, rows, &language.vocabulary)?,
-                        targets[1].write_text(&bitext.source, rows, &corpora.source)?,
-                        targets[2].write_lines(links, rows, |link: Link, line| {
+                        pivot.write(&bitext.pivot, rows, progress, words(&language.vocabulary))?,
+                        source.write(&bitext.source, rows, progress, words(&corpora.source))?,
+                        align.write(links, rows, progress, |link: Link, line| {
                             write!(line, "{}-{}", link.pivot, link.source).map_err(Error::Output)
                         })?,
                     ];
@@ -104,12 +103,12 @@ impl SaveFolder {
         let (pair, reversed) =
             (format!("{pivot}-{}", self.source), format!("{}-{pivot}", self.source));
         let is_added_here = |part: &str| {
-            [SETTLED, &pair, &reversed, ""].iter().any(|own| own.eq_ignore_ascii_case(part))
+            [FINAL_TOKENS, &pair, &reversed, ""].iter().any(|own| own.eq_ignore_ascii_case(part))
         };
         let stem = name.split('.').filter(|part| !is_added_here(part)).join("_");
         let stem = stem.replace(|c: char| !c.is_alphanumeric() && c != '-', "_");
         let stem = if stem.is_empty() { "corpus" } else { &stem };
-        let marker = if self.verbatim { String::new() } else { format!(".{SETTLED}") };
+        let marker = if self.verbatim { String::new() } else { format!(".{FINAL_TOKENS}") };
         let plain = format!("{stem}{marker}.{pair}");
         let mut base = plain.clone();
         while taken.contains_key(&base.to_lowercase()) {
@@ -127,27 +126,20 @@ impl SaveFolder {
 type Taken = HashMap<String, usize>;
 
 fn refusal(path: &Path, what: &str) -> Error {
-    Error::input(path, None, format!("--save-links would replace this {what}; name another folder"))
+    Error::input(path, None, format!("`save_links` would replace this {what}; name another folder"))
+}
+
+fn words(vocabulary: &Vocabulary) -> impl Fn(WordId, &mut Vec<u8>) -> Result<()> + Sync {
+    |id, line| line.write_all(vocabulary.word(id)?.as_bytes()).map_err(Error::Output)
 }
 
 impl Target {
-    fn write_text(
-        &self,
-        text: &Ragged<WordId>,
-        rows: &Range<usize>,
-        vocabulary: &Vocabulary,
-    ) -> Result<AtomicFile> {
-        self.write_lines(text, rows, |id, line| {
-            line.extend_from_slice(vocabulary.word(id)?.as_bytes());
-            Ok(())
-        })
-    }
-
     /// Writes a line for each of the `rows`, with spaces between its items.
-    fn write_lines<T: bytemuck::Pod + Sync>(
+    fn write<T: bytemuck::Pod + Sync>(
         &self,
         all: &Ragged<T>,
         rows: &Range<usize>,
+        progress: &dyn Progress,
         write_item: impl Fn(T, &mut Vec<u8>) -> Result<()> + Sync,
     ) -> Result<AtomicFile> {
         let format = |(): &mut (), chunk| {
@@ -163,26 +155,20 @@ impl Target {
         };
         let (path, failed) = (&self.path, Error::io("write", &self.path));
         let old = self.must_match.then(|| File::open(path)).transpose().map_err(&failed)?;
-        let expect = |len: usize, expected: &[u8]| match &old {
-            Some(old) if next_bytes(old, len).map_err(&failed)? != expected => {
-                Err(refusal(path, "file"))
-            }
-            _ => Ok(()),
+        // Fails unless the next `len` bytes of the old file are the `expected` ones.
+        let compare = |len: usize, expected: &[u8]| {
+            let (Some(old), mut found) = (&old, Vec::new()) else { return Ok(()) };
+            old.take(len as u64).read_to_end(&mut found).map_err(&failed)?;
+            if found == expected { Ok(()) } else { Err(refusal(path, "file")) }
         };
         let mut file = AtomicFile::create(path)?;
         let append = |lines: Vec<u8>| {
-            expect(lines.len(), &lines)?;
+            progress.step(0)?;
+            compare(lines.len(), &lines)?;
             file.write_all(&lines).map_err(&failed)
         };
         map_in_order(chunks_of(rows.clone(), ROWS_PER_TASK), || (), format, append)?;
-        expect(1, &[])?;
+        compare(1, &[])?;
         Ok(file)
     }
-}
-
-/// Fewer than `len` only at the end of the file.
-fn next_bytes(file: &File, len: usize) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::with_capacity(len);
-    file.take(len as u64).read_to_end(&mut bytes)?;
-    Ok(bytes)
 }

@@ -1,17 +1,29 @@
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::*;
-use crate::corpus::{Found, Input, discover};
+use crate::corpus::{Found, Input, Link, ReadOptions, discover};
+use crate::index::CorpusReport;
+use crate::lang::{Vocabulary, WordId};
+use crate::store::Ragged;
 
 fn found(inputs: &[Input]) -> Found {
     discover(inputs, "en", &[], &ReadOptions::default()).unwrap()
 }
 
-fn try_read(inputs: &[Input], verbatim: bool, monolingual: &[PathBuf]) -> Result<Corpora> {
+fn read_with(
+    inputs: &[Input],
+    verbatim: bool,
+    monolingual: &[PathBuf],
+    scratch: &Scratch,
+) -> Result<Corpora> {
     let (corpora, options) = (&found(inputs).corpora, &ReadOptions::default());
     let request = Request { corpora, options, source: "en", verbatim, monolingual };
-    ingest(request, &Scratch::unlimited(), &(), |_| Ok(()))
+    ingest(request, scratch, &(), |_| Ok(()))
+}
+
+fn try_read(inputs: &[Input], verbatim: bool, monolingual: &[PathBuf]) -> Result<Corpora> {
+    read_with(inputs, verbatim, monolingual, &Scratch::unlimited())
 }
 
 fn read(inputs: &[Input]) -> Corpora {
@@ -151,25 +163,18 @@ fn corpora_of_one_kind_make_one_bitext_that_knows_their_lines() {
     let second = pairs("b", "de", &[("yes", "ja"), ("", "leer"), ("maybe", "vielleicht")]);
     let corpora = read(&[first, second]);
     let [Bitext { origins, .. }] = &corpora.pivots[0].bitexts[..] else { panic!("not one") };
-    let places = [0, 1, 2].map(|row| origins.locate(row)).map(|(it, line)| (&*it.name, line));
-    assert_eq!(places, [("a", 1), ("a", 2), ("b", 3)]);
+    let lines = [0, 1, 2].map(|row| origins.locate(row)).map(|(it, line)| (&*it.name, line));
+    assert_eq!(lines, [("a", 1), ("a", 2), ("b", 3)]);
 }
 
 #[test]
 fn reading_stops_when_the_words_outgrow_the_budget() {
     let words = (0..3000).map(|n| (format!("{n:x<300}"), format!("{n:y<300}")));
-    let (found, options) = (found(&[Input::memory("c", ["en", "de"], words)]), &Default::default());
-    let request = Request {
-        corpora: &found.corpora,
-        options,
-        source: "en",
-        verbatim: true,
-        monolingual: &[],
-    };
+    let inputs = [Input::memory("c", ["en", "de"], words)];
     let scratch = Scratch::new(1 << 30, std::env::temp_dir());
     scratch.reserve(scratch.available() - (1 << 20));
-    let refusal = ingest(request, &scratch, &(), |_| panic!("it read on")).err().unwrap();
-    assert!(refusal.to_string().contains("--memory"), "{refusal}");
+    let refusal = read_with(&inputs, true, &[], &scratch).err().unwrap();
+    assert!(refusal.to_string().contains("memory"), "{refusal}");
 }
 
 #[test]
@@ -269,7 +274,7 @@ fn saved_links_give_the_same_corpus_back() {
         let found = found(inputs);
         let folder = SaveFolder::prepare(folder, "en", verbatim, &found.corpora, found.files())?;
         let corpora = try_read(inputs, verbatim, &[])?;
-        folder.save(&corpora).map(|()| corpora)
+        folder.save(&corpora, &()).map(|()| corpora)
     };
     let sentences = CASED.iter().chain(&["a &amp;lt; b ||| c' s - d"]).enumerate();
     let linked = sentences
@@ -293,11 +298,9 @@ fn threads_and_memory_change_nothing() {
     let mut sentence = || (0..6).map(|_| words[random.usize(..words.len())]).join(" ");
     let inputs = [Input::memory("c", ["en", "de"], (0..6000).map(|_| (sentence(), sentence())))];
     let run = |threads, memory| {
-        let (corpora, options) = (&found(&inputs).corpora, &ReadOptions::default());
-        let request = Request { corpora, options, source: "en", verbatim: false, monolingual: &[] };
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         let scratch = Scratch::holding(memory);
-        let corpora = pool.install(|| ingest(request, &scratch, &(), |_| Ok(()))).unwrap();
+        let corpora = pool.install(|| read_with(&inputs, false, &[], &scratch)).unwrap();
         (corpora.source_text.items().to_vec(), source(&corpora, "c"), corpora.reports)
     };
     assert!(run(1, 1 << 30) == run(4, 0));

@@ -13,7 +13,7 @@ use crate::lang::{base_language, is_listed};
 /// Languages that are commonly written in more than one script.
 const DIGRAPHIC: &str = "az be bs crh jv kk ks ku mn ms pa sd sr tg tk tt ug uz";
 
-/// A text is in a script if it has so many of its letters, and they are this share of all.
+/// A text is in a script if it has this many of its letters, and they are this share of all.
 const MIN_LETTERS: usize = 16;
 const MIN_SCRIPT_SHARE: f64 = 0.75;
 
@@ -21,28 +21,26 @@ const MIN_SCRIPT_SHARE: f64 = 0.75;
 pub(super) const MIN_DETECTED_LEN: usize = 100;
 
 /// What is wrong with a passage. Side 0 is the source.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Mismatch {
     Swapped,
     /// The source is in another language, and its script or its translation confirms that.
     Confirmed(Lang),
-    Language {
-        side: usize,
-        found: Lang,
-    },
+    /// This side is in another language.
+    Language(usize, Lang),
 }
 
 /// The source language and a pivot.
-pub(super) struct Languages([Stated; 2]);
+pub(super) struct Languages([StatedLanguage; 2]);
 
-struct Stated {
+struct StatedLanguage {
     /// `None` if the detector lacks it.
     lang: Option<Lang>,
     script: Option<Script>,
     is_digraphic: bool,
 }
 
-impl Stated {
+impl StatedLanguage {
     fn new(code: &str) -> Self {
         let base = base_language(code);
         Self {
@@ -55,7 +53,7 @@ impl Stated {
 
 impl Languages {
     pub fn new(codes: [&str; 2]) -> Self {
-        Self(codes.map(Stated::new))
+        Self(codes.map(StatedLanguage::new))
     }
 
     pub fn examine(&self, texts: [&str; 2]) -> Option<Mismatch> {
@@ -75,19 +73,19 @@ impl Languages {
             let (stated, found) = (&self.0[side], reliable(&found[side])?);
             (stated.lang? != found && !stated.is_digraphic).then_some(found)
         };
-        let is_alien = |script| script != Script::Latin && Some(script) != self.0[0].script;
+        let is_foreign = |script| script != Script::Latin && Some(script) != self.0[0].script;
         // The English is on the other side, or both sides are the pivot language.
         let lacks_english = |source: Lang| {
-            let is_telling =
+            let confirms =
                 |pivot| pivot == Lang::Eng || [Some(source), self.0[1].lang] == [Some(pivot); 2];
-            self.0[0].lang == Some(Lang::Eng) && reliable(&found[1]).is_some_and(is_telling)
+            self.0[0].lang == Some(Lang::Eng) && reliable(&found[1]).is_some_and(confirms)
         };
         match [0, 1].map(other_language) {
-            [Some(found), _] if scripts[0].is_some_and(is_alien) || lacks_english(found) => {
+            [Some(found), _] if scripts[0].is_some_and(is_foreign) || lacks_english(found) => {
                 Some(Mismatch::Confirmed(found))
             }
-            [Some(found), _] => Some(Mismatch::Language { side: 0, found }),
-            [None, found] => found.map(|found| Mismatch::Language { side: 1, found }),
+            [Some(found), _] => Some(Mismatch::Language(0, found)),
+            [None, found] => found.map(|found| Mismatch::Language(1, found)),
         }
     }
 
@@ -99,22 +97,22 @@ impl Languages {
     }
 
     fn have_swapped_words(&self, texts: [&str; 2], found: &[Info; 2]) -> bool {
-        let is_rather = |side: usize, one: Lang, other: Lang| {
+        let prefers = |side: usize, one: Lang, other: Lang| {
             let choice = Detector::with_allowlist(vec![one, other]).detect(texts[side]);
             one != other && choice.as_ref().and_then(reliable) == Some(one)
         };
         let is = |side: usize, lang: Lang| reliable(&found[side]) == Some(lang);
         // A language that the detector lacks passes for its neighbour. English has none so close.
-        let has_left =
-            |side: usize| is(1 - side, Lang::Eng) && is_rather(side, found[side].lang(), Lang::Eng);
+        let is_displaced_english =
+            |side: usize| is(1 - side, Lang::Eng) && prefers(side, found[side].lang(), Lang::Eng);
         match self.0.each_ref().map(|stated| stated.lang) {
             [Some(source), Some(pivot)] => {
                 (is(0, pivot) || is(1, source))
-                    && is_rather(0, pivot, source)
-                    && is_rather(1, source, pivot)
+                    && prefers(0, pivot, source)
+                    && prefers(1, source, pivot)
             }
-            [Some(Lang::Eng), None] => has_left(0),
-            [None, Some(Lang::Eng)] => has_left(1),
+            [Some(Lang::Eng), None] => is_displaced_english(0),
+            [None, Some(Lang::Eng)] => is_displaced_english(1),
             _ => false,
         }
     }
@@ -153,17 +151,11 @@ mod tests {
 
     #[test]
     fn codes_find_their_language_and_script() {
-        let stated = ["zh_TW", "fa", "nb", "pt-BR", "tl", "gl"].map(Stated::new);
+        let stated = ["zh_TW", "fa", "nb", "pt-BR", "tl", "gl"].map(StatedLanguage::new);
         let langs = [Lang::Cmn, Lang::Pes, Lang::Nob, Lang::Por, Lang::Tgl].map(Some);
         assert!(stated.iter().map(|it| it.lang).eq(langs.into_iter().chain([None])));
-        assert!(
-            stated.iter().take(3).map(|it| it.script).eq([
-                Script::Han,
-                Script::Arabic,
-                Script::Latin
-            ]
-            .map(Some))
-        );
+        let scripts = [Script::Han, Script::Arabic, Script::Latin].map(Some);
+        assert!(stated.iter().take(3).map(|it| it.script).eq(scripts));
     }
 
     #[test]

@@ -3,11 +3,11 @@
 use crate::corpus::Skips;
 use crate::lang::Tokens;
 
-/// The bytes of each side that make a passage, and those after which a side takes no more.
+/// A passage is full when both sides have this many bytes. A side stops growing at twice that.
 const PASSAGE_LEN: usize = 400;
 const MAX_PASSAGE_LEN: usize = 2 * PASSAGE_LEN;
 
-/// Long sentences fill a passage at once, and the rest of so many pairs are left out.
+/// A passage stands for at least this many pairs, even if the first few fill it.
 const MIN_PAIRS_PER_PASSAGE: usize = 16;
 
 /// The text of some pairs in a row.
@@ -38,7 +38,7 @@ impl Passage {
         }
     }
 
-    /// That of its shorter side.
+    /// The bytes of its shorter side.
     pub fn len(&self) -> usize {
         self.texts[0].len().min(self.texts[1].len())
     }
@@ -56,11 +56,10 @@ impl Passage {
 #[derive(Default)]
 pub(in crate::build::read) struct Sample {
     pub(super) passages: Vec<Passage>,
-    /// The pairs that were usable, or were skipped for a reason that speaks against the file.
-    pub(super) pairs: u64,
-    pub(super) faults: Skips,
-    /// The lines with entities that could not be decoded.
-    pub(super) entity_lines: Vec<u64>,
+    /// The pairs that were usable, or were skipped for a reason that suggests a misread file.
+    pub pairs: u64,
+    /// Those reasons, and the pairs with entities that could not be decoded.
+    pub faults: Skips,
 }
 
 impl Sample {
@@ -75,19 +74,5 @@ impl Sample {
         if !passage.is_full() {
             passage.add(sides);
         }
-    }
-
-    pub fn add_entity(&mut self, line: u64) {
-        self.entity_lines.push(line);
-    }
-
-    pub fn add_fault(&mut self, line: u64, reason: &'static str) {
-        self.pairs += 1;
-        self.faults.note(line, reason);
-    }
-
-    /// Says that a pair which seemed usable is not.
-    pub fn retract(&mut self, line: u64, reason: &'static str) {
-        self.faults.note(line, reason);
     }
 }

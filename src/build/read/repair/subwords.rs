@@ -14,7 +14,7 @@ const JOINER: char = '\u{ffed}';
 
 const WORD_END: &str = "</w>";
 
-/// The room that joining needs.
+/// Keeps its buffers from one line to the next.
 pub(super) struct Joiner {
     is_maltese: bool,
     joined: Vec<u8>,
@@ -29,16 +29,16 @@ impl Joiner {
 
     pub fn join<'a>(&'a mut self, text: &'a str) -> &'a str {
         self.field_of_piece.clear();
-        let Some(marking) = Marking::of(text, self.is_maltese) else { return text };
+        let Some(scheme) = Scheme::of(text, self.is_maltese) else { return text };
         self.joined.clear();
         let (mut field, mut before) = (0_u16, "");
         for piece in fields(text) {
-            let (letters, continues) = marking.read(before, piece);
+            let (letters, continues) = scheme.read(before, piece);
             if !continues && !self.joined.is_empty() {
                 self.joined.push(b' ');
                 field = field.saturating_add(1);
             }
-            marking.spell(letters, &mut self.joined);
+            scheme.spell(letters, &mut self.joined);
             self.field_of_piece.push(field);
             before = piece;
         }
@@ -53,7 +53,7 @@ impl Joiner {
 
 /// A way to mark the pieces of words.
 #[derive(Clone, Copy)]
-enum Marking {
+enum Scheme {
     /// `bicy@@ cle`
     Bpe,
     /// `▁bicy cle`
@@ -70,7 +70,7 @@ enum Marking {
     Factors,
 }
 
-impl Marking {
+impl Scheme {
     #[inline]
     fn of(text: &str, is_maltese: bool) -> Option<Self> {
         let bytes = text.as_bytes();

@@ -1,19 +1,36 @@
-//! What other tools have done to a text: lower-cased it, or cut its words at every hyphen.
+//! How a corpus is written: other tools may have lower-cased it, or cut its words at every hyphen.
 
 use crate::lang::Tokens;
 
-/// A text is in lower case if under one row in so many has a capital.
+/// A text is in lower case if under one row in this many has a capital.
 const ROWS_PER_STRAY_CAPITAL: u64 = 200;
 
-/// A text is tokenised if so many stops stand apart for each that touches its word.
+/// A text is tokenised if it has this many detached stops for each one that touches its word.
 const DETACHED_PER_ATTACHED: u64 = 4;
 
-/// Its tokeniser split every hyphen if under one in so many is inside a word.
+/// Its tokeniser split every hyphen if under one in this many is inside a word.
 const HYPHENS_PER_UNSPLIT: u64 = 10;
 
-/// Counts over the rows of a text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Style {
+    pub kind: TextKind,
+    pub is_lower_case: bool,
+    /// A tokeniser has put spaces around every hyphen, so that they look like dashes.
+    pub splits_hyphens: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum TextKind {
+    Sentences,
+    /// Phrases, whose positions in their sentences are unknown.
+    Phrases,
+    /// Tokens that must stay as they are.
+    FinalTokens,
+}
+
+/// Counts over the rows of a text, which show its style.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Habits {
+pub(super) struct StyleCounts {
     rows: u64,
     rows_with_capitals: u64,
     /// Commas and full stops that touch the word before.
@@ -23,7 +40,7 @@ pub(super) struct Habits {
     lone_hyphens: u64,
 }
 
-impl Habits {
+impl StyleCounts {
     pub fn observe(&mut self, tokens: &Tokens) {
         let text = tokens.end_to_end();
         self.rows += 1;
@@ -50,13 +67,10 @@ impl Habits {
         self.lone_hyphens += other.lone_hyphens;
     }
 
-    pub fn is_lower_case(&self) -> bool {
-        self.rows_with_capitals * ROWS_PER_STRAY_CAPITAL < self.rows
-    }
-
-    /// Whether a tokeniser has put spaces around every hyphen, so that they look like dashes.
-    pub fn splits_hyphens(&self) -> bool {
-        let is_tokenised = self.attached_stops * DETACHED_PER_ATTACHED <= self.detached_stops;
-        is_tokenised && (self.hyphens - self.lone_hyphens) * HYPHENS_PER_UNSPLIT < self.hyphens
+    pub fn decide(&self, kind: TextKind) -> Style {
+        let is_lower_case = self.rows_with_capitals * ROWS_PER_STRAY_CAPITAL < self.rows;
+        let splits_hyphens = self.attached_stops * DETACHED_PER_ATTACHED <= self.detached_stops
+            && (self.hyphens - self.lone_hyphens) * HYPHENS_PER_UNSPLIT < self.hyphens;
+        Style { kind, is_lower_case, splits_hyphens }
     }
 }

@@ -8,7 +8,7 @@ use crate::lang::is_moses_escape;
 
 pub(in crate::build::read) const CUT_ENTITY: &str = "with an HTML entity cut out of its word";
 
-/// In bytes, between `&` and `;`.
+/// The most bytes between `&` and `;`.
 const MAX_ENTITY_LEN: usize = 32;
 
 /// A field without a token. It takes the place of a part of an entity, so that links stay in step.

@@ -5,16 +5,15 @@ use crate::lang::Symbol;
 /// A full stop after one of these, or after a shorter word with a capital, ends no sentence.
 const TITLES: [&str; 7] = ["Mrs", "Mme", "Mlle", "Sra", "Sig", "Prof", "Hon"];
 
-/// The most letters of a word that a title leaves in lower case, of an acronym, and of a
-/// capitalised word that is taken for an abbreviation.
+/// The most letters of a word that title case leaves alone, of an acronym, and of an abbreviation.
 const SHORT_LOWER: usize = 3;
 const SHORT_UPPER: usize = 4;
 const SHORT_TITLE: usize = 2;
 
-/// What a token's place does to its case.
+/// Where a token stands, as far as that affects its case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Place {
-    /// Nothing: the word is in its own form.
+pub(super) enum Position {
+    /// Inside a sentence, a word has its true case.
     Inside,
     /// It may have gained a capital, at the start of a sentence or in a title.
     Capitalised,
@@ -70,17 +69,15 @@ impl Shape {
     }
 }
 
-/// Replaces the contents of `places` with those of a sentence's words.
-pub(super) fn find_places(words: &[Symbol], shapes: &[Shape], places: &mut Vec<Place>) {
+/// Appends the positions of a sentence's words to `positions`.
+pub(super) fn find_positions(words: &[Symbol], shapes: &[Shape], positions: &mut Vec<Position>) {
     let shapes = words.iter().map(|&word| shapes[word as usize]);
-    places.clear();
-    if let Some(place) = heading(shapes.clone()) {
-        return places.resize(words.len(), place);
+    if let Some(position) = heading(shapes.clone()) {
+        return positions.resize(words.len(), position);
     }
     let (mut at_start, mut start, mut before) = (true, 0, Shape::Other);
-    places.extend(shapes.enumerate().map(|(at, shape)| {
-        let place =
-            if at_start && shape.has_capital() { Place::Capitalised } else { Place::Inside };
+    positions.extend(shapes.enumerate().map(|(at, shape)| {
+        let may_have_gained = at_start && shape.has_capital();
         if at_start {
             start = at;
         }
@@ -92,12 +89,12 @@ pub(super) fn find_places(words: &[Symbol], shapes: &[Shape], places: &mut Vec<P
             _ => at_start && !shape.is_word(),
         };
         before = shape;
-        place
+        if may_have_gained { Position::Capitalised } else { Position::Inside }
     }));
 }
 
-/// The place of every word, if these are the shapes of a heading in capitals or in title case.
-fn heading(shapes: impl Iterator<Item = Shape>) -> Option<Place> {
+/// The position of every word, if these are the shapes of a heading in capitals or in title case.
+fn heading(shapes: impl Iterator<Item = Shape>) -> Option<Position> {
     let (mut upper, mut short_upper, mut capitalised, mut lower) = (0, 0, 0, 0);
     let mut last = Shape::Other;
     for shape in shapes {
@@ -112,8 +109,8 @@ fn heading(shapes: impl Iterator<Item = Shape>) -> Option<Place> {
         last = shape;
     }
     if capitalised + lower == 0 {
-        (upper > 0 || short_upper > 1).then_some(Place::Uniform)
+        (upper > 0 || short_upper > 1).then_some(Position::Uniform)
     } else {
-        (capitalised > lower + 1 && last != Shape::FullStop).then_some(Place::Capitalised)
+        (capitalised > lower + 1 && last != Shape::FullStop).then_some(Position::Capitalised)
     }
 }

@@ -7,25 +7,25 @@ mod subwords;
 pub(super) use self::entities::{CUT_ENTITY, Leftover, leftover_entity};
 use self::subwords::Joiner;
 
-/// Parts tokens and not fields, so that supplied links stay on their words.
+/// Separates tokens but not fields, so that supplied links stay on their words.
 const NO_BREAK_SPACE: char = '\u{a0}';
 
-/// The room that mending needs. Reuse it.
-pub(super) struct Mender {
+/// Keeps its buffers from one line to the next.
+pub(super) struct Repairer {
     joiner: Joiner,
     decoded: String,
 }
 
-impl Mender {
+impl Repairer {
     pub fn new(base_language: &str) -> Self {
         Self { joiner: Joiner::new(base_language), decoded: String::new() }
     }
 
-    pub fn mend<'a>(&'a mut self, text: &'a str) -> &'a str {
+    pub fn repair<'a>(&'a mut self, text: &'a str) -> &'a str {
         entities::decode(self.joiner.join(text), &mut self.decoded)
     }
 
-    /// Where a field of the last line is in the mended one.
+    /// Where a field of the last line is in the repaired one.
     pub fn follow(&self, field: u16) -> u16 {
         self.joiner.follow(field)
     }
@@ -35,13 +35,9 @@ impl Mender {
 mod tests {
     use super::*;
 
-    fn mended(text: &str) -> String {
-        Mender::new("en")
-            .mend(text)
-            .replace([NO_BREAK_SPACE, '\u{200b}'], " ")
-            .split_whitespace()
-            .collect::<Vec<_>>()
-            .join(" ")
+    fn repaired(text: &str) -> String {
+        let text = Repairer::new("en").repair(text).replace([NO_BREAK_SPACE, '\u{200b}'], " ");
+        itertools::join(text.split_whitespace(), " ")
     }
 
     #[test]
@@ -56,7 +52,7 @@ mod tests {
             "an un￭ break ￭able vase .",
             "an</w> un break able</w> vase</w> .</w>",
         ] {
-            assert_eq!(mended(text), "an unbreakable vase .", "{text}");
+            assert_eq!(repaired(text), "an unbreakable vase .", "{text}");
         }
     }
 
@@ -65,27 +61,27 @@ mod tests {
         for (pieces, text) in
             [("Th anks Ġall", "Thanks all"), ("Ġd Ã ©j Ãł", "déjà"), ("ä½ł å¥½", "你好")]
         {
-            assert_eq!(mended(pieces), text);
+            assert_eq!(repaired(pieces), text);
         }
-        let mut maltese = Mender::new("mt");
+        let mut maltese = Repairer::new("mt");
         for text in ["Ġunju 2020", "Marija u Ġanni", "San Ġorġ", "Úľava"] {
-            assert_eq!(maltese.mend(text), text);
+            assert_eq!(maltese.repair(text), text);
         }
-        assert_eq!(maltese.mend("Ġ Äł un ju"), "\u{a0}Ġunju");
+        assert_eq!(maltese.repair("Ġ Äł un ju"), "\u{a0}Ġunju");
     }
 
     #[test]
     fn a_cut_entity_for_a_mark_is_decoded_and_keeps_its_fields() {
         let text = "& quot ; fish &amp; amp ; chips & # 33 ; caf & eacute ;";
-        assert_eq!(mended(text), "\" fish & chips ! caf & eacute ;");
+        assert_eq!(repaired(text), "\" fish & chips ! caf & eacute ;");
         let count = |text| crate::lang::fields(text).count();
-        assert_eq!(count(Mender::new("en").mend(text)), count(text));
+        assert_eq!(count(Repairer::new("en").repair(text)), count(text));
     }
 
     #[test]
     fn entities_are_decoded_as_browsers_do() {
         let text = "na&iuml;ve&nbsp;d&#233;j&#xE0; it&#146;s cr&amp;egrave;me&amp;#33;";
-        assert_eq!(mended(text), "naïve déjà it’s crème!");
+        assert_eq!(repaired(text), "naïve déjà it’s crème!");
     }
 
     #[test]
@@ -100,7 +96,7 @@ mod tests {
             "the temples of Ġgantija are old",
             "fish & chips ; industry & trade ; salt & # ; pepper",
         ] {
-            assert_eq!(mended(text), text);
+            assert_eq!(repaired(text), text);
         }
     }
 }

@@ -9,18 +9,18 @@ use super::filter::length;
 use crate::lang::{Tokens, is_listed};
 
 pub(super) const MISSING: &str = "marked as missing";
-pub(super) const STAND_IN: &str = "with a label or code for text";
+pub(super) const LABEL: &str = "with a label or code for text";
 
-/// The TED tables have it for part of a sentence too.
+/// The TED corpora write this marker even for a part of a sentence.
 const TED_MARKER: &str = "__NULL__";
 
 /// What databases, spreadsheets and data frames write for an empty cell.
 const MARKERS: [&str; 8] = ["NULL", "NaN", "nan", "\\N", "<NA>", "#N/A", "#VALUE!", "#REF!"];
 
 /// Markers that are also words.
-const DOUBTFUL_MARKERS: &str = "none null nil na n/a undefined todo tbd";
+const AMBIGUOUS_MARKERS: &str = "none null nil na n/a undefined todo tbd";
 
-/// No stand-in is longer.
+/// The most tokens of a marker or label, and the most words of a label that is a term.
 const MAX_TOKENS: usize = 8;
 const MAX_LABEL_WORDS: usize = 2;
 
@@ -28,14 +28,14 @@ const MAX_LABEL_WORDS: usize = 2;
 const MIN_WORDS_WITH_MARK: usize = 3;
 const MIN_WORDS_WITHOUT_MARK: usize = 6;
 
-/// Suspects are counted over at least so many pairs in a row, whichever files they are in.
+/// Labels are counted over at least this many pairs in a row, whichever files they are in.
 const WINDOW: usize = 1024;
 
-/// A stand-in is in so many different pairs of a window, and in one of every so many.
+/// A label must be in this many pairs of a window, and in this share of them: one in 50.
 const MIN_USES: usize = 8;
 const MAX_PAIRS_PER_USE: usize = 50;
 
-/// So many labels or codes are enough if they are in most pairs.
+/// This many labels or codes are enough if they are in most pairs.
 const MIN_COLUMN_LEN: usize = 4;
 
 pub(super) fn is_marked_missing([source, pivot]: [&Tokens; 2]) -> bool {
@@ -50,43 +50,44 @@ pub(super) fn is_marked_missing([source, pivot]: [&Tokens; 2]) -> bool {
 /// Whether it is a marker if it stands beside a sentence: `None`, `<empty>` or `__MISSING__`.
 fn may_be_marker(text: &str) -> bool {
     let is_within = |(open, close)| text.starts_with(open) && text.ends_with(close);
-    is_listed(DOUBTFUL_MARKERS, text)
+    is_listed(AMBIGUOUS_MARKERS, text)
         || [('<', '>'), ('_', '_')].into_iter().any(is_within) && text.contains(char::is_alphabetic)
 }
 
-/// What makes a side a stand-in, if other pairs have the like.
+/// Signs that a side is a label or code. They count only if other pairs show them too.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Suspicion {
-    /// The hash of each side that is short enough to be a stand-in.
+pub(super) struct LabelClues {
+    /// The hash of each side that is short enough to be a label.
     texts: [Option<u64>; 2],
-    /// That of a doubtful marker, or of a side that is much shorter than the sentence beside it.
+    /// The hash of an ambiguous marker, or of a side that is much shorter than the sentence beside it.
     label: Option<u64>,
     /// A number, key or address stands beside words.
     has_code: bool,
 }
 
-impl Suspicion {
+impl LabelClues {
     #[inline]
     pub fn of([source, pivot]: [&Tokens; 2]) -> Self {
         let sides = [(pivot, source), (source, pivot)];
         let texts = sides.map(|(own, _)| {
             (own.len() <= MAX_TOKENS).then(|| xxh3_64(own.end_to_end().as_bytes()))
         });
-        let mut suspects = sides.iter().zip(texts);
+        let mut candidates = sides.iter().zip(texts);
         Self {
             texts,
-            label: suspects.find_map(|((own, other), text)| text.filter(|_| is_label(own, other))),
+            label: candidates
+                .find_map(|((own, other), text)| text.filter(|_| is_label(own, other))),
             has_code: sides.iter().any(|(own, other)| is_code(own) && is_prose(other)),
         }
     }
 }
 
-/// The stand-ins among one language's pairs.
+/// Finds the labels and codes among one language's pairs.
 #[derive(Default)]
-pub(super) struct StandIns {
+pub(super) struct LabelFilter {
     labels: HashSet<u64>,
     /// Whether the last batch had mostly codes.
-    codes_stand_in: bool,
+    has_code_column: bool,
     window: Window,
 }
 
@@ -97,15 +98,15 @@ struct Window {
     label_uses: HashMap<u64, usize>,
 }
 
-impl StandIns {
+impl LabelFilter {
     /// Learns from the next batch of distinct pairs.
-    pub fn observe(&mut self, batch: impl ExactSizeIterator<Item = Suspicion>) {
+    pub fn observe(&mut self, batch: impl ExactSizeIterator<Item = LabelClues>) {
         if self.window.pairs >= WINDOW {
             self.window = Window::default();
         }
         let (window, pairs, mut codes) = (&mut self.window, batch.len(), 0);
         window.pairs += pairs;
-        for Suspicion { label, has_code, .. } in batch {
+        for LabelClues { label, has_code, .. } in batch {
             codes += usize::from(has_code);
             let Some(label) = label else { continue };
             let uses = window.label_uses.entry(label).or_default();
@@ -115,7 +116,7 @@ impl StandIns {
             }
         }
         window.codes += codes;
-        self.codes_stand_in = 2 * codes > pairs && window.codes >= MIN_COLUMN_LEN;
+        self.has_code_column = 2 * codes > pairs && window.codes >= MIN_COLUMN_LEN;
 
         let recurring = || window.label_uses.iter().filter(|&(_, &uses)| uses > 1);
         let labelled: usize = recurring().map(|(_, uses)| uses).sum();
@@ -124,16 +125,18 @@ impl StandIns {
         }
     }
 
-    /// Whether a pair of the last batch has a stand-in.
-    pub fn confirm(&self, Suspicion { texts, has_code, .. }: Suspicion) -> bool {
-        has_code && self.codes_stand_in || texts.iter().flatten().any(|it| self.labels.contains(it))
+    /// Whether a pair of the last batch has a label or code for one side.
+    pub fn rejects(&self, LabelClues { texts, has_code, .. }: LabelClues) -> bool {
+        has_code && self.has_code_column
+            || texts.iter().flatten().any(|it| self.labels.contains(it))
     }
 }
 
 fn is_label(own: &Tokens, other: &Tokens) -> bool {
     let is_term = words(own) <= MAX_LABEL_WORDS && !has_final_mark(own);
-    let is_outgrown = length(other.end_to_end()) > 2 * length(own.end_to_end());
-    is_listed(DOUBTFUL_MARKERS, own.end_to_end()) || (is_term || is_outgrown) && is_sentence(other)
+    let is_much_shorter = length(other.end_to_end()) > 2 * length(own.end_to_end());
+    is_listed(AMBIGUOUS_MARKERS, own.end_to_end())
+        || (is_term || is_much_shorter) && is_sentence(other)
 }
 
 /// Whether it is only numbers, or one field such as `doc_17` or `menu.open`.

@@ -1,125 +1,138 @@
-//! Truecasing: a word whose case only its place explains takes the form it has inside sentences.
+//! Truecasing: a word whose case only its position explains takes the form it has inside sentences.
+
+mod positions;
 
 use std::cmp::Reverse;
 
 use hashbrown::HashMap;
 use rayon::prelude::*;
 
-use super::draft::{Content, Draft, Style};
-use super::places::{Place, Shape, find_places};
+use self::positions::{Position, Shape, find_positions};
+use super::draft::Draft;
+use super::request::Job;
+use super::style::{Style, TextKind};
 use crate::Result;
 use crate::lang::{Interner, Symbol, Tokenizer};
+use crate::store::Rows;
 
-/// The forms of one word that a capitalised one is compared with, the usual ones first.
-const FORMS_TRIED: usize = 8;
+/// A capitalised word is compared with this many of its most frequent forms.
+const MAX_FORMS: usize = 8;
 
 /// The most pairs of capitalised words that are remembered. Frequent ones come early.
 const MAX_NAMES: usize = 900_000;
 
-type Pair = [Symbol; 2];
+type Bigram = [Symbol; 2];
 
 /// How often a word stands inside sentences, and how often elsewhere.
 type Counts = [u64; 2];
 
 /// The usual forms of one language's words.
-pub(super) struct Casing {
+pub(super) struct Truecaser {
     shapes: Vec<Shape>,
     /// For each word, its most frequent form inside sentences.
     usual: Vec<Symbol>,
     /// The same among the forms that would look like it at the start of a sentence: "Us" may be
     /// "us" but not "US".
     uncapitalised: Vec<Symbol>,
-    /// Pairs whose forms together are not the usual ones apart, by those: "World Bank".
-    names: HashMap<Pair, Pair>,
+    /// Names such as "World Bank", by the usual forms of their words: "world bank".
+    names: HashMap<Bigram, Bigram>,
     /// Whether a word is in a key of `names`, as its first and as its second.
     in_names: Vec<[bool; 2]>,
 }
 
-/// What some sentences show.
-#[derive(Default)]
-struct Evidence {
-    inside: Vec<Symbol>,
-    elsewhere: Vec<Symbol>,
-    capitalised_pairs: Vec<Pair>,
-}
-
-impl Casing {
-    pub fn learn(tokenizer: Tokenizer, lexicon: &Interner, drafts: &[Draft]) -> Result<Self> {
+impl Truecaser {
+    pub fn learn(
+        tokenizer: Tokenizer,
+        lexicon: &Interner,
+        drafts: &[Draft],
+        job: Job,
+    ) -> Result<Self> {
         let ids = 0..lexicon.len() as Symbol;
-        let mut casing = Self {
+        let mut this = Self {
             shapes: ids.clone().into_par_iter().map(|id| Shape::of(lexicon.word(id))).collect(),
             usual: ids.clone().collect(),
             uncapitalised: ids.collect(),
             names: HashMap::new(),
             in_names: vec![[false; 2]; lexicon.len()],
         };
-        if drafts.iter().any(|draft| draft.has(|style| style.content != Content::Settled)) {
-            let (counts, pairs) = casing.count(drafts)?;
-            casing.choose_forms(tokenizer, lexicon, &counts);
-            casing.choose_names(lexicon, drafts, pairs)?;
+        if drafts.iter().any(|draft| draft.has(|style| style.kind != TextKind::FinalTokens)) {
+            let (counts, pairs) = this.count(drafts, job)?;
+            this.choose_forms(tokenizer, lexicon, &counts);
+            this.choose_names(lexicon, drafts, pairs, job)?;
         }
-        Ok(casing)
+        Ok(this)
     }
 
-    /// The true forms of a row. `buffers` is room to work in.
-    pub fn recase<'a>(
+    /// Truecases `draft` on all threads. `sink` gets its rows in order, each word passed through `map`.
+    pub fn scan<T: Send>(
         &self,
-        style: Style,
-        words: &[Symbol],
-        (places, forms): &'a mut (Vec<Place>, Vec<Symbol>),
-    ) -> &'a [Symbol] {
-        self.places(style, words, places);
+        draft: &Draft,
+        job: Job,
+        map: impl Fn(Symbol) -> T + Sync,
+        sink: impl FnMut(Rows<T>) -> Result<()> + Send,
+    ) -> Result<()> {
+        let visit = |(positions, forms): &mut (_, _), style, words: &[_], rows: &mut Rows<T>| {
+            self.truecase(words, self.positions(style, words, positions), forms);
+            rows.push(forms.iter().map(|&form| map(form)));
+        };
+        draft.scan(job, visit, sink)
+    }
+
+    fn truecase(&self, words: &[Symbol], positions: &[Position], forms: &mut Vec<Symbol>) {
         forms.clear();
-        forms.extend(words.iter().zip(&*places).map(|(&word, place)| match place {
-            Place::Inside => word,
-            Place::Capitalised => self.uncapitalised[word as usize],
-            Place::Uniform => self.usual[word as usize],
+        forms.extend(words.iter().zip(positions).map(|(&word, position)| match position {
+            Position::Inside => word,
+            Position::Capitalised => self.uncapitalised[word as usize],
+            Position::Uniform => self.usual[word as usize],
         }));
         for at in 1..words.len() {
-            if places[at - 1..=at] != [Place::Inside; 2]
+            if positions[at - 1..=at] != [Position::Inside; 2]
                 && let Some(name) = self.name_like([words[at - 1], words[at]])
                 && (at - 1..=at)
                     .zip(name)
-                    .all(|(at, form)| places[at] == Place::Uniform || words[at] == form)
+                    .all(|(at, form)| positions[at] == Position::Uniform || words[at] == form)
             {
                 forms[at - 1..=at].copy_from_slice(&name);
             }
         }
-        forms
     }
 
-    fn places(&self, style: Style, words: &[Symbol], places: &mut Vec<Place>) {
-        let everywhere = match style.content {
-            Content::Settled => Place::Inside,
-            _ if style.is_lower_case => Place::Uniform,
-            Content::Phrases => Place::Inside,
-            Content::Sentences => return find_places(words, &self.shapes, places),
-        };
-        places.clear();
-        places.resize(words.len(), everywhere);
+    fn positions<'a>(
+        &self,
+        style: Style,
+        words: &[Symbol],
+        out: &'a mut Vec<Position>,
+    ) -> &'a [Position] {
+        out.clear();
+        match style.kind {
+            TextKind::Sentences if !style.is_lower_case => find_positions(words, &self.shapes, out),
+            TextKind::Sentences | TextKind::Phrases if style.is_lower_case => {
+                out.resize(words.len(), Position::Uniform)
+            }
+            _ => out.resize(words.len(), Position::Inside),
+        }
+        out
     }
 
     /// Counts each word inside sentences and elsewhere, and pairs of capitalised words inside.
-    fn count(&self, drafts: &[Draft]) -> Result<(Vec<Counts>, HashMap<Pair, u64>)> {
+    fn count(&self, drafts: &[Draft], job: Job) -> Result<(Vec<Counts>, HashMap<Bigram, u64>)> {
         let (mut counts, mut pairs) = (vec![[0; 2]; self.shapes.len()], HashMap::new());
+        let visit = |buffer: &mut _, style, words: &[Symbol], seen: &mut (Vec<_>, Vec<Bigram>)| {
+            let mut before = None;
+            for (&word, &position) in words.iter().zip(self.positions(style, words, buffer)) {
+                let is_inside = position == Position::Inside;
+                seen.0.push((word, is_inside));
+                let name = (is_inside && self.shapes[word as usize].has_capital()).then_some(word);
+                seen.1.extend(before.zip(name).map(Bigram::from));
+                before = name;
+            }
+        };
         for draft in drafts {
-            let visit = |places: &mut Vec<Place>, style, words: &[Symbol], seen: &mut Evidence| {
-                self.places(style, words, places);
-                let mut capitalised_before = None;
-                for (&word, &place) in words.iter().zip(&*places) {
-                    let is_inside = place == Place::Inside;
-                    if is_inside { &mut seen.inside } else { &mut seen.elsewhere }.push(word);
-                    let capitalised =
-                        (is_inside && self.shapes[word as usize].has_capital()).then_some(word);
-                    seen.capitalised_pairs
-                        .extend(capitalised_before.zip(capitalised).map(Pair::from));
-                    capitalised_before = capitalised;
+            draft.scan(job, visit, |(words, capitalised_pairs)| {
+                for (word, is_inside) in words {
+                    counts[word as usize][usize::from(!is_inside)] += 1;
                 }
-            };
-            draft.scan(visit, |seen| {
-                seen.inside.iter().for_each(|&word| counts[word as usize][0] += 1);
-                seen.elsewhere.iter().for_each(|&word| counts[word as usize][1] += 1);
-                for pair in seen.capitalised_pairs {
+                for pair in capitalised_pairs {
                     if pairs.len() < MAX_NAMES || pairs.contains_key(&pair) {
                         *pairs.entry(pair).or_default() += 1;
                     }
@@ -149,7 +162,7 @@ impl Casing {
         words.par_sort_unstable_by(|a, b| a.0.cmp(&b.0).then_with(|| rank(a.1).cmp(&rank(b.1))));
         for family in words.chunk_by(|a, b| a.0 == b.0).filter(|family| family.len() > 1) {
             for &(_, id) in family {
-                let mut forms = family.iter().take(FORMS_TRIED).map(|&(_, form)| form);
+                let mut forms = family.iter().take(MAX_FORMS).map(|&(_, form)| form);
                 let form = forms.find(|&form| capitalises_to(lexicon.word(form), lexicon.word(id)));
                 self.uncapitalised[id as usize] = form.unwrap_or(id);
                 self.usual[id as usize] = family[0].1;
@@ -162,9 +175,10 @@ impl Casing {
         &mut self,
         lexicon: &Interner,
         drafts: &[Draft],
-        mut pairs: HashMap<Pair, u64>,
+        mut pairs: HashMap<Bigram, u64>,
+        job: Job,
     ) -> Result<()> {
-        let rank = |pair: Pair| (pairs[&pair], pair.map(|id| lexicon.word(id)));
+        let rank = |pair: Bigram| (pairs[&pair], pair.map(|id| lexicon.word(id)));
         for &pair in pairs.keys() {
             let best = self.names.entry(pair.map(|id| self.usual[id as usize])).or_insert(pair);
             if rank(pair) > rank(*best) {
@@ -174,22 +188,16 @@ impl Casing {
         self.names.retain(|usual, name| usual != name);
         self.index_names();
 
+        let visit = |buffer: &mut _, style: Style, words: &[Symbol], contradicted: &mut Vec<_>| {
+            let positions = self.positions(style, words, buffer);
+            for (&pair, positions) in words.array_windows().zip(positions.array_windows()) {
+                if !style.is_lower_case && *positions == [Position::Inside; 2] {
+                    contradicted.extend(self.name_like(pair).filter(|name| *name != pair));
+                }
+            }
+        };
         for draft in drafts.iter().filter(|draft| draft.has(|style| !style.is_lower_case)) {
-            let visit = |places: &mut Vec<Place>,
-                         style: Style,
-                         words: &[Symbol],
-                         contradicted: &mut Vec<Pair>| {
-                if style.is_lower_case {
-                    return;
-                }
-                self.places(style, words, places);
-                for (&pair, places) in words.array_windows().zip(places.array_windows()) {
-                    if *places == [Place::Inside; 2] {
-                        contradicted.extend(self.name_like(pair).filter(|name| *name != pair));
-                    }
-                }
-            };
-            draft.scan(visit, |contradicted| {
+            draft.scan(job, visit, |contradicted| {
                 for name in contradicted {
                     pairs.entry(name).and_modify(|lead| *lead = lead.saturating_sub(1));
                 }
@@ -212,7 +220,7 @@ impl Casing {
 
     /// The name that differs from `pair` in case at most.
     #[inline]
-    fn name_like(&self, pair: Pair) -> Option<Pair> {
+    fn name_like(&self, pair: Bigram) -> Option<Bigram> {
         let may_be_one = self.in_names[pair[0] as usize][0] & self.in_names[pair[1] as usize][1];
         may_be_one.then(|| self.names.get(&pair.map(|id| self.usual[id as usize])).copied())?
     }

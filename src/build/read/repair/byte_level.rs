@@ -5,7 +5,7 @@ use crate::lang::fields;
 /// How a space is written. It is also a capital letter of Maltese.
 pub(super) const SPACE: char = 'Ġ';
 
-/// So many pieces that begin with [`SPACE`] are no words of any other language.
+/// Plain text hardly ever has this many words that begin with [`SPACE`].
 const MIN_WORD_STARTS: usize = 3;
 
 /// The byte that `c` stands for, unless that is a control character.
