@@ -39,7 +39,7 @@ impl Args {
         }
         let mut facts = Facts::new(self.verbose);
         facts.add("Index", index.path().display());
-        facts.add("Format version", pivot::FORMAT_VERSION);
+        facts.add("Format version", index.manifest().format_version);
         facts.add("Size", ByteSize(index.path().metadata()?.len()).display().si());
         facts.describe_settings(index.manifest());
         facts.describe_contents(index.manifest());

@@ -5,11 +5,14 @@
 mod array;
 mod atomic;
 mod container;
+mod damage;
+mod layout;
 mod origin;
 mod ragged;
 mod records;
 mod replace;
 mod section;
+mod sections;
 pub(crate) mod varint;
 mod write;
 
@@ -17,11 +20,13 @@ pub(crate) use array::Array;
 pub use atomic::discard_unfinished_files;
 pub(crate) use atomic::{AtomicFile, sync};
 pub(crate) use container::Container;
-pub use container::FORMAT_VERSION;
+pub(crate) use damage::{Checked, Damaged};
+pub use layout::FORMAT_VERSION;
 pub(crate) use ragged::{Ragged, Rows};
 pub(crate) use records::Records;
 pub(crate) use replace::would_replace;
-pub(crate) use section::{Checked, Damaged, Section, Sections};
+pub(crate) use section::Section;
+pub(crate) use sections::Sections;
 pub(crate) use write::*;
 
 #[cfg(target_endian = "big")]

@@ -8,11 +8,11 @@ use std::time::SystemTime;
 use bytes::Bytes;
 use xxhash_rust::xxh3::Xxh3;
 
-use super::Sections;
-use super::container::read_afresh;
+use super::layout::{Directory, read_directory, read_header};
 use crate::parallel::lock;
 
-/// So many bytes of each section's checksums identify it. Opening has just read the page they end on.
+/// A section is identified by the last so many bytes of its checksums. They are cheap to read, as
+/// opening has just checked the padding after them.
 const FINGERPRINTED: usize = 1024;
 
 /// A file's length and time of change.
@@ -27,17 +27,24 @@ pub(super) fn stamp(file: &File) -> io::Result<Stamp> {
 pub(super) struct Origin {
     file: File,
     map: Bytes,
+    pub format_version: u32,
     fingerprint: u64,
     /// The last stamp under which the file was sound.
     stamp: Mutex<Stamp>,
 }
 
 impl Origin {
-    pub fn new(file: File, stamp: Stamp, map: Bytes, sections: &Sections) -> Self {
-        Self { file, map, fingerprint: fingerprint(sections), stamp: stamp.into() }
+    pub fn new(
+        file: File,
+        stamp: Stamp,
+        map: Bytes,
+        format_version: u32,
+        sections: &Directory,
+    ) -> Self {
+        Self { file, map, format_version, fingerprint: fingerprint(sections), stamp: stamp.into() }
     }
 
-    fn is_unchanged(&self) -> bool {
+    pub fn is_unchanged(&self) -> bool {
         let mut sound = lock(&self.stamp);
         match stamp(&self.file) {
             Ok(now) if now == *sound => true,
@@ -50,25 +57,19 @@ impl Origin {
         }
     }
 
-    /// A new time alone may come from `touch`.
+    /// Checks the whole file again, since `touch` changes the time and nothing else.
     fn has_its_content(&self) -> bool {
-        read_afresh(&self.map).is_some_and(|sections| {
+        let Ok(header) = read_header(&self.map) else { return false };
+        read_directory(&self.map, &header).is_ok_and(|sections| {
             fingerprint(&sections) == self.fingerprint
-                && sections.iter().all(|(_, section)| section.all::<u8>().is_ok())
+                && sections.values().all(|section| section.all::<u8>().is_ok())
         })
     }
 }
 
-impl Sections {
-    /// Whether their file has been given other content since it was mapped.
-    pub fn are_overwritten(&self) -> bool {
-        self.origin.as_ref().is_some_and(|origin| !origin.is_unchanged())
-    }
-}
-
-fn fingerprint(sections: &Sections) -> u64 {
+fn fingerprint(sections: &Directory) -> u64 {
     let mut hash = Xxh3::new();
-    for (_, section) in sections.iter() {
+    for section in sections.values() {
         hash.update(&section.len().to_le_bytes());
         hash.update(section.checksums().rchunks(FINGERPRINTED).next().unwrap_or_default());
     }
@@ -81,7 +82,7 @@ mod tests {
     use std::time::Duration;
 
     use super::*;
-    use crate::store::Container;
+    use crate::store::{Container, Sections};
 
     #[test]
     fn a_new_time_is_no_change_and_new_bytes_of_the_same_length_are() {

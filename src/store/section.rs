@@ -1,8 +1,7 @@
-//! Named runs of bytes, each block of which is checked when it is first read.
+//! A run of bytes, each block of which is checked when it is first read.
 //!
 //! Opening an index therefore costs nothing, and damage still never turns into a wrong answer.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -10,30 +9,10 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use bytemuck::Pod;
 use bytes::Bytes;
 
-use super::Array;
-use super::origin::Origin;
-use crate::Error;
+use super::{Array, Checked, Damaged};
 
 /// The bytes under one checksum.
 pub(super) const BLOCK: usize = 2048;
-
-/// Stored bytes fail their checksum or contradict themselves.
-///
-/// It has no size, which keeps look-ups lean. The index adds its path on the way out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Damaged;
-
-/// The result of reading stored bytes.
-pub(crate) type Checked<T> = Result<T, Damaged>;
-
-/// For data that a running job reads back from its own spools.
-impl From<Damaged> for Error {
-    fn from(_: Damaged) -> Self {
-        Self::Request(
-            "temporary data came back damaged; check the disk, or choose another --temp-dir".into(),
-        )
-    }
-}
 
 /// The bytes of one section, freshly built or in a file.
 #[derive(Clone, Default)]
@@ -144,40 +123,5 @@ impl<T: Pod + Send> From<Array<T>> for Section {
 impl<T: Pod + Send> From<Vec<T>> for Section {
     fn from(items: Vec<T>) -> Self {
         Array::from(items).into()
-    }
-}
-
-/// Sections by name. A build fills one, and an open index has one, so the same readers serve both.
-#[derive(Clone, Default)]
-pub(crate) struct Sections {
-    by_name: BTreeMap<String, Section>,
-    pub(super) origin: Option<Arc<Origin>>,
-}
-
-impl Sections {
-    pub fn insert(&mut self, name: impl Into<String>, section: impl Into<Section>) {
-        self.by_name.insert(name.into(), section.into());
-    }
-
-    pub fn contains(&self, name: &str) -> bool {
-        self.by_name.contains_key(name)
-    }
-
-    pub fn get(&self, name: &str) -> Checked<Section> {
-        self.by_name.get(name).cloned().ok_or(Damaged)
-    }
-
-    /// Opens a table that an index may lack. It is there if the section `name` is.
-    pub fn optional<T>(
-        &self,
-        name: &str,
-        open: impl FnOnce(&Self) -> Checked<T>,
-    ) -> Checked<Option<T>> {
-        self.contains(name).then(|| open(self)).transpose()
-    }
-
-    /// In order of name.
-    pub fn iter(&self) -> impl Iterator<Item = (&str, &Section)> {
-        self.by_name.iter().map(|(name, section)| (name.as_str(), section))
     }
 }

@@ -20,10 +20,10 @@ pub(crate) use write::{KeyPart, KeysSpool, NeighbourCounter};
 
 use crate::store::{Checked, Records, Sections};
 
-/// A phrase's place in the order of keys.
+/// A phrase's position in the order of keys.
 pub(crate) type PhraseId = u32;
 
-/// A pivot language's place in the index's list of them.
+/// A pivot language's position in the index's list of them.
 pub(crate) type LanguageId = u8;
 
 /// The names of the graph's tables.

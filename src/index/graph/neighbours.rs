@@ -1,4 +1,4 @@
-//! Which words stand beside a phrase. Phrases that keep the same company can replace each other.
+//! Which words stand beside a phrase. Phrases with the same neighbours can replace each other.
 
 use crate::lang::WordId;
 use crate::store::Checked;
@@ -56,10 +56,10 @@ impl<'a> Neighbours<'a> {
 
     /// The share of the phrase's occurrences that come right after `word`, which is a common one.
     pub fn share_on_left(&self, word: WordId) -> f32 {
-        let NeighbourClass(wanted) = NeighbourClass::of(Some(&word));
-        // Weights are the roots of counts.
+        let NeighbourClass(own_class) = NeighbourClass::of(Some(&word));
+        // Weights are the square roots of counts.
         let counts = || self.side(0).map(|(class, weight)| (class, f32::from(weight).powi(2)));
-        let own = counts().find(|&(class, _)| class == usize::from(wanted));
+        let own = counts().find(|&(class, _)| class == usize::from(own_class));
         own.map_or(0.0, |(_, count)| count / counts().map(|(_, count)| count).sum::<f32>())
     }
 
@@ -75,8 +75,9 @@ impl<'a> Neighbours<'a> {
 pub(crate) struct NeighbourProfile<'a> {
     loaded: Neighbours<'a>,
     weights: Vec<[u8; CLASSES]>,
+    /// On each side, the sum of the squared weights.
     squares: [u32; 2],
-    /// Of the content words on both sides.
+    /// The same sum over the content words of both sides.
     content_squares: u32,
 }
 
@@ -117,7 +118,7 @@ impl<'a> NeighbourProfile<'a> {
                 content_squares += is_content * weight * weight;
             }
             let (commonest, weight) = other.side(side).next().filter(|_| own_squares > 0)?;
-            // Weights are the roots of counts.
+            // Weights are the square roots of counts.
             let share = |weight: u8, squares: u32| f32::from(weight).powi(2) / squares as f32;
             let excess = share(weight, squares) - share(weights[commonest], own_squares);
             likeness.excess = likeness.excess.max(excess);
@@ -139,11 +140,12 @@ pub(crate) struct Likeness {
     pub content: f32,
     /// The share of the profile's neighbours that the other phrase has too, on the weaker side.
     pub covered: f32,
-    /// How much more of the time the other phrase has its commonest neighbour beside it.
+    /// The share that the other phrase's commonest neighbour has there, less its share in the
+    /// profile. It is high for a fragment of a fixed expression.
     pub excess: f32,
 }
 
 impl Likeness {
-    /// Stands in for the neighbours where a phrase table is all there is.
+    /// Used for phrases from a phrase table, which have no neighbours.
     const TYPICAL: Self = Self { cosines: [0.5; 2], content: 0.25, covered: 0.5, excess: 0.0 };
 }

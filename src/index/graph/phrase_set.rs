@@ -6,7 +6,7 @@ use super::PhraseId;
 
 const FILTER_WORDS: usize = 512;
 
-/// Phrases in ascending order, behind a filter that turns nearly all others away at one look.
+/// Phrases in ascending order, with a one-hash Bloom filter that rejects nearly all others.
 #[derive(Default)]
 pub(crate) struct PhraseSet {
     phrases: Vec<PhraseId>,

@@ -52,20 +52,20 @@ impl<'a> Pivot<'a> {
         EdgeList::new(self.translations)
     }
 
-    /// Visits the translations that are `wanted`, with their places there.
+    /// Visits the translations that are among `phrases`, with their positions there.
     #[inline]
-    pub fn select(&self, wanted: &PhraseSet, mut visit: impl FnMut(usize, EdgeWeight)) {
-        if self.skips.len() <= wanted.len() {
+    pub fn select(&self, phrases: &PhraseSet, mut visit: impl FnMut(usize, EdgeWeight)) {
+        if self.skips.len() <= phrases.len() {
             for edge in self.translations() {
-                wanted.place_of(edge.to).inspect(|&place| visit(place, edge.weight));
+                phrases.place_of(edge.to).inspect(|&position| visit(position, edge.weight));
             }
             return;
         }
-        for (place, &phrase) in wanted.iter().enumerate() {
+        for (position, &phrase) in phrases.iter().enumerate() {
             let first_from_there = self.stride_for(phrase).find(|edge| edge.to >= phrase);
             first_from_there
                 .filter(|edge| edge.to == phrase)
-                .inspect(|edge| visit(place, edge.weight));
+                .inspect(|edge| visit(position, edge.weight));
         }
     }
 
@@ -88,7 +88,7 @@ mod tests {
     #[test]
     fn selecting_equals_filtering() {
         let mut random = fastrand::Rng::with_seed(1);
-        let mut wanted = PhraseSet::default();
+        let mut phrases = PhraseSet::default();
         for _ in 0..200 {
             let (dense, sparse) = (random.f32(), random.f32().powi(3));
             let mut translations = Vec::new();
@@ -101,16 +101,17 @@ mod tests {
                     translations.push(Edge { to, weight });
                 }
             }
-            wanted.set((0..400).filter(|_| random.f32() < sparse));
+            phrases.set((0..400).filter(|_| random.f32() < sparse));
             let mut record = Vec::new();
             Pivot::write(&mut record, 200, Code(b"ab"), 9.0, &translations);
             let pivot = Pivot::read(&record).unwrap();
 
             let mut selected = Vec::new();
-            pivot
-                .select(&wanted, |place, weight| selected.push(Edge { to: wanted[place], weight }));
+            pivot.select(&phrases, |position, weight| {
+                selected.push(Edge { to: phrases[position], weight })
+            });
             assert!(
-                selected.iter().eq(translations.iter().filter(|edge| wanted.contains(&edge.to)))
+                selected.iter().eq(translations.iter().filter(|edge| phrases.contains(&edge.to)))
             );
             assert!(pivot.translations().eq(translations.iter().copied()));
             assert!(pivot.leaders().all(|edge| edge.weight.count >= pivot.runner_up));

@@ -111,7 +111,7 @@ impl NeighbourCounter {
                 varint::put(out, kept.len() as u64);
             }
             for &class in kept {
-                // The root keeps "the" and "of" from deciding everything.
+                // The square root keeps "the" and "of" from deciding everything.
                 let weight =
                     (count(class) as f32 / count(kept[0]) as f32).sqrt() * f32::from(TOP_WEIGHT);
                 out.extend_from_slice(&(class << 4 | (weight + 0.5) as u16).to_le_bytes());
@@ -184,7 +184,7 @@ impl KeyPart {
         self.first.get_or_insert_with(|| KeyPrefix::of(key));
         self.builder
             .insert(key, phrase.into())
-            .map_err(|cause| Error::Request(format!("cannot index a phrase: {cause}")))
+            .map_err(|cause| Error::Limit(format!("cannot index a phrase: {cause}")))
     }
 }
 

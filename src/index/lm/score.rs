@@ -103,18 +103,18 @@ impl LanguageModel {
     pub fn perplexity(&self, index: &Vocabulary, tokens: &Tokens) -> Checked<Perplexity> {
         let sentence = self.sentence_as_written(index, tokens)?;
         let mut state = self.state_after(&[])?;
-        let mut tally = Perplexity::default();
+        let mut sum = Perplexity::default();
         for &word in sentence.iter().chain(&[Word::END]) {
             let log_probability = self.advance(&mut state, word)?.ln();
-            tally.tokens += 1;
-            tally.log_probability += log_probability;
+            sum.tokens += 1;
+            sum.log_probability += log_probability;
             if word == Word::UNKNOWN {
-                tally.unknown_tokens += 1;
+                sum.unknown_tokens += 1;
             } else {
-                tally.known_log_probability += log_probability;
+                sum.known_log_probability += log_probability;
             }
         }
-        Ok(tally)
+        Ok(sum)
     }
 }
 
@@ -162,7 +162,7 @@ impl Substitution<'_> {
     }
 }
 
-/// How well a model predicts some sentences. Tallies add up.
+/// How well a model predicts some sentences. Those of several texts can be added.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Perplexity {
     /// Words and sentence ends.

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use crate::store::container::{ALIGNMENT, Header, MAGIC};
+use crate::store::layout::{ALIGNMENT, Header, MAGIC};
 use crate::store::section::BLOCK;
 use crate::store::{AtomicFile, Container, FORMAT_VERSION, Sections, varint};
 use crate::{Error, Result};

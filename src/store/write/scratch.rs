@@ -81,8 +81,8 @@ impl Scratch {
         // A larger budget feeds more threads, and each adds a little to the need.
         let working = need + need / 32;
         let enough = working + working.div_ceil(HELD_PART - 1).min(MAX_HELD);
-        Error::Request(format!(
-            "{} of memory is too little for this build; it needs --memory {}M or more",
+        Error::Memory(format!(
+            "{} of memory is too little for this build; it needs `memory: {}M` or more",
             ByteSize(self.0.memory as u64).display().si(),
             enough.div_ceil(MB as usize).next_multiple_of(ADVICE_STEP),
         ))
@@ -103,7 +103,7 @@ impl Scratch {
     }
 
     pub(super) fn spill_error(&self, cause: io::Error) -> Error {
-        Error::io("keep temporary data (see --temp-dir) in", &self.0.folder)(cause)
+        Error::io("keep temporary data (see `temp_dir`) in", &self.0.folder)(cause)
     }
 }
 

@@ -87,13 +87,14 @@ fn bytes_of<'a>(line: Result<&'a str, &'a [u8]>) -> &'a [u8] {
 /// Yields a file's [`Block`]s, and checks its sections against its table of counts.
 pub(super) struct ArpaReader {
     lines: LineReader,
-    place: Place,
+    part: Part,
     /// The number of n-grams of each order, as announced.
     counts: Vec<u64>,
 }
 
+/// The part of the file that is being read.
 #[derive(Clone, Copy)]
-enum Place {
+enum Part {
     Preamble,
     Counts,
     Section { order: usize, found: u64 },
@@ -102,7 +103,7 @@ enum Place {
 
 impl ArpaReader {
     pub fn new(lines: LineReader) -> Self {
-        Self { lines, place: Place::Preamble, counts: Vec::new() }
+        Self { lines, part: Part::Preamble, counts: Vec::new() }
     }
 
     /// The model's order, once an n-gram has been read.
@@ -112,9 +113,9 @@ impl ArpaReader {
 
     pub fn next_block(&mut self) -> Result<Option<Block>> {
         let Some(lines) = self.lines.next_block()? else {
-            let (line, problem) = match self.place {
-                Place::End => return Ok(None),
-                Place::Preamble => (None, r"this is not an ARPA file: it has no \data\ line"),
+            let (line, problem) = match self.part {
+                Part::End => return Ok(None),
+                Part::Preamble => (None, r"this is not an ARPA file: it has no \data\ line"),
                 _ => {
                     (Some(self.lines.lines_read()), r"the file is truncated: it has no \end\ line")
                 }
@@ -130,16 +131,16 @@ impl ArpaReader {
 
     /// Takes the next line, and returns the order of its n-gram, or 0.
     fn step(&mut self, line: &[u8]) -> Result<u8, Problem> {
-        match (&mut self.place, line) {
-            (_, []) | (Place::End, _) => {}
-            (Place::Preamble, br"\data\") => self.place = Place::Counts,
-            (Place::Preamble, _) if line.starts_with(b"mmap lm ") => {
+        match (&mut self.part, line) {
+            (_, []) | (Part::End, _) => {}
+            (Part::Preamble, br"\data\") => self.part = Part::Counts,
+            (Part::Preamble, _) if line.starts_with(b"mmap lm ") => {
                 return Err("this is KenLM's binary format; give the ARPA file it came from".into());
             }
-            (Place::Preamble, _) => {}
+            (Part::Preamble, _) => {}
             (_, [b'\\', ..]) => self.begin_section(line)?,
-            (Place::Counts, _) => self.add_count(line)?,
-            (Place::Section { order, found }, _) => {
+            (Part::Counts, _) => self.add_count(line)?,
+            (Part::Section { order, found }, _) => {
                 *found += 1;
                 let announced = self.counts[*order - 1];
                 if *found > announced {
@@ -167,24 +168,24 @@ impl ArpaReader {
     }
 
     fn begin_section(&mut self, heading: &[u8]) -> Result<(), Problem> {
-        let mut next = match self.place {
-            Place::Section { order, found } if found < self.counts[order - 1] => {
+        let mut next = match self.part {
+            Part::Section { order, found } if found < self.counts[order - 1] => {
                 let announced = self.counts[order - 1];
                 return Err(format!(
                     r"the {order}-grams end after {found}, but \data\ announces {announced}"
                 ));
             }
-            Place::Section { order, .. } => order + 1,
+            Part::Section { order, .. } => order + 1,
             _ if self.counts.first().is_some_and(|&words| words > 0) => 1,
             _ => return Err(r"the model has no words: \data\ announces no 1-grams".into()),
         };
         loop {
-            let (expected, place) = match self.counts.get(next - 1) {
-                Some(_) => (format!(r"\{next}-grams:"), Place::Section { order: next, found: 0 }),
-                None => (r"\end\".into(), Place::End),
+            let (expected, part) = match self.counts.get(next - 1) {
+                Some(_) => (format!(r"\{next}-grams:"), Part::Section { order: next, found: 0 }),
+                None => (r"\end\".into(), Part::End),
             };
             if heading == expected.as_bytes() {
-                self.place = place;
+                self.part = part;
                 return Ok(());
             }
             // An order without n-grams needs no section.

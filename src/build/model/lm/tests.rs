@@ -11,11 +11,11 @@ use crate::store::{Checked, Damaged, Ragged, Scratch, Sections};
 
 type Ngram = Vec<Word>;
 
-/// Sentences over the even ids below `vocabulary_len`, the low ones frequent.
 fn word(rank: u32) -> WordId {
     WordId::with_rank(rank)
 }
 
+/// Sentences over the even ids below `vocabulary_len`, the low ones frequent.
 fn random_text(random: &mut Rng, sentences: usize, vocabulary_len: usize) -> Vec<Vec<WordId>> {
     let sentence = |_| {
         let len = random.usize(..9);
@@ -220,11 +220,11 @@ fn markers_are_ordinary_words_and_unseen_words_are_unknown() {
     assert_eq!(model.sentence(&index, &sentence), Ok(vec![first, first, Word::UNKNOWN, last]));
 
     let p = probabilities(&model, &[first, Word::UNKNOWN, Word::UNKNOWN, last]);
-    let mut tally = model.perplexity(&index, &sentence).unwrap();
-    tally += tally;
-    assert_eq!((tally.tokens, tally.unknown_tokens), (10, 4));
-    assert_close(tally.with_unknown(), p.iter().product::<f64>().powf(-1.0 / 5.0));
-    assert_close(tally.without_unknown(), (p[0] * p[3] * p[4]).powf(-1.0 / 3.0));
+    let mut perplexity = model.perplexity(&index, &sentence).unwrap();
+    perplexity += perplexity;
+    assert_eq!((perplexity.tokens, perplexity.unknown_tokens), (10, 4));
+    assert_close(perplexity.with_unknown(), p.iter().product::<f64>().powf(-1.0 / 5.0));
+    assert_close(perplexity.without_unknown(), (p[0] * p[3] * p[4]).powf(-1.0 / 3.0));
 }
 
 #[test]
@@ -290,8 +290,8 @@ fn the_words_of_an_index_are_found_in_an_imported_model() {
     assert_eq!(found, [Word::UNKNOWN, Word::ordinary(word(1)), Word::ordinary(word(2))]);
 
     let verbatim = open(&import(ARPA, true).unwrap());
-    let tally = verbatim.perplexity(&index, &tokens("the Cat &apos;s 's <s>", true)).unwrap();
-    assert_eq!(tally.unknown_tokens, 3);
+    let perplexity = verbatim.perplexity(&index, &tokens("the Cat &apos;s 's <s>", true)).unwrap();
+    assert_eq!(perplexity.unknown_tokens, 3);
 
     let two_spellings = open(&import(ARPA.replace("naïve", "'s"), false).unwrap());
     assert_eq!(log10s(&two_spellings, "'s"), [-2.5, -1.0]);
@@ -348,7 +348,7 @@ fn a_bad_file_is_refused_with_its_line() {
         assert!(error.contains(message), "{error}");
     }
     let latin1 = b"\\data\\\nngram 1=4\n\\1-grams:\n-1 \xe0\n-1 \xe1\n-1 \xe2\n-1 \xe3\n\\end\\";
-    assert!(import(latin1, false).err().unwrap().to_string().contains("--encoding"));
+    assert!(import(latin1, false).err().unwrap().to_string().contains("encoding"));
 }
 
 fn backed_off(entries: &BTreeMap<Ngram, [f64; 2]>, ngram: &[Word]) -> f64 {

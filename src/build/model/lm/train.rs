@@ -42,33 +42,33 @@ pub(crate) fn train(
         3 => count::<3>,
         4 => count::<4>,
         5 => count::<5>,
-        _ => return Err(Error::Request(format!("--lm-order must be from 2 to 5, not {order}"))),
+        _ => return Err(Error::Request(format!("`order` must be from 2 to 5, not {order}"))),
     };
     let tokens = windows_in(sentences);
     if tokens.max(vocabulary_len) > MAX_TOKENS {
-        return Err(Error::Request(format!(
-            "a language model is trained on at most {MAX_TOKENS} tokens, and this text has {tokens}; bring one with --lm, or pass --no-lm"
+        return Err(Error::Limit(format!(
+            "a language model is trained on at most {MAX_TOKENS} tokens, and this text has {tokens}; bring one with `LanguageModelSource::Arpa`, or use `LanguageModelSource::None`"
         )));
     }
     progress.stage(Stage::TrainingLanguageModel, Some(2 * tokens as u64));
 
     let words = Word::RESERVED + vocabulary_len;
     let mut unigrams = vec![0; words];
-    let mut spectra = vec![Spectrum::default(); order];
+    let mut counts_of_counts = vec![CountOfCounts::default(); order];
     let trie = count(sentences, words, scratch, progress, &mut |piece: &Piece<u32>| {
         piece.ngrams(2).0.iter().for_each(|last| unigrams[last.index()] += 1);
-        for (order, spectrum) in iter::zip(2.., &mut spectra[1..]) {
-            spectrum.add(piece.ngrams(order).1);
+        for (order, count_of_counts) in iter::zip(2.., &mut counts_of_counts[1..]) {
+            count_of_counts.add(piece.ngrams(order).1);
         }
     })?;
-    spectra[0].add(&unigrams);
+    counts_of_counts[0].add(&unigrams);
 
     let known: Vec<_> = iter::zip((0..).map(Word), &unigrams)
         .map(|(word, &count)| if count > 0 || word.is_reserved() { word } else { Word::VACANT })
         .collect();
     // The start of a sentence is never predicted.
     let outcomes = known.iter().filter(|&&word| word != Word::VACANT).count() - 1;
-    let discounts = spectra.iter().map(Spectrum::discounts).collect();
+    let discounts = counts_of_counts.iter().map(CountOfCounts::discounts).collect();
     let estimator = KneserNey { discounts, uniform: 1.0 / outcomes as f64 };
     let rarest = iter::zip(estimator.weights(1, &unigrams), &unigrams)
         .filter_map(|(probability, &count)| (count > 0).then_some(probability))
@@ -80,9 +80,9 @@ pub(crate) fn train(
 
 /// How many n-grams of one order have each count up to 4, and how many have more.
 #[derive(Clone, Default)]
-struct Spectrum([u64; 6]);
+struct CountOfCounts([u64; 6]);
 
-impl Spectrum {
+impl CountOfCounts {
     fn add(&mut self, counts: &[u32]) {
         counts.iter().for_each(|&count| self.0[count.min(5) as usize] += 1);
     }

@@ -96,8 +96,8 @@ impl<V: Pod + Send> TrieSpool<V> {
         for (spool, mut level) in iter::zip(&mut self.levels, piece.levels).rev() {
             let start = spool.words.len();
             if start + level.words.len() > MAX_NGRAMS {
-                return Err(Error::Request(format!(
-                    "the language model has more than {MAX_NGRAMS} n-grams of one order; make it smaller, or pass --no-lm"
+                return Err(Error::Limit(format!(
+                    "the language model has more than {MAX_NGRAMS} n-grams of one order; make it smaller, or use `LanguageModelSource::None`"
                 )));
             }
             spool.words.extend(&level.words)?;

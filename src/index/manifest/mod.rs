@@ -1,22 +1,27 @@
 //! What an index says of itself.
 //!
-//! `bincode` stores fields by position, so any change to these types is a new format version.
+//! It is stored as JSON. A field that is absent gets its default and an unknown one is ignored, so
+//! these types can gain fields without a new format version.
+
+mod version_1;
 
 use std::borrow::Cow;
-use std::fmt;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use crate::store::{Checked, Damaged, Sections};
+use crate::store::{Checked, Damaged, FORMAT_VERSION, Sections};
 
 const SECTION: &str = "manifest";
-const SIZE_LIMIT: usize = 64 << 20;
 
 /// How an index was made, and what it holds.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct Manifest {
+    /// The format version of the file, which may be older than [`FORMAT_VERSION`].
+    #[serde(skip)]
+    pub format_version: u32,
     /// The method that found the paraphrases.
     pub method: Method,
     /// The code of the phrases' language.
@@ -34,7 +39,8 @@ pub struct Manifest {
 }
 
 /// The settings and counts of a build by bilingual pivoting.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct Pivoting {
     /// The codes of the pivot languages, in alphabetical order.
@@ -58,7 +64,8 @@ pub struct Pivoting {
 }
 
 /// What may stand at the edges of a phrase pair.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Edges {
     /// Any word, as in Moses.
     Loose,
@@ -67,11 +74,13 @@ pub enum Edges {
     /// The loose pairs that are worth their room. A pivot's edge must be linked or a content word,
     /// and a phrase whose own edges are never linked must occur three times. An unlinked negation
     /// stays with the word that it negates.
+    #[default]
     Mixed,
 }
 
 /// How much of one corpus was used, and why not the rest.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct CorpusReport {
     /// The corpus' name, without a folder.
@@ -104,50 +113,73 @@ pub struct Skipped {
     pub first_line: u64,
 }
 
-/// A way to find paraphrases.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// A way to find paraphrases. It displays as the command that makes such an index.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Method {
     /// Shared translations.
+    #[default]
+    #[strum(to_string = "pivot build")]
     Pivot,
     /// Dependency paths that link the same nouns.
+    #[strum(to_string = "pivot dirt")]
     Dirt,
     /// Differences between translations of one text.
+    #[strum(to_string = "pivot cotrain")]
     Cotrain,
-}
-
-impl fmt::Display for Method {
-    /// The command that makes such an index.
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str(match self {
-            Self::Pivot => "pivot build",
-            Self::Dirt => "pivot dirt",
-            Self::Cotrain => "pivot cotrain",
-        })
-    }
 }
 
 impl Manifest {
     pub(crate) fn new(method: Method, language: &str) -> Self {
         Self {
+            format_version: FORMAT_VERSION,
             method,
-            language: language.to_owned(),
-            pivoting: None,
-            corpora: Vec::new(),
-            is_sample: false,
-            phrases: 0,
-            notes: Vec::new(),
+            language: language.into(),
+            ..Self::default()
         }
     }
 
-    pub(super) fn store(&self, sections: &mut Sections) {
-        let bytes = bincode::serde::encode_to_vec(self, bincode::config::standard());
-        sections.insert(SECTION, bytes.expect("plain data can always be written to memory"));
+    pub(crate) fn store(&self, sections: &mut Sections) {
+        sections.insert(SECTION, serde_json::to_vec(self).expect("a manifest is plain data"));
     }
 
-    pub(super) fn open(sections: &Sections) -> Checked<Self> {
-        let config = bincode::config::standard().with_limit::<SIZE_LIMIT>();
-        let decoded = bincode::serde::decode_from_slice(sections.get(SECTION)?.all()?, config);
-        decoded.map(|(manifest, _)| manifest).map_err(|_| Damaged)
+    pub(crate) fn open(sections: &Sections) -> Checked<Self> {
+        let (section, format_version) = (sections.get(SECTION)?, sections.format_version());
+        let manifest = match format_version {
+            1 => version_1::decode(section.all()?),
+            _ => serde_json::from_slice(section.all()?).ok(),
+        };
+        Ok(Self { format_version, ..manifest.ok_or(Damaged)? })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::store::Container;
+
+    #[test]
+    fn a_version_1_manifest_is_converted_and_stored_without_loss() {
+        let path = concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/released/v1-pivot.index");
+        let old = Manifest::open(&Container::open(path.as_ref()).unwrap()).unwrap();
+        let pivoting = old.pivoting.as_ref().unwrap();
+        assert_eq!((old.format_version, old.method, &*old.language), (1, Method::Pivot, "en"));
+        assert_eq!((pivoting.edges, pivoting.lm_order), (Edges::Mixed, Some(3)));
+        assert!(old.corpora.iter().map(|corpus| &corpus.language).eq(&pivoting.languages));
+
+        let mut sections = Sections::default();
+        old.store(&mut sections);
+        assert_eq!(
+            Manifest::open(&sections),
+            Ok(Manifest { format_version: FORMAT_VERSION, ..old })
+        );
+    }
+
+    #[test]
+    fn fields_may_be_absent_or_unknown() {
+        let mut sections = Sections::default();
+        sections.insert(SECTION, br#"{"method": "dirt", "language": "en", "later": [1]}"#.to_vec());
+        assert_eq!(Manifest::open(&sections), Ok(Manifest::new(Method::Dirt, "en")));
     }
 }
