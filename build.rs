@@ -3,15 +3,22 @@
 use std::path::PathBuf;
 use std::{env, fs, io};
 
-/// The folders whose code and weights decide a list.
-const RANKING: [&str; 3] = ["src/index/graph", "src/index/words", "src/rank"];
+/// The files and folders whose code and weights decide a finished list.
+const RANKING: [&str; 5] = [
+    "src/index/graph",
+    "src/index/words",
+    "src/rank/cutoff.rs",
+    "src/rank/network.rs",
+    "src/rank/pair",
+];
 
 fn main() -> io::Result<()> {
     let mut files = Vec::new();
-    for folder in RANKING {
-        println!("cargo::rerun-if-changed={folder}");
-        for entry in fs::read_dir(folder)? {
-            files.push(entry?.path());
+    for path in RANKING {
+        println!("cargo::rerun-if-changed={path}");
+        match fs::read_dir(path) {
+            Ok(entries) => files.extend(entries.flatten().map(|entry| entry.path())),
+            Err(_) => files.push(path.into()),
         }
     }
     files.retain(|file| file.extension().is_some_and(|it| it == "rs" || it == "tsv"));

@@ -28,7 +28,7 @@ fn main() -> anyhow::Result<()> {
         for paraphrase in paraphrases {
             let signals = paraphrase.explanation.iter().flat_map(|it| &it.signals);
             if !std::mem::replace(&mut has_header, true) {
-                let names: Vec<_> = signals.clone().map(|signal| signal.name).collect();
+                let names: Vec<_> = signals.clone().map(|signal| &*signal.name).collect();
                 writeln!(out, "line\tparaphrase\tscore\t{}", names.join("\t"))?;
             }
             write!(out, "{at}\t{}\t{}", paraphrase.text, paraphrase.score)?;

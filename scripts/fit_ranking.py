@@ -86,7 +86,7 @@ def main() -> None:
 
     problem = read_problem(args)
     if args.write:
-        folder = "query/context" if args.context else "rank"
+        folder = "rank/context" if args.context else "rank/pair"
         fit(problem).write(ROOT / "src" / folder / "weights.tsv", problem.names)
     else:
         cross_validate(problem)

@@ -61,14 +61,16 @@ mod query;
 mod rank;
 mod store;
 
-pub use build::*;
+pub use build::{BuildOptions, Built, LanguageModelSource, align, build};
 pub use corpus::fetch;
-pub use error::*;
-pub use index::*;
-pub use progress::*;
-pub use query::{
-    Explanation, Foreign, MAX_TOP, Missing, Paraphrase, QueryOptions, Rank, Reason, Searcher,
-    SharedPivot, Signal,
+pub use error::{Error, Result};
+pub use index::{
+    CorpusReport, Destination, Edges, Index, Likelihood, Manifest, Method, Pivoting, Skipped,
 };
-pub use rank::{Combine, Keep, Relation};
-pub use store::*;
+pub use progress::{Progress, Stage};
+pub use query::{
+    Entries, Entry, EntryOptions, Explanation, Missing, Paraphrase, Query, Reason, Searcher,
+    SharedPivot, Signal, Substitute, Translation,
+};
+pub use rank::{Combine, Foreign, Keep, MAX_TOP, QueryOptions, Rank, Relation};
+pub use store::{FORMAT_VERSION, discard_unfinished_files};

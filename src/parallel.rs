@@ -127,6 +127,24 @@ pub(crate) fn try_map_in_order<T, U: Send, S>(
     lock(&queue.state).outcome.take().unwrap_or(Ok(()))
 }
 
+/// Maps `items` through `work`, up to `size` at a time, and joins the results in order.
+pub(crate) fn map_chunks<T: Sync, U: Send, S>(
+    items: &[T],
+    size: usize,
+    init: impl Fn() -> Result<S> + Sync,
+    work: impl Fn(&mut S, &[T]) -> Result<Vec<U>> + Sync,
+) -> Result<Vec<U>> {
+    if items.len() <= size {
+        return work(&mut init()?, items);
+    }
+    let mut results = Vec::with_capacity(items.len());
+    try_map_in_order(items.chunks(size), init, work, |more| {
+        results.extend(more);
+        Ok(())
+    })?;
+    Ok(results)
+}
+
 /// Cuts `0..len` into consecutive ranges of at most `size`.
 pub(crate) fn chunks(
     len: usize,

@@ -4,6 +4,7 @@ pub mod align;
 mod budget;
 mod cgroup;
 pub(crate) mod count;
+pub(crate) mod finish;
 mod links;
 mod model;
 mod options;
@@ -15,20 +16,16 @@ pub use self::options::{BuildOptions, LanguageModelSource};
 use crate::build::count::Rules;
 use crate::build::read::{Corpora, SaveFolder};
 use crate::corpus::{self, Found, PassedOver};
-use crate::index::graph::{Graph, Keys, LanguageId};
+use crate::index::graph::{Graph, LanguageId};
+use crate::index::lists::FINGERPRINT;
 use crate::index::lm::LanguageModel;
-use crate::index::words::Words;
-use crate::index::{self, Destination, Edges, Manifest, Method, Pivoting};
-use crate::lang::base_language;
+use crate::index::phrasebook::SOURCE_WORDS;
+use crate::index::spelling::write_spelling;
+use crate::index::tables::pivot_words;
+use crate::index::{Destination, Manifest, Method, Pivoting};
 use crate::parallel::cancellable;
-use crate::rank::lists::Lists;
-use crate::rank::{FINGERPRINT, Tables};
 use crate::store::Sections;
 use crate::{Error, Progress, Result, Stage};
-
-/// With loose edges most phrases are rare and many times dearer, so only those this frequent get
-/// finished lists. Otherwise all do.
-const MIN_COUNT_IF_LOOSE: f32 = 120.0;
 
 /// What a build has written.
 #[derive(Clone, Debug)]
@@ -167,25 +164,10 @@ impl Stages<'_> {
             ranking: FINGERPRINT,
         };
         let reports = std::mem::take(&mut corpora.reports);
-        let vocabulary = corpora.source.clone();
-        let pivots: Vec<_> = corpora.pivots.iter().map(|it| it.vocabulary.clone()).collect();
         // Its share of the budget goes to the lists.
         drop(corpora);
 
-        let words = Words::open(&sections, &vocabulary)?;
-        let tables = Tables {
-            base_language: &base_language(&options.source),
-            graph: &graph,
-            keys: &Keys::open(&sections)?,
-            vocabulary: &vocabulary,
-            pivot_vocabularies: &pivots,
-            words: &words,
-            associates: words.topics.as_ref().map(|topics| &topics.associates),
-            lists: None,
-            default_scope: &pivoting.default_scope(),
-        };
-        let min_count = if options.edges == Edges::Loose { MIN_COUNT_IF_LOOSE } else { 0.0 };
-        Lists::write(tables, options.max_phrase_len, min_count, scratch, progress, &mut sections)?;
+        finish::write_lists(&options.source, &pivoting, scratch, progress, &mut sections)?;
         let manifest = Manifest {
             pivoting: Some(pivoting),
             corpora: reports,
@@ -245,11 +227,11 @@ impl Stages<'_> {
     /// Adds the vocabularies, and what is known of each source word.
     fn describe_words(&self, corpora: &Corpora, sections: &mut Sections) -> Result<()> {
         self.progress.stage(Stage::DescribingWords, None);
-        corpora.source.store(sections, index::SOURCE_WORDS);
+        corpora.source.store(sections, SOURCE_WORDS);
         for (at, language) in corpora.pivots.iter().enumerate() {
-            language.vocabulary.store_without_lookup(sections, &index::pivot_words(at));
+            language.vocabulary.store_without_lookup(sections, &pivot_words(at));
         }
-        index::write_spelling(&corpora.source, sections)?;
+        write_spelling(&corpora.source, sections)?;
         model::describe_words(corpora, &self.budget.scratch, sections)?;
         if self.options.language_model != LanguageModelSource::None {
             model::learn_contexts(corpora, &self.budget.scratch, self.progress, sections)?;

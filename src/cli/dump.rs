@@ -141,6 +141,7 @@ impl Args {
             min_score: self.min_score,
             max_words: self.max_words,
             min_count: self.min_count,
+            rejected: Vec::new(),
             phrases: self.phrases.clone(),
             stop_words: self.stopwords.clone(),
             encoding: self.encoding.encoding,

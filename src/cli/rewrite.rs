@@ -104,7 +104,8 @@ impl Args {
                 Ok(())
             })?;
         }
-        let options = RewriteOptions { count, max_edits, min_score, protected, seed };
+        let options =
+            RewriteOptions { count, max_edits, min_score, protected, seed, ..Default::default() };
         let format = match self.format {
             Format::Text => RewriteFormat::Text,
             Format::Json => RewriteFormat::Json,

@@ -9,7 +9,7 @@ use super::examples::{Examples, Site};
 use super::phrase::Place;
 use super::support::Candidate;
 use super::training::Classifier;
-use crate::index::{Listed, Listing};
+use crate::build::finish::{Listed, Listing};
 use crate::lang::{IndexSet, Symbol};
 
 /// The most contexts that `--explain` shows for a pair.

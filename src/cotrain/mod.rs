@@ -42,8 +42,8 @@ use self::examples::Examples;
 pub use self::patterns::Pattern;
 use self::saving::AlignmentFile;
 use self::training::Classifier;
+use crate::build::finish::write_listings;
 use crate::corpus::Encoding;
-use crate::index::write_listings;
 use crate::{Destination, Error, Manifest, Method, Progress, Result, Stage};
 
 /// The most translations in one build. Each is compared with every other.

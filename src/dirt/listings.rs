@@ -9,7 +9,7 @@ use super::profile::Profile;
 use super::reading::{Choice, Reading};
 use super::similarity::slot_similarity;
 use super::templates::Template;
-use crate::index::{Listed, Listing};
+use crate::build::finish::{Listed, Listing};
 
 /// The most fillers that `--explain` shows for a slot.
 const FILLERS_SHOWN: usize = 8;

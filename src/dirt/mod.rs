@@ -43,8 +43,8 @@ use indicatif::HumanCount;
 use self::counts::Counts;
 use self::inflect::Inflector;
 use self::vouch::Voucher;
+use crate::build::finish::write_listings;
 use crate::corpus::Encoding;
-use crate::index::write_listings;
 use crate::{Destination, Error, Index, Manifest, Method, Progress, Result, Stage};
 
 /// How to read the parses, and which paths to list. Take what you don't set from

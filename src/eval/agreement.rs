@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::gold::RatedPair;
-use crate::{Index, QueryOptions, Result, Searcher};
+use super::gold::{RatedPair, plain_key};
+use crate::{Index, QueryOptions, Result};
 
 /// How well scores agree with ratings.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -22,36 +22,26 @@ pub struct Agreement {
     pub rho: Option<f64>,
 }
 
-impl Index {
-    pub(super) fn agreement(
-        &self,
-        pairs: &[RatedPair],
-        options: QueryOptions,
-    ) -> Result<Agreement> {
-        let by_phrase = pairs.iter().sorted_by_key(|pair| &pair.phrase).collect_vec();
-        let by_phrase = by_phrase.chunk_by(|a, b| a.phrase == b.phrase).collect_vec();
-        let options = QueryOptions { all: true, ..options };
-        let found = self.ask_each(&by_phrase, &options, |searcher, pairs| {
-            self.scores_and_ratings(searcher, pairs)
-        })?;
-        let (scores, ratings): (Vec<_>, Vec<_>) = found.into_iter().flatten().unzip();
-        let rho = spearman(&scores, &ratings);
-        Ok(Agreement { pairs: pairs.len(), depth: options.top, found: scores.len(), rho })
-    }
-
-    /// For those of one phrase's `pairs` that its list has.
-    fn scores_and_ratings(
-        &self,
-        searcher: &mut Searcher,
-        pairs: &[&RatedPair],
-    ) -> Result<Vec<(f64, f64)>> {
+pub(super) fn agreement(
+    index: &Index,
+    pairs: &[RatedPair],
+    options: QueryOptions,
+) -> Result<Agreement> {
+    let by_phrase = pairs.iter().sorted_by_key(|pair| &pair.phrase).collect_vec();
+    let by_phrase = by_phrase.chunk_by(|a, b| a.phrase == b.phrase).collect_vec();
+    let (options, key) = (QueryOptions { all: true, ..options }, plain_key(index));
+    let answers = index.query_many(by_phrase.iter().map(|pairs| &pairs[0].phrase), &options)?;
+    let mut found = Vec::new();
+    for (pairs, rows) in by_phrase.into_iter().zip(answers) {
         // From the end, so that of two rows that differ only in case the better one stays.
-        let rows = searcher.query(&pairs[0].phrase)?.iter().rev();
         let scores: BTreeMap<_, _> =
-            rows.map(|row| (self.plain_key(&row.text), f64::from(row.score))).collect();
-        let score = |pair: &RatedPair| scores.get(&self.plain_key(&pair.paraphrase)).copied();
-        Ok(pairs.iter().filter_map(|pair| Some((score(pair)?, pair.rating))).collect())
+            rows.iter().rev().map(|it| (key(&it.text), it.score)).collect();
+        let score = |pair: &RatedPair| scores.get(&key(&pair.paraphrase)).copied().map(f64::from);
+        found.extend(pairs.iter().filter_map(|pair| Some((score(pair)?, pair.rating))));
     }
+    let (scores, ratings): (Vec<_>, Vec<_>) = found.into_iter().unzip();
+    let rho = spearman(&scores, &ratings);
+    Ok(Agreement { pairs: pairs.len(), depth: options.top, found: scores.len(), rho })
 }
 
 fn spearman(one: &[f64], other: &[f64]) -> Option<f64> {

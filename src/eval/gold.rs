@@ -8,7 +8,8 @@ use super::judged::{JudgedSheet, Verdicts};
 use super::table::{Role, Table, cell};
 use crate::corpus::LineReader;
 use crate::corpus::columns::Row;
-use crate::{Error, Result};
+use crate::lang::Tokenizer;
+use crate::{Error, Index, Result};
 
 const LAYOUTS: &str = "expected tab-separated columns: phrase, context and substitutes \
      joined by `;`; or phrase and substitutes; or phrase, paraphrase and rating. \
@@ -77,7 +78,11 @@ impl Gold {
     /// If `other` is not a sheet.
     pub fn fill_from(&mut self, other: &Self) -> Result<()> {
         let Judgments::Sheet(judged) = &other.judgments else {
-            return Err(Error::input(&other.path, None, "--verdicts takes a judged sheet"));
+            return Err(Error::input(
+                &other.path,
+                None,
+                "verdicts can come only from a judged sheet",
+            ));
         };
         if let Judgments::Sheet(sheet) = &mut self.judgments {
             sheet.fill_from(judged);
@@ -131,6 +136,16 @@ impl Gold {
             }
         };
         Ok(Self { path: table.path, judgments })
+    }
+}
+
+/// What an answer is compared with gold by: the same for any case, spacing and apostrophe.
+pub(super) fn plain_key(index: &Index) -> impl Fn(&str) -> String {
+    let tokenizer = Tokenizer::new(&index.manifest().language, false);
+    move |text| {
+        let mut key = String::new();
+        tokenizer.key(text, &mut key);
+        key
     }
 }
 

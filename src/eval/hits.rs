@@ -5,8 +5,9 @@ use std::path::Path;
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::gold::Item;
-use crate::{Index, QueryOptions, Result, Searcher};
+use super::gold::{Item, plain_key};
+use crate::lang::Occurrence;
+use crate::{Index, Paraphrase, Query, QueryOptions, Rank, Result};
 
 /// How often lists hold a gold substitute. Every share is of all items, answered or not.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -26,44 +27,39 @@ pub struct Hits {
     pub answered: f64,
 }
 
-impl Index {
-    /// Scores the `items` of the file at `path` alone, and then those that have one in context.
-    pub(super) fn hits(
-        &self,
-        path: &Path,
-        items: &[Item],
-        options: &QueryOptions,
-    ) -> Result<(Hits, Option<Hits>)> {
-        let score = |items: &[&Item], in_context| {
-            let ask = |searcher: &mut Searcher, item: &&Item| {
-                let rows = self.right_rows(searcher, item, in_context);
-                rows.map_err(|error| error.on_line(path, item.line))
-            };
-            let uncut =
-                self.ask_each(items, &QueryOptions { all: true, ..options.clone() }, ask)?;
-            Ok(Hits::count(&uncut, &self.ask_each(items, options, ask)?, options.top))
-        };
-        let placed = items.iter().filter(|item| !item.context.is_empty()).collect_vec();
-        let takes_context = !placed.is_empty() && self.check_takes_context(options.rank).is_ok();
-        let alone: Result<_> = score(&items.iter().collect_vec(), false);
-        Ok((alone?, takes_context.then(|| score(&placed, true)).transpose()?))
+/// Scores the `items` of the file at `path` alone, and then those that have one in context.
+pub(super) fn hits(
+    index: &Index,
+    path: &Path,
+    items: &[Item],
+    options: &QueryOptions,
+) -> Result<(Hits, Option<Hits>)> {
+    let alone = items.iter().map(|item| (item, Query::new(&item.phrase))).collect_vec();
+    let takes_context = options.rank == Rank::Best && index.manifest().has_pivots();
+    let mut placed = Vec::new();
+    for item @ Item { phrase, context, line, .. } in items {
+        if takes_context && !context.is_empty() {
+            let found = Occurrence::find(&index.manifest().language, phrase, context);
+            found.map_err(|error| error.on_line(path, *line))?;
+            placed.push((item, Query::new(phrase).in_context(context)));
+        }
     }
+    let in_context = (!placed.is_empty()).then(|| score(index, &placed, options));
+    Ok((score(index, &alone, options)?, in_context.transpose()?))
+}
 
-    /// For each row of the item's answer, whether it is a gold substitute.
-    fn right_rows(
-        &self,
-        searcher: &mut Searcher,
-        item: &Item,
-        in_context: bool,
-    ) -> Result<Vec<bool>> {
-        let answer = if in_context {
-            searcher.query_in_context(&item.phrase, &item.context)?
-        } else {
-            searcher.query(&item.phrase)?
-        };
-        let gold = item.substitutes.iter().map(|text| self.plain_key(text)).collect_vec();
-        Ok(answer.iter().map(|row| gold.contains(&self.plain_key(&row.text))).collect())
-    }
+fn score(index: &Index, asked: &[(&Item, Query)], options: &QueryOptions) -> Result<Hits> {
+    let key = plain_key(index);
+    let right_rows = |((item, _), rows): (&(&Item, _), Vec<Paraphrase>)| {
+        let gold = item.substitutes.iter().map(|text| key(text)).collect_vec();
+        rows.iter().map(|row| gold.contains(&key(&row.text))).collect_vec()
+    };
+    let ask = |options| -> Result<Vec<_>> {
+        let answers = index.query_many(asked.iter().map(|(_, query)| query.clone()), options)?;
+        Ok(asked.iter().zip(answers).map(right_rows).collect())
+    };
+    let uncut = QueryOptions { all: true, ..options.clone() };
+    Ok(Hits::count(&ask(&uncut)?, &ask(options)?, options.top))
 }
 
 impl Hits {

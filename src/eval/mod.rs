@@ -14,20 +14,18 @@
 //! ```
 
 mod agreement;
-mod figures;
 mod gold;
 mod hits;
 mod judged;
-mod perplexity;
+mod methods;
 mod places;
 mod sheet;
 mod table;
 
 pub use self::agreement::Agreement;
-pub use self::figures::Figures;
 pub use self::gold::Gold;
 pub use self::hits::Hits;
 pub use self::judged::Verdicts;
-pub use self::perplexity::Perplexity;
+pub use self::methods::{Figures, Perplexity};
 pub use self::places::Places;
 pub use self::sheet::{Choice, SheetOptions};

@@ -11,21 +11,21 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use super::gold::{Gold, Judgments};
 use super::table::{Table, cell};
 use crate::corpus::{BadLines, LineBlock, LineReader};
+use crate::lang::{Finder, Occurrence};
 use crate::parallel::map_in_order;
-use crate::query::context::{Finder, Occurrence};
 use crate::{Error, Foreign, Index, Result};
 
 /// Phrases in sentences, for [`Index::write_sheet`].
 #[derive(Debug)]
 pub struct Places {
-    pub(super) list: Vec<Place>,
+    pub(super) list: Vec<PlacedPhrase>,
     /// The file of the sentences, and the number of its last line that counts.
     source: (PathBuf, u64),
     absent: Vec<String>,
 }
 
 #[derive(Debug)]
-pub(super) struct Place {
+pub(super) struct PlacedPhrase {
     pub phrase: String,
     pub sentence: String,
     /// Where the phrase lies in the sentence.
@@ -34,7 +34,7 @@ pub(super) struct Place {
     line: u64,
 }
 
-impl Place {
+impl PlacedPhrase {
     fn new(phrase: &str, found: Occurrence, line: u64) -> Self {
         let sentence = [found.before, found.phrase, found.after].concat();
         Self {
@@ -60,11 +60,12 @@ impl Places {
                 let found =
                     Occurrence::find(&index.manifest().language, &item.phrase, &item.context);
                 let found = found.map_err(|error| error.on_line(&path, item.line))?;
-                list.push(Place::new(&item.phrase, found, item.line));
+                list.push(PlacedPhrase::new(&item.phrase, found, item.line));
             }
         }
         if list.is_empty() {
-            let problem = "the file gives no phrase a sentence; name a text to draw them from with --sentences";
+            let problem =
+                "the file gives no phrase a sentence; name a text to draw them from as `sentences`";
             return Err(Error::input(&path, None, problem));
         }
         Ok(Self { list, source: (path, last_line), absent: Vec::new() })
@@ -152,14 +153,14 @@ fn search(
     finder: &mut Finder,
     phrases: &[String],
     block: &LineBlock,
-) -> (Vec<(usize, Place)>, BadLines) {
+) -> (Vec<(usize, PlacedPhrase)>, BadLines) {
     let (mut places, mut bad_lines) = (Vec::new(), BadLines::default());
     for (line, text) in block.lines() {
         let Some(sentence) = bad_lines.admit(line, text) else { continue };
         let mut firsts = BTreeMap::new();
         finder.find_all(sentence, |phrase, found| _ = firsts.entry(phrase).or_insert(found));
         for (phrase, found) in firsts {
-            places.push((phrase, Place::new(&phrases[phrase], found, line)));
+            places.push((phrase, PlacedPhrase::new(&phrases[phrase], found, line)));
         }
     }
     (places, bad_lines)

@@ -1,13 +1,15 @@
 //! Many queries, a line each, answered in order on all cores.
 
+use std::borrow::Cow;
 use std::io::Write;
 
-use super::rows::Object;
-use super::{AnswerFormat, Line, answer_lines, phrases_per_task, write_json};
+use itertools::Itertools;
+
+use super::answers::{AnswerFormat, Object};
+use super::lines::{Line, answer_lines, phrases_per_task};
+use super::text::write_json;
 use crate::corpus::{LINE_TOO_LONG, LineReader, Part};
-use crate::index::Index;
-use crate::query::{QueryOptions, Searcher};
-use crate::{Error, Result};
+use crate::{Error, Index, Query, QueryOptions, Result, Searcher};
 
 /// A line with a sentence takes far longer than its rows suggest.
 const MAX_LINES_PER_TASK: usize = 512;
@@ -22,64 +24,65 @@ pub struct BadQuery {
     pub problem: String,
 }
 
-impl Index {
-    /// Answers each line of `queries`, which is a phrase, or a phrase, a tab and its sentence.
-    ///
-    /// Answers are flushed as their lines arrive. A bad line gets an empty answer and goes to
-    /// `on_bad_query`, and the rest carry on.
-    pub fn answer_batch(
-        &self,
-        queries: LineReader,
-        options: &QueryOptions,
-        format: AnswerFormat,
-        out: impl Write + Send,
-        mut on_bad_query: impl FnMut(BadQuery) + Send,
-    ) -> Result<()> {
-        answer_lines(
-            self,
-            queries,
-            phrases_per_task(options.top).min(MAX_LINES_PER_TASK),
-            || self.searcher(options),
-            |searcher, line, out| answer_line(searcher, line, format, out),
-            |bad| bad.into_iter().for_each(&mut on_bad_query),
-            out,
-        )
-    }
+pub(super) fn answer_batch(
+    index: &Index,
+    queries: LineReader,
+    options: &QueryOptions,
+    format: AnswerFormat,
+    out: impl Write + Send,
+    mut on_bad_query: impl FnMut(BadQuery) + Send,
+) -> Result<()> {
+    answer_lines(
+        index,
+        queries,
+        phrases_per_task(options.top).min(MAX_LINES_PER_TASK),
+        || index.searcher(options),
+        |searcher, lines, out| answer(searcher, lines, format, out),
+        |bad| bad.into_iter().for_each(&mut on_bad_query),
+        out,
+    )
 }
 
-/// Appends the answer to one line, and returns what is wrong with the line, if anything.
-fn answer_line(
+/// Appends the answers to `lines`, and returns those that are bad.
+fn answer(
     searcher: &mut Searcher,
-    line: Line,
+    lines: &[Line],
     format: AnswerFormat,
     out: &mut Vec<u8>,
-) -> Result<Option<BadQuery>> {
-    let text = match line.part {
-        Part::Whole => String::from_utf8_lossy(line.bytes),
-        Part::FirstPiece => "".into(),
-        Part::LaterPiece => return Ok(None),
-    };
-    let (phrase, sentence) = text.split_once('\t').unwrap_or((&text, ""));
-    let answer = if line.part == Part::FirstPiece {
-        Err(Error::Request(LINE_TOO_LONG.into()))
-    } else if text.as_bytes() != line.bytes {
-        Err(Error::Request(
-            "the line is not UTF-8; name the file's encoding with --encoding".into(),
-        ))
-    } else if sentence.trim().is_empty() {
-        searcher.query(phrase)
-    } else {
-        searcher.query_in_context(phrase, sentence)
-    };
-    match answer {
-        Ok(paraphrases) => format.write(out, phrase, paraphrases),
-        Err(Error::Request(problem)) => {
-            if format == AnswerFormat::Json {
-                write_json(out, &Object { phrase, paraphrases: &[], error: Some(&problem) });
+) -> Result<Vec<BadQuery>> {
+    let lines = lines.iter().filter(|line| line.part != Part::LaterPiece).collect_vec();
+    let texts = lines.iter().map(|line| decode(line)).collect_vec();
+    let queries = texts.iter().map(|(text, _)| parse(text)).collect_vec();
+    let mut bad = Vec::new();
+    searcher.query_each(&queries, |at, answer| {
+        let phrase = queries[at].phrase;
+        match texts[at].1.map_or(answer, |problem| Err(Error::Request(problem.into()))) {
+            Ok(paraphrases) => format.write(out, phrase, paraphrases),
+            Err(Error::Request(problem) | Error::Unsupported(problem)) => {
+                if format == AnswerFormat::Json {
+                    write_json(out, &Object { phrase, paraphrases: &[], error: Some(&problem) });
+                }
+                bad.push(BadQuery { line: lines[at].number, problem });
             }
-            return Ok(Some(BadQuery { line: line.number, problem }));
+            Err(error) => return Err(error),
         }
-        Err(error) => return Err(error),
+        Ok(())
+    })?;
+    Ok(bad)
+}
+
+/// A line's text, and what is wrong with it, if anything.
+fn decode<'a>(line: &Line<'a>) -> (Cow<'a, str>, Option<&'static str>) {
+    const NOT_UTF8: &str = "the line is not UTF-8; name the file's encoding with `encoding`";
+    if line.part != Part::Whole {
+        return ("".into(), Some(LINE_TOO_LONG));
     }
-    Ok(None)
+    let text = String::from_utf8_lossy(line.bytes);
+    let problem = matches!(text, Cow::Owned(_)).then_some(NOT_UTF8);
+    (text, problem)
+}
+
+fn parse(line: &str) -> Query<'_> {
+    let (phrase, sentence) = line.split_once('\t').unwrap_or((line, ""));
+    Query { sentence: Some(sentence).filter(|it| !it.trim().is_empty()), ..Query::new(phrase) }
 }

@@ -11,7 +11,7 @@ use crate::{Error, Index, Result};
 
 /// A line of input.
 #[derive(Clone, Copy)]
-pub(crate) struct Line<'a> {
+pub(super) struct Line<'a> {
     /// From 1.
     pub number: u64,
     /// They need not be UTF-8.
@@ -19,14 +19,20 @@ pub(crate) struct Line<'a> {
     pub part: Part,
 }
 
-/// Calls `answer` to append each line's output, with a state from `init` for each thread.
+/// So many phrases make a task that is worth handing out, and whose rows take little memory.
+pub(super) fn phrases_per_task(top: usize) -> usize {
+    const ROWS: usize = 1 << 15;
+    (ROWS / top.max(1)).clamp(16, 4096)
+}
+
+/// Calls `answer` to append the output of some lines, with a state from `init` for each thread.
 /// Whatever it returns goes to `report`, in order.
-pub(crate) fn answer_lines<State, Outcome: Send>(
+pub(super) fn answer_lines<State, Outcome: Send>(
     index: &Index,
     mut input: LineReader,
     lines_per_task: usize,
     init: impl Fn() -> Result<State> + Sync,
-    answer: impl Fn(&mut State, Line, &mut Vec<u8>) -> Result<Outcome> + Sync,
+    answer: impl Fn(&mut State, &[Line], &mut Vec<u8>) -> Result<Outcome> + Sync,
     mut report: impl FnMut(Outcome) + Send,
     mut out: impl Write + Send,
 ) -> Result<()> {
@@ -37,15 +43,13 @@ pub(crate) fn answer_lines<State, Outcome: Send>(
         |state, task| {
             index.while_unchanged(|| {
                 let (Task { first_line, lines, part }, mut output) = (task?, Vec::new());
-                let outcomes: Vec<_> = (first_line..)
-                    .zip(lines.iter())
-                    .map(|(number, bytes)| answer(state, Line { number, bytes, part }, &mut output))
-                    .try_collect()?;
-                Ok((output, outcomes))
+                let line = |(number, bytes)| Line { number, bytes, part };
+                let lines = (first_line..).zip(lines.iter()).map(line).collect_vec();
+                answer(state, &lines, &mut output).map(|outcome| (output, outcome))
             })
         },
-        |(output, outcomes)| {
-            outcomes.into_iter().for_each(&mut report);
+        |(output, outcome)| {
+            report(outcome);
             out.write_all(&output).and_then(|()| out.flush()).map_err(Error::Output)
         },
     )

@@ -5,21 +5,18 @@
 //! | One answer | [`AnswerFormat::write`] |
 //! | The answer to each line of a file or pipe | [`Index::answer_batch`](crate::Index::answer_batch) |
 //! | The whole table | [`Index::dump`](crate::Index::dump), [`Index::dump_to_path`](crate::Index::dump_to_path) |
+//! | The rewrites of each line or cell | [`Index::rewrite_lines`](crate::Index::rewrite_lines), [`Index::rewrite_columns`](crate::Index::rewrite_columns) |
 
+mod answers;
 mod batch;
 mod dump;
 mod lines;
-mod rows;
-mod table;
+mod methods;
+mod rewrites;
+mod text;
 
-pub use batch::BadQuery;
-pub use dump::{DumpFormat, DumpOptions, DumpReport};
-pub(crate) use lines::{Line, answer_lines};
-pub use rows::AnswerFormat;
-pub(crate) use rows::{breaks_cell, write_json};
-
-/// So many phrases make a task that is worth handing out, and whose rows take little memory.
-fn phrases_per_task(top: usize) -> usize {
-    const ROWS: usize = 1 << 15;
-    (ROWS / top.max(1)).clamp(16, 4096)
-}
+pub use self::answers::AnswerFormat;
+pub use self::batch::BadQuery;
+pub use self::dump::{DumpFormat, DumpOptions, DumpReport};
+pub use self::rewrites::{RewriteFormat, RewriteReport};
+pub(crate) use self::text::breaks_cell;

@@ -2,15 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Index, Manifest, Method};
+use super::{Manifest, Method};
 use crate::store::{AtomicFile, Container, Sections};
 use crate::{Error, Result};
 
 const NOT_AN_INDEX: &str =
-    "this is not a pivot index, so it is not replaced; choose another path with --index";
+    "this is not a pivot index, so it is not replaced; choose another `destination`";
 
 const REAL_DATA: &str = "no corpus was found, and the sample does not replace an index of real \
-                         data; name a corpus, or another path with --index";
+                         data; name a corpus, or another `destination`";
 
 /// The path of an index that is to be built. Any `Path` or string converts into one.
 ///
@@ -74,30 +74,7 @@ impl Destination {
         }
         let other = old.map(|old| old.method).filter(|&old| old != method && !self.is_named)?;
         Some(format!(
-            "`{other}` made this index, so `{method}` replaces it only if --index names it"
+            "`{other}` made this index, so `{method}` replaces it only if `destination` names it"
         ))
-    }
-}
-
-impl Index {
-    /// Fails if the file was overwritten in place, as `cp` does, after it was opened. A rebuild,
-    /// a rename or `touch` leaves an open index as it was.
-    ///
-    /// Batches and dumps check this as they go. A program that keeps an index open can call it
-    /// before each request, at the cost of one system call.
-    pub fn check_unchanged(&self) -> Result<()> {
-        if self.sections.are_overwritten() {
-            let problem = "the file was changed while it was open; start again, and replace an \
-                           index that is in use with `mv`, not `cp`";
-            return Err(Error::index(&self.path, problem));
-        }
-        Ok(())
-    }
-
-    /// Runs `work`, and gives its result only if the file was unchanged before and after.
-    pub(crate) fn while_unchanged<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
-        self.check_unchanged()?;
-        let result = work();
-        self.check_unchanged().and(result)
     }
 }

@@ -1,171 +1,53 @@
-//! Indexes of finished lists alone, for the methods that have no pivots.
+//! An index of finished lists alone, as the methods without pivots make.
 
-use std::cmp::Reverse;
-use std::collections::BTreeMap;
-
-use itertools::Itertools;
-
-use super::{Destination, Manifest, SOURCE_WORDS, write_spelling};
-use crate::Result;
-use crate::index::graph::{Code, KeyPart, KeysSpool, Phrase, PhraseId, table};
-use crate::lang::{Interner, Tokenizer, Vocabulary, fields};
-use crate::rank::lists::{self, Extent, List};
-use crate::rank::{Ranked, sort};
-use crate::store::{RecordsSpool, Scratch, Sections, varint};
+use super::graph::PhraseId;
+use super::lists::Lists;
+use super::manifest::Manifest;
+use super::phrasebook::Phrasebook;
+use crate::store::varint::Reader;
+use crate::store::{Checked, Damaged, Records, Sections};
 
 /// For each phrase, the evidence of each row of its list.
-pub(super) const EVIDENCE: &str = "evidence";
+pub(crate) const EVIDENCE: &str = "evidence";
 /// For each phrase, a byte for each row of its list: 1 if the row is sure, and otherwise 0.
-pub(super) const SURE: &str = "sure";
+pub(crate) const SURE: &str = "sure";
 
-/// A phrase and its paraphrases.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Listing {
-    /// As it is printed.
-    pub phrase: String,
-    /// Of several phrases with one key or alias, the most frequent is found first.
-    pub count: u64,
-    /// Other ways to ask for it.
-    pub aliases: Vec<String>,
-    pub paraphrases: Vec<Listed>,
+pub(crate) struct Listings {
+    pub phrasebook: Phrasebook,
+    pub lists: Lists,
+    evidence: Records,
+    /// The first release did not store it.
+    sure: Option<Records>,
 }
 
-/// One paraphrase in a [`Listing`].
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Listed {
-    /// The position of its own listing.
-    pub target: u32,
-    /// Above 0, and higher is better.
-    pub score: f32,
-    /// Whether it is very likely right. Other rows are only related, and a dump holds them back.
-    pub is_sure: bool,
-    /// The lines that `--explain` prints.
-    pub evidence: String,
-}
-
-/// Writes an index of `listings`, sets the number of phrases in `manifest`, and returns the size.
-pub(crate) fn write_listings(
-    destination: &Destination,
-    manifest: &mut Manifest,
-    listings: &[Listing],
-) -> Result<u64> {
-    let (scratch, mut sections) = (Scratch::unlimited(), Sections::default());
-    let tokenizer = Tokenizer::new(&manifest.language, false);
-    let mut sorted = listings
-        .iter()
-        .enumerate()
-        .map(|(position, listing)| Keyed {
-            key: key(tokenizer, &listing.phrase),
-            position,
-            listing,
+impl Listings {
+    pub fn open(sections: &Sections, manifest: &Manifest) -> Checked<Self> {
+        Ok(Self {
+            phrasebook: Phrasebook::open(sections, &manifest.language, false)?,
+            lists: Lists::open(sections)?,
+            evidence: Records::open(sections, EVIDENCE)?,
+            sure: sections.optional(SURE, |it| Records::open(it, SURE))?,
         })
-        .collect_vec();
-    sorted.sort_by(|a, b| a.key.cmp(&b.key).then(b.listing.count.cmp(&a.listing.count)));
-    let mut ids = vec![0; listings.len()];
-    sorted.iter().zip(0..).for_each(|(keyed, id)| ids[keyed.position] = id);
+    }
 
-    let mut keys = KeysSpool::new(&scratch);
-    keys.append(key_part(tokenizer, &sorted)?)?;
-    keys.finish(&mut sections)?;
-
-    let vocabulary = vocabulary(&manifest.language, listings)?;
-    vocabulary.store(&mut sections, SOURCE_WORDS);
-    write_spelling(&vocabulary, &mut sections)?;
-
-    let mut phrases = RecordsSpool::new(&scratch)?;
-    let mut finished = RecordsSpool::new(&scratch)?;
-    let mut evidence = RecordsSpool::new(&scratch)?;
-    let mut sure = RecordsSpool::new(&scratch)?;
-    for (at, Keyed { key, listing, .. }) in sorted.iter().enumerate() {
-        let mut record = phrase_record(&vocabulary, listing)?;
-        if sorted.get(at + 1).is_some_and(|next| next.key == *key) {
-            Phrase::mark_variant(&mut record);
+    /// The method's reasons for listing `paraphrase`, a line each.
+    pub fn evidence(&self, phrase: PhraseId, paraphrase: PhraseId) -> Checked<&str> {
+        let mut rows = Reader(self.evidence.get(phrase as usize)?);
+        for _ in 0..self.position(phrase, paraphrase)? {
+            rows.bytes()?;
         }
-        phrases.push(&record)?;
-        let [list, reasons, marks] = list_records(listing, &ids);
-        finished.push(&list)?;
-        evidence.push(&reasons)?;
-        sure.push(&marks)?;
+        str::from_utf8(rows.bytes()?).map_err(|_| Damaged)
     }
-    phrases.finish(&mut sections, table::PHRASES)?;
-    finished.finish(&mut sections, lists::TABLE)?;
-    evidence.finish(&mut sections, EVIDENCE)?;
-    sure.finish(&mut sections, SURE)?;
-    for unused in [table::PHRASE_EDGES, table::PIVOTS] {
-        RecordsSpool::new(&scratch)?.finish(&mut sections, unused)?;
-    }
-    manifest.phrases = listings.len() as u64;
-    destination.write(manifest, sections)
-}
 
-/// A listing with its key, and its position as it was given.
-struct Keyed<'a> {
-    key: String,
-    position: usize,
-    listing: &'a Listing,
-}
-
-fn key(tokenizer: Tokenizer, phrase: &str) -> String {
-    let mut key = String::new();
-    tokenizer.key(phrase, &mut key);
-    key
-}
-
-/// Gives each key to the phrase with the best claim: its own key before an alias, then the most
-/// frequent, then the first.
-fn key_part(tokenizer: Tokenizer, sorted: &[Keyed]) -> Result<KeyPart> {
-    let mut claims = BTreeMap::new();
-    for (Keyed { key: own, listing, .. }, id) in sorted.iter().zip(0 as PhraseId..) {
-        let aliases = listing.aliases.iter().map(|alias| (key(tokenizer, alias), false));
-        for (key, is_own) in aliases.chain([(own.clone(), true)]) {
-            let claim = (is_own, listing.count, Reverse(id));
-            claims.entry(key).and_modify(|best| *best = claim.max(*best)).or_insert(claim);
-        }
+    /// Whether the method was sure of `paraphrase`. An index that does not say is sure of all.
+    pub fn is_sure(&self, phrase: PhraseId, paraphrase: PhraseId) -> Checked<bool> {
+        let Some(sure) = &self.sure else { return Ok(true) };
+        let mark = sure.get(phrase as usize)?.get(self.position(phrase, paraphrase)?);
+        Ok(*mark.ok_or(Damaged)? != 0)
     }
-    let mut part = KeyPart::new();
-    for (key, (_, _, Reverse(id))) in claims {
-        part.insert(key.as_bytes(), id)?;
-    }
-    Ok(part)
-}
 
-/// A verbatim vocabulary, so that phrases print as they were given.
-fn vocabulary(language: &str, listings: &[Listing]) -> Result<Vocabulary> {
-    let (mut words, mut counts) = (Interner::default(), Vec::new());
-    for word in listings.iter().flat_map(|listing| fields(&listing.phrase)) {
-        let id = words.intern(word) as usize;
-        counts.resize(words.len(), 0);
-        counts[id] += 1;
+    fn position(&self, phrase: PhraseId, paraphrase: PhraseId) -> Checked<usize> {
+        let rows = self.lists.get(phrase)?.ok_or(Damaged)?.rows;
+        rows.iter().position(|row| row.phrase == paraphrase).ok_or(Damaged)
     }
-    Ok(Vocabulary::new(Tokenizer::new(language, true), words.words().zip(counts))?.0)
-}
-
-fn phrase_record(vocabulary: &Vocabulary, listing: &Listing) -> Result<Vec<u8>> {
-    let (mut code, mut record) = (Vec::new(), Vec::new());
-    for word in fields(&listing.phrase) {
-        Code::push(&mut code, vocabulary.find(word)?.as_slice());
-    }
-    Phrase::write(&mut record, Code(&code), 0, [(0, listing.count as f32)].into_iter());
-    Ok(record)
-}
-
-/// The finished list, the evidence of its rows, and which of them are sure.
-fn list_records(listing: &Listing, ids: &[PhraseId]) -> [Vec<u8>; 3] {
-    let total: f32 = listing.paraphrases.iter().map(|listed| listed.score).sum();
-    let row = |listed: &Listed| Ranked {
-        phrase: ids[listed.target as usize],
-        score: listed.score,
-        probability: listed.score / total,
-    };
-    let mut rows: Vec<_> = listing.paraphrases.iter().map(row).collect();
-    let by_id: BTreeMap<_, _> =
-        rows.iter().map(|row| row.phrase).zip(&listing.paraphrases).collect();
-    sort(&mut rows);
-    let [mut list, mut evidence, mut marks] = <[Vec<u8>; 3]>::default();
-    List { extent: Extent::All, rows: &rows }.write(&mut list);
-    for listed in rows.iter().map(|row| by_id[&{ row.phrase }]) {
-        varint::put_bytes(&mut evidence, listed.evidence.as_bytes());
-        marks.push(listed.is_sure.into());
-    }
-    [list, evidence, marks]
 }

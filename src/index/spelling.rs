@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 
 use bytes::Bytes;
+use fst::automaton::Str;
 use fst::{Automaton, IntoStreamer, Map, Streamer};
+use itertools::Itertools;
 
 use crate::lang::{Vocabulary, WordId};
 use crate::store::{Checked, Damaged, Section, Sections};
@@ -31,7 +33,7 @@ pub(crate) fn write_spelling(vocabulary: &Vocabulary, sections: &mut Sections) -
     Ok(())
 }
 
-/// The common words, for corrections.
+/// The common words, for corrections and completions.
 pub(crate) struct Spelling(Section);
 
 impl Spelling {
@@ -41,8 +43,17 @@ impl Spelling {
 
     /// The words near `key`: the nearest first, then the most frequent.
     pub fn corrections(&self, key: &str) -> Checked<Vec<WordId>> {
-        let words = Map::new(self.0.shared(0..self.0.len())?).map_err(|_| Damaged)?;
-        Ok(near(&words, key).into_iter().map(|(_, rank)| WordId::with_rank(rank)).collect())
+        Ok(near(&self.map()?, key).into_iter().map(|(_, rank)| WordId::with_rank(rank)).collect())
+    }
+
+    /// The `limit` most frequent words whose keys begin with `prefix`.
+    pub fn completions(&self, prefix: &str, limit: usize) -> Checked<Vec<WordId>> {
+        let ranks = self.map()?.search(Str::new(prefix).starts_with()).into_stream().into_values();
+        Ok(ranks.into_iter().k_smallest(limit).map(|rank| WordId::with_rank(rank as u32)).collect())
+    }
+
+    fn map(&self) -> Checked<Map<Bytes>> {
+        Map::new(self.0.shared(0..self.0.len())?).map_err(|_| Damaged)
     }
 }
 

@@ -13,6 +13,7 @@ mod language;
 mod lexicon_cache;
 pub(crate) mod markup;
 mod negation;
+mod occurrence;
 mod pages;
 mod spacing;
 mod stemmer;
@@ -30,6 +31,7 @@ pub(crate) use codes::{
 pub(crate) use interner::{ByteInterner, IndexSet, Interner, Symbol};
 pub(crate) use lexicon_cache::LexiconCache;
 pub(crate) use negation::{Negators, is_negation_of};
+pub(crate) use occurrence::{Finder, Occurrence};
 pub(crate) use spacing::Kind;
 pub(crate) use stemmer::stemmer;
 pub(crate) use tokenizer::{Tokenizer, fields};

@@ -1,12 +1,17 @@
 //! Why a paraphrase was given.
 
-use itertools::Itertools;
-use serde::Serialize;
+use std::borrow::Cow;
 
-use super::{Paraphrase, Ranking, reasons};
-use crate::index::Index;
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+use super::reasons;
 use crate::index::graph::PhraseId;
-use crate::rank::{Join, Term};
+use crate::index::lists::Ranked;
+use crate::index::{Contents, Index, Tables};
+use crate::rank::Ranker;
+use crate::rank::context::Fit;
+use crate::rank::pair::Join;
 use crate::store::{Checked, Damaged};
 
 /// The pivots that one answer names, shared equally among its paraphrases.
@@ -14,7 +19,8 @@ const MAX_PIVOTS: usize = 20_000;
 const MIN_PIVOTS: usize = 10;
 
 /// The evidence for one paraphrase.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct Explanation {
     /// The translations that it shares with the phrase, the weightiest first. An answer names
@@ -23,7 +29,7 @@ pub struct Explanation {
     pub pivots: Vec<SharedPivot>,
     /// What speaks most for it and against it, in a few plain words each.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub reasons: Vec<&'static str>,
+    pub reasons: Vec<Cow<'static, str>>,
     /// What [`Rank::Best`](crate::Rank::Best) measured. The effects add up to the log-odds of the score.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub signals: Vec<Signal>,
@@ -33,7 +39,7 @@ pub struct Explanation {
 }
 
 /// A translation of both the phrase and its paraphrase.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct SharedPivot {
     /// The code of its language.
@@ -51,73 +57,88 @@ pub struct SharedPivot {
 }
 
 /// One thing that the ranking measured.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Signal {
     /// As the ranking's `signals.rs` declares it.
-    pub name: &'static str,
+    pub name: Cow<'static, str>,
     /// What was measured.
     pub value: f32,
     /// Its part of the log-odds.
     pub effect: f32,
 }
 
-impl Signal {
-    pub(super) fn new((name, value, effect): (&'static str, f32, f32)) -> Self {
-        Self { name, value, effect }
+impl Explanation {
+    fn add(
+        &mut self,
+        reasons: impl Iterator<Item = &'static str>,
+        signals: impl Iterator<Item = (&'static str, f32, f32)>,
+    ) {
+        self.reasons.extend(reasons.map(Cow::Borrowed));
+        let signal = |(name, value, effect)| Signal { name: Cow::Borrowed(name), value, effect };
+        self.signals.extend(signals.map(signal));
     }
 }
 
-/// Explains `paraphrases`, which `ranking` has just given for `phrase`.
+/// Explains `rows`, which `ranker` has just given for `phrase`.
 pub(super) fn explain(
     index: &Index,
-    ranking: &mut Ranking,
+    ranker: &mut Ranker,
     phrase: PhraseId,
-    paraphrases: &mut [Paraphrase],
-) -> Checked<()> {
-    let Some(ranker) = ranking.ranker(phrase)? else {
-        for (paraphrase, evidence) in paraphrases.iter_mut().zip(index.evidence(phrase)?) {
-            let evidence = evidence?.lines().map(String::from).collect();
-            paraphrase.explanation = Some(Box::new(Explanation { evidence, ..Default::default() }));
-        }
-        return Ok(());
-    };
-    let max_pivots = (MAX_PIVOTS / paraphrases.len().max(1)).max(MIN_PIVOTS);
-    for paraphrase in paraphrases {
-        let place = ranker.join.candidates.place_of(paraphrase.id).ok_or(Damaged)?;
+    rows: &[Ranked],
+) -> Checked<Vec<Explanation>> {
+    let max_pivots = (MAX_PIVOTS / rows.len().max(1)).max(MIN_PIVOTS);
+    let explain = |&row: &Ranked| {
         let mut explanation = Explanation::default();
-        let Join { terms, shared, .. } = &ranker.join;
-        let shares = shared.iter().flat_map(|shared| &shared[place]);
-        let shares =
-            shares.map(|&(at, count)| (terms[at as usize].share(count), at as usize, count));
-        let weightiest = shares
-            .k_smallest_relaxed_by(max_pivots, |a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
-        for (share, at, count) in weightiest {
-            let share = share / paraphrase.probability;
-            explanation.pivots.push(describe(index, &terms[at], count, share)?);
+        match index.contents() {
+            Contents::Listed(listings) => {
+                let lines = listings.evidence(phrase, row.phrase)?.lines();
+                explanation.evidence = lines.map(String::from).collect();
+            }
+            Contents::Pivoted(tables) => {
+                let scorer = ranker.scorer(phrase)?;
+                explanation.pivots = shared_pivots(tables, &scorer.join, row, max_pivots)?;
+                if let Some(signals) =
+                    scorer.signals.as_ref().and_then(|it| it.get(&{ row.phrase }))
+                {
+                    explanation.add(reasons::of_pair(signals), signals.explained());
+                }
+            }
         }
-        if let Some(signals) = ranker.signals.as_ref().and_then(|all| all.get(&paraphrase.id)) {
-            explanation.reasons = reasons::of_pair(signals).collect();
-            explanation.signals = signals.explained().map(Signal::new).collect();
-        }
-        paraphrase.explanation = Some(Box::new(explanation));
-    }
-    Ok(())
+        Ok(explanation)
+    };
+    rows.iter().map(explain).collect()
 }
 
-fn describe(index: &Index, term: &Term, paraphrase_count: f32, share: f32) -> Checked<SharedPivot> {
-    let languages =
-        index.manifest().pivoting.as_ref().map_or(&[][..], |pivoting| &pivoting.languages);
-    let at = usize::from(term.pivot.language);
-    let mut text = String::new();
-    index.pivot_vocabularies.get(at).ok_or(Damaged)?.spell(term.pivot.words, &mut text)?;
-    let language = languages[at].clone();
-    Ok(SharedPivot {
-        language,
-        text,
-        phrase_count: term.edge.count,
-        paraphrase_count,
-        total: term.pivot.total,
-        share,
-    })
+/// Adds what the sentence says.
+pub(super) fn explain_fit(fit: &Fit, explanation: &mut Explanation) {
+    if let Some(signals) = &fit.signals {
+        explanation.add(reasons::in_sentence(signals), signals.explained());
+    }
+}
+
+/// The `limit` weightiest pivots that `row` shares with the phrase of `join`.
+fn shared_pivots(
+    tables: &Tables,
+    join: &Join,
+    row: Ranked,
+    limit: usize,
+) -> Checked<Vec<SharedPivot>> {
+    let place = join.candidates.place_of(row.phrase).ok_or(Damaged)?;
+    let shared = join.shared.iter().flat_map(|shared| &shared[place]);
+    let shares = shared.map(|&(at, count)| (join.terms[at as usize].share(count), at, count));
+    let describe = |(share, at, paraphrase_count): (f32, u32, f32)| {
+        let term = &join.terms[at as usize];
+        let (language, text) = tables.spell_pivot(&term.pivot)?;
+        Ok(SharedPivot {
+            language: language.to_owned(),
+            text,
+            phrase_count: term.edge.count,
+            paraphrase_count,
+            total: term.pivot.total,
+            share: share / row.probability,
+        })
+    };
+    let by_share = |a: &(f32, u32, _), b: &(f32, u32, _)| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1));
+    shares.k_smallest_relaxed_by(limit, by_share).map(describe).collect()
 }

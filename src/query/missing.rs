@@ -2,15 +2,16 @@
 
 use std::fmt;
 
-use fst::automaton::Str;
-use fst::{Automaton, IntoStreamer, Streamer};
 use itertools::Itertools;
+use serde::{Deserialize, Serialize};
 
-use super::Searcher;
-use crate::Result;
+use super::completion::completions;
+use super::worker::Worker;
 use crate::index::graph::PhraseId;
-use crate::index::{Method, near};
+use crate::index::spelling::near;
+use crate::index::{Lookup, Method, Phrasebook};
 use crate::lang::Tokens;
+use crate::rank::Cutoff;
 use crate::store::Checked;
 
 const SUGGESTIONS: usize = 5;
@@ -18,14 +19,11 @@ const SUGGESTIONS: usize = 5;
 /// The corrections that are tried for one word.
 const CORRECTIONS: usize = 4;
 
-/// The keys that are weighed as completions.
-const COMPLETIONS: usize = 40;
-
 /// Text with more tokens is no attempt at a phrase.
 const MAX_TOKENS: usize = 40;
 
 /// Why a query found nothing.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Missing {
     /// The cause.
@@ -35,7 +33,8 @@ pub struct Missing {
 }
 
 /// The cause of an empty answer. It prints as a sentence.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Reason {
     /// The query has no words.
@@ -78,129 +77,91 @@ impl fmt::Display for Reason {
             }
             Self::OnlyWeak => write!(
                 out,
-                "it has no paraphrase that is likely to be right; --all shows the weak ones"
+                "it has no paraphrase that is likely to be right; `all` shows the weak ones"
             ),
             Self::AllFiltered => write!(
                 out,
-                "no paraphrase is left after the filters; --rank probability without --via or --pivot shows all"
+                "no paraphrase is left after the filters; `rank: Probability` without `via` or `pivots` shows all"
             ),
         }
     }
 }
 
-impl Searcher<'_> {
-    /// Says why [`Self::query`] finds nothing for `phrase`, and suggests phrases near it.
-    pub fn why_missing(&mut self, phrase: &str) -> Result<Missing> {
-        let missing = self.diagnose(phrase);
-        self.index.checked(missing)
+/// Why `worker` finds nothing for `text`.
+pub(super) fn diagnose(worker: &mut Worker, text: &str) -> Checked<Missing> {
+    let Worker { index, lookup, ranker, .. } = worker;
+    let (phrasebook, manifest, mut tokens) =
+        (index.phrasebook(), index.manifest(), Tokens::default());
+    phrasebook.tokenizer.tokenize(text, &mut tokens);
+    let mut unknown = Vec::new();
+    for (at, token) in tokens.texts().enumerate() {
+        unknown.extend(phrasebook.vocabulary.find_usual(token)?.is_none().then_some(at));
     }
+    let limit = manifest.pivoting.as_ref().map_or(usize::MAX, |it| it.max_phrase_len);
+    let has = |slot: &&str| tokens.texts().any(|token| token.eq_ignore_ascii_case(slot));
+    let reason = match (lookup.find_query(text)?, unknown.first()) {
+        (Some(it), _) if ranker.rank_down_to(it, Cutoff::NONE)?.is_empty() => Reason::AllFiltered,
+        (Some(_), _) => Reason::OnlyWeak,
+        _ if tokens.is_empty() => Reason::Empty,
+        _ if manifest.method == Method::Dirt && !["X", "Y"].iter().all(has) => Reason::NoSlots,
+        _ if tokens.len() > limit => Reason::TooLong { words: tokens.len(), limit },
+        (None, Some(&at)) => Reason::UnknownWord(tokens.get(at).text.to_owned()),
+        (None, None) => Reason::NoParaphrase,
+    };
 
-    fn diagnose(&mut self, text: &str) -> Checked<Missing> {
-        let index = self.index;
-        let mut tokens = Tokens::default();
-        index.tokenizer.tokenize(text, &mut tokens);
-        let mut unknown = Vec::new();
-        for (at, token) in tokens.texts().enumerate() {
-            if index.vocabulary.find_usual(token)?.is_none() {
-                unknown.push(at);
-            }
-        }
-        let limit = index
-            .manifest()
-            .pivoting
-            .as_ref()
-            .map_or(usize::MAX, |pivoting| pivoting.max_phrase_len);
-        let has = |slot: &&str| tokens.texts().any(|token| token.eq_ignore_ascii_case(slot));
-        let reason = match (self.lookup.find_query(text)?, unknown.first()) {
-            (Some(phrase), _) if self.ranking.uncut(phrase, 1)?.is_empty() => Reason::AllFiltered,
-            (Some(_), _) => Reason::OnlyWeak,
-            _ if tokens.is_empty() => Reason::Empty,
-            _ if index.manifest().method == Method::Dirt && !["X", "Y"].iter().all(has) => {
-                Reason::NoSlots
-            }
-            _ if tokens.len() > limit => Reason::TooLong { words: tokens.len(), limit },
-            (None, Some(&at)) => Reason::UnknownWord(tokens.get(at).text.to_owned()),
-            (None, None) => Reason::NoParaphrase,
-        };
-
-        let mut candidates = Vec::new();
-        if (1..=MAX_TOKENS).contains(&tokens.len()) {
-            let mut words: Vec<&str> = tokens.texts().collect();
-            self.correct_words(&mut words, &unknown, &mut candidates)?;
-            let (misspelt, completed) = self.keys_near(text)?;
-            candidates.extend(misspelt);
-            self.find_parts(&words, &mut candidates)?;
-            candidates.extend(completed);
-        }
-        let mut near = Vec::new();
-        for phrase in candidates.into_iter().unique() {
-            if near.len() < SUGGESTIONS && !self.ranking.list(phrase)?.is_empty() {
-                let mut spelling = String::new();
-                index.spell(phrase, &mut spelling)?;
-                near.push(spelling);
-            }
-        }
-        Ok(Missing { reason, near })
-    }
-
-    /// Tries corrections of each unknown word, and leaves the likeliest in `words`.
-    fn correct_words<'w>(
-        &mut self,
-        words: &mut [&'w str],
-        unknown: &[usize],
-        found: &mut Vec<PhraseId>,
-    ) -> Checked<()>
-    where
-        Self: 'w,
-    {
-        let index = self.index;
+    let mut candidates = Vec::new();
+    if (1..=MAX_TOKENS).contains(&tokens.len()) {
+        let mut words: Vec<&str> = tokens.texts().collect();
         for &at in unknown.iter().take(2) {
-            let mut key = String::new();
-            index.tokenizer.key(words[at], &mut key);
-            let corrections = index.spelling.corrections(&key)?;
-            let before = found.len();
-            for &word in corrections.iter().take(CORRECTIONS).rev() {
-                words[at] = index.vocabulary.word(word)?;
-                found.extend(self.lookup.find(&words.join(" "))?);
-            }
-            found[before..].reverse();
+            candidates.extend(correct_word(phrasebook, lookup, &mut words, at)?);
         }
-        Ok(())
+        candidates.extend(misspelt(phrasebook, text)?);
+        candidates.extend(longest_parts(lookup, &words)?);
+        candidates.extend(completions(phrasebook, text)?.into_iter().take(SUGGESTIONS));
     }
+    let mut near = Vec::new();
+    for phrase in candidates.into_iter().unique() {
+        if near.len() < SUGGESTIONS && !ranker.rank(phrase)?.is_empty() {
+            near.push(phrasebook.text(phrase)?);
+        }
+    }
+    Ok(Missing { reason, near })
+}
 
-    /// Phrases within two edits of `text`, and the most frequent of some that begin with it.
-    fn keys_near(&self, text: &str) -> Checked<(Vec<PhraseId>, Vec<PhraseId>)> {
-        let mut key = String::new();
-        self.index.tokenizer.key(text, &mut key);
-        let Some(part) = self.index.keys.part_for(&key)? else { return Ok(Default::default()) };
-        let mut completions = Vec::new();
-        let mut stream = part.search(Str::new(&key).starts_with()).into_stream();
-        while let Some((_, phrase)) = stream.next().filter(|_| completions.len() < COMPLETIONS) {
-            completions.push((
-                self.index.graph.phrases.get(phrase as PhraseId)?.count()?,
-                phrase as PhraseId,
-            ));
-        }
-        completions.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let misspelt = near(part, &key).into_iter().take(SUGGESTIONS).map(|(_, phrase)| phrase);
-        Ok((
-            misspelt.collect(),
-            completions.into_iter().take(SUGGESTIONS).map(|(_, phrase)| phrase).collect(),
-        ))
+/// The phrases that corrections of the word `at` this place give. The likeliest correction stays
+/// in `words`.
+fn correct_word<'w>(
+    phrasebook: &'w Phrasebook,
+    lookup: &mut Lookup,
+    words: &mut [&'w str],
+    at: usize,
+) -> Checked<Vec<PhraseId>> {
+    let (mut key, mut found) = (String::new(), Vec::new());
+    phrasebook.tokenizer.key(words[at], &mut key);
+    for &word in phrasebook.spelling.corrections(&key)?.iter().take(CORRECTIONS).rev() {
+        words[at] = phrasebook.vocabulary.word(word)?;
+        found.extend(lookup.find(&words.join(" "))?);
     }
+    found.reverse();
+    Ok(found)
+}
 
-    /// The longest parts of the phrase that are phrases themselves.
-    fn find_parts(&mut self, words: &[&str], found: &mut Vec<PhraseId>) -> Checked<()> {
-        let before = found.len();
-        for len in (1..words.len()).rev() {
-            for part in words.windows(len) {
-                found.extend(self.lookup.find(&part.join(" "))?);
-            }
-            if found.len() > before {
-                found.truncate(before + SUGGESTIONS);
-                break;
-            }
+/// Phrases within two edits of `text`.
+fn misspelt(phrasebook: &Phrasebook, text: &str) -> Checked<Vec<PhraseId>> {
+    let mut key = String::new();
+    phrasebook.tokenizer.key(text, &mut key);
+    let near = phrasebook.keys.part_for(&key)?.into_iter().flat_map(|part| near(part, &key));
+    Ok(near.take(SUGGESTIONS).map(|(_, phrase)| phrase).collect())
+}
+
+/// The longest parts of a phrase that are phrases themselves.
+fn longest_parts(lookup: &mut Lookup, words: &[&str]) -> Checked<Vec<PhraseId>> {
+    for len in (1..words.len()).rev() {
+        let parts = words.windows(len).filter_map(|part| lookup.find(&part.join(" ")).transpose());
+        let found: Vec<_> = parts.take(SUGGESTIONS).try_collect()?;
+        if !found.is_empty() {
+            return Ok(found);
         }
-        Ok(())
     }
+    Ok(Vec::new())
 }

@@ -1,7 +1,7 @@
 //! The signals that people can make sense of, in plain words.
 
-use super::context;
-use crate::rank::Signals;
+use crate::rank::context;
+use crate::rank::pair::Signals;
 
 /// For a pair alone, and again for its sentence.
 const MAX_REASONS: usize = 3;

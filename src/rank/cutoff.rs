@@ -1,6 +1,6 @@
 //! Where a list stops.
 
-use super::Ranked;
+use crate::index::lists::{Extent, List, Ranked};
 
 /// A rule for ending a list that is in order of score.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -11,24 +11,49 @@ pub(crate) enum Cutoff {
     MinScore(f32),
 }
 
+/// The least score of a row that may vouch for another pair.
+const MIN_SHORTLISTED: f32 = 0.1;
+
 impl Cutoff {
     /// Every row.
     pub const NONE: Self = Self::MinScore(0.0);
 
-    /// How many rows of `list` come before it.
+    /// The rows that may vouch for another pair.
+    pub const SHORTLIST: Self = Self::MinScore(MIN_SHORTLISTED);
+
+    /// The rows that come before it.
     #[inline]
-    pub fn count(self, list: &[Ranked]) -> usize {
+    pub fn apply(self, rows: &[Ranked]) -> &[Ranked] {
+        &rows[..self.count(rows.iter().map(|row| row.score))]
+    }
+
+    /// How many of a list's `scores` come before it.
+    #[inline]
+    pub fn count(self, scores: impl Iterator<Item = f32> + Clone) -> usize {
         const GUESSES: usize = 5;
         const MIN_GUESS: f32 = 0.02;
         /// Of the first row's score.
         const MIN_SHARE: f32 = 0.2;
         const MIN_FURTHER: f32 = 0.5;
 
+        let best = scores.clone().next().unwrap_or(0.0);
         let floor = |at| match self {
             Self::MinScore(floor) => floor,
-            Self::BestGuesses if at < GUESSES => MIN_GUESS.max(list[0].score * MIN_SHARE),
+            Self::BestGuesses if at < GUESSES => MIN_GUESS.max(best * MIN_SHARE),
             Self::BestGuesses => MIN_FURTHER,
         };
-        list.iter().enumerate().take_while(|&(at, row)| row.score >= floor(at)).count()
+        scores.enumerate().take_while(|&(at, score)| score >= floor(at)).count()
+    }
+
+    /// Whether a finished list has the first `count` rows, or all that come before this cut-off.
+    #[inline]
+    pub fn is_within(self, list: List, count: usize) -> bool {
+        let needed = match self {
+            Self::MinScore(floor) if floor < MIN_SHORTLISTED => Extent::All,
+            _ => Extent::AllLikely,
+        };
+        list.rows.len() >= count
+            || list.extent >= needed
+            || self.apply(list.rows).len() < list.rows.len()
     }
 }

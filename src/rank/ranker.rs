@@ -1,275 +1,122 @@
-//! Turns a phrase's join into an ordered list.
+//! The ranking pipeline, which serves queries, dumps and rewrites alike.
 
-use std::ops::Range;
-
-use bytemuck::{Pod, Zeroable};
-use hashbrown::HashMap;
-
-use super::difference::Difference;
-use super::join::{Join, Scope};
-use super::lists::LONG_LIST;
-use super::pair::{Core, Pair, Rivals, Usage, promise};
-use super::signals::Signals;
-use super::{Genders, Keep, Relation, Relations, Shortlists, Tables, chance};
-use crate::index::graph::{NeighbourProfile, PhraseId};
-use crate::index::words::{Meaning, Word};
-use crate::lang::WordId;
+use super::candidates::Candidates;
+use super::context::{ContextScorer, Fit, Slot};
+use super::options::{QueryOptions, Rank};
+use super::rejected::Rejected;
+use super::{Cutoff, PairScorer};
+use crate::Result;
+use crate::index::Index;
+use crate::index::graph::PhraseId;
+use crate::index::lists::Ranked;
 use crate::store::Checked;
 
-/// The candidates that are looked at, unless more answers are wanted.
-const POOL: usize = 128;
-
-/// A rare phrase gets a smaller pool: its few pivots can't vouch for many candidates.
-const MIN_POOL: usize = 8;
-const POOL_PER_OCCURRENCE: usize = 4;
-
-/// The model weighs this many of the pool and one for each occurrence, up to [`LONG_LIST`].
-const MIN_FINALISTS: usize = 6;
-
-/// Above this value of its signal, a fragment seldom fits a sentence.
-const CLEAR_FRAGMENT: f32 = 0.5;
-
-/// One row of a list.
-#[repr(C, packed)]
-#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
-pub(crate) struct Ranked {
-    pub phrase: PhraseId,
-    pub score: f32,
-    pub probability: f32,
-}
-
-/// Orders a list, best first. Ties fall to the order of keys.
-pub(crate) fn sort(list: &mut [Ranked]) {
-    list.sort_unstable_by(|&a, &b| {
-        { b.score }.total_cmp(&{ a.score }).then({ a.phrase }.cmp(&{ b.phrase }))
-    });
-}
-
-/// A candidate that the filter has admitted.
-struct Candidate<'a> {
-    /// In the join.
-    place: usize,
-    /// In [`Ranker::candidate_words`].
-    words: Range<usize>,
-    has_variant: bool,
-    usage: Usage<'a>,
-    relation: Option<Relation>,
-    core: Option<Core<'a>>,
-    /// Equal for candidates that are forms of one another.
-    family: u64,
-    /// A rough and cheap guess at its log-odds.
-    promise: f32,
-}
-
-/// Ranks one phrase at a time, reusing its memory. Each thread has its own.
+/// Ranks by fixed options, and reuses its memory. Each thread has its own.
 pub(crate) struct Ranker<'a> {
-    tables: Tables<'a>,
-    pub scope: Scope,
-    pub join: Join<'a>,
-    /// If it is set, [`Self::by_model`] leaves the signals of each row here.
-    pub signals: Option<HashMap<PhraseId, Signals>>,
-    relations: Relations<'a>,
-    shortlists: Shortlists<'a>,
-    genders: Option<Genders<'a>>,
-    neighbours: NeighbourProfile<'a>,
-    meaning: Meaning<'a>,
-    usage: Usage<'a>,
-    phrase_words: Vec<Word>,
-    candidates: Vec<Candidate<'a>>,
-    candidate_words: Vec<Word>,
-    /// For each family of candidates, the sum of their probabilities.
-    families: HashMap<u64, f32>,
-    /// The candidates that hardly stand alone, in order.
-    fragments: Vec<PhraseId>,
-    core: Vec<WordId>,
+    index: &'a Index,
+    top: usize,
+    rank: Rank,
+    cutoff: Cutoff,
+    rejected: Rejected,
+    candidates: Candidates<'a>,
+    /// It is made for the first sentence.
+    context: Option<ContextScorer<'a>>,
+    rows: Vec<Ranked>,
 }
 
 impl<'a> Ranker<'a> {
-    pub fn new(tables: Tables<'a>, scope: Scope) -> Self {
-        let (join, neighbours, meaning, phrase_words, candidates) = Default::default();
-        let (candidate_words, families, fragments, core, usage) = Default::default();
-        Self {
-            tables,
-            scope,
-            join,
-            signals: None,
-            relations: Relations::new(tables),
-            shortlists: Shortlists::new(tables),
-            genders: Genders::new(tables),
-            neighbours,
-            meaning,
-            usage,
-            phrase_words,
-            candidates,
-            candidate_words,
-            families,
-            fragments,
-            core,
-        }
+    pub fn new(index: &'a Index, options: &QueryOptions) -> Result<Self> {
+        options.check(index)?;
+        Ok(Self {
+            index,
+            top: options.top,
+            rank: options.rank,
+            cutoff: options.cutoff(index),
+            rejected: index.checked(Rejected::new(index.phrasebook(), &options.rejected))?,
+            candidates: Candidates::new(index, options)?,
+            context: None,
+            rows: Vec::new(),
+        })
     }
 
-    /// Makes this the phrase whose paraphrases are ranked.
-    pub fn load(&mut self, id: PhraseId) -> Checked<()> {
-        let Tables { graph, words, .. } = self.tables;
-        let phrase = graph.phrases.get(id)?;
-        words.traits.of(phrase.words, &mut self.phrase_words)?;
-        self.meaning = words.sketches.of(&self.phrase_words)?;
-        self.usage = Usage::of(phrase, &self.scope)?;
-        self.neighbours.load(self.usage.neighbours);
-        self.join.load(graph, id, phrase, &self.scope)
-    }
-
-    /// Replaces the contents of `list` with the `count` most probable paraphrases.
-    pub fn by_probability(&mut self, count: usize, list: &mut Vec<Ranked>) {
-        self.join.choose_most_probable(count);
-        list.clear();
-        list.extend(self.join.candidates.iter().zip(&self.join.support).map(
-            |(&phrase, support)| {
-                let probability = support.probability as f32;
-                Ranked { phrase, score: probability, probability }
-            },
-        ));
-        sort(list);
-        list.truncate(count);
-    }
-
-    /// Replaces the contents of `list` with all that the model scores. `count` are wanted.
-    pub fn by_model(&mut self, count: usize, keep: Keep, list: &mut Vec<Ranked>) -> Checked<()> {
-        let occurrences = self.join.total as usize;
-        let pool = (MIN_POOL + POOL_PER_OCCURRENCE * occurrences).min(POOL);
-        self.join.choose_likely(if count > POOL { count } else { pool });
-        let best = self.admit_candidates(keep)?;
-        if keep == Keep::default() {
-            let finalists = (MIN_FINALISTS + occurrences).min(LONG_LIST);
-            self.keep_promising(if count > LONG_LIST { count } else { finalists });
-        }
-        list.clear();
-        self.fragments.clear();
-        self.signals.iter_mut().for_each(HashMap::clear);
-        // The last phrase that has the key of the last row.
-        let mut last_variant = None;
-        for at in 0..self.candidates.len() {
-            let Candidate { place, has_variant, .. } = self.candidates[at];
-            let (id, signals) = (self.join.candidates[place], self.measure(at, best)?);
-            if signals.fragment > CLEAR_FRAGMENT && !keep.overlaps {
-                self.fragments.push(id);
-            }
-            if let Some(all) = &mut self.signals {
-                all.insert(id, signals);
-            }
-            let probability = self.join.support[place].probability as f32;
-            let row = Ranked { phrase: id, score: chance(signals.log_odds()), probability };
-            match list.last_mut() {
-                // "Parliament" and "parliament" are one answer.
-                Some(last) if Some(id) <= last_variant => {
-                    if row.score > last.score {
-                        *last = row;
-                    }
-                }
-                _ => {
-                    list.push(row);
-                    last_variant = has_variant
-                        .then(|| self.tables.graph.phrases.last_variant(id))
-                        .transpose()?;
-                }
-            }
-        }
-        sort(list);
-        self.drop_fragments(list)
-    }
-
-    /// Filters the join's candidates, and returns the highest discounted probability among the rest.
-    fn admit_candidates(&mut self, keep: Keep) -> Checked<f32> {
-        let Tables { graph, words, .. } = self.tables;
-        graph.phrases.warm(self.join.candidates.iter().copied());
-        self.candidates.clear();
-        self.candidate_words.clear();
-        self.families.clear();
-        let mut best = 0.0_f32;
-        for (place, &id) in self.join.candidates.iter().enumerate() {
-            let (phrase, start) = (graph.phrases.get(id)?, self.candidate_words.len());
-            for word in phrase.words {
-                self.candidate_words.push(words.traits.get(word)?);
-            }
-            let difference = Difference::new(&self.phrase_words, &self.candidate_words[start..]);
-            let relation = self.relations.of(&difference)?;
-            let extends = relation.is_none() && self.relations.extends(&difference)?;
-            let admits = |keep: Keep| {
-                keep.admits(&words.traits, &difference, relation) && (keep.overlaps || !extends)
-            };
-            if !admits(keep) {
-                continue;
-            }
-            let family = Word::family(difference.candidate);
-            let discounted = self.join.support[place].discounted;
-            *self.families.entry(family).or_default() += discounted;
-            // What `keep` adds must not change the other rows' scores.
-            if keep == Keep::default() || admits(Keep::default()) {
-                best = best.max(discounted);
-            }
-            let usage = Usage::of(phrase, &self.scope)?;
-            let core = Core::of(&difference, &mut self.shortlists, &mut self.core)?;
-            self.candidates.push(Candidate {
-                place,
-                words: start..self.candidate_words.len(),
-                has_variant: phrase.has_variant,
-                promise: promise(&difference, discounted, &usage, core.as_ref(), relation),
-                usage,
-                relation,
-                core,
-                family,
-            });
-        }
-        Ok(best)
-    }
-
-    /// Keeps the `count` most promising candidates, in their order.
-    fn keep_promising(&mut self, count: usize) {
-        if self.candidates.len() > count {
-            self.candidates.select_nth_unstable_by(count, |a, b| {
-                b.promise.total_cmp(&a.promise).then(a.place.cmp(&b.place))
-            });
-            self.candidates.truncate(count);
-            self.candidates.sort_unstable_by_key(|candidate| candidate.place);
-        }
-    }
-
-    /// Drops each fragment that a better row holds whole: "spite" after "in spite of".
-    fn drop_fragments(&self, list: &mut Vec<Ranked>) -> Checked<()> {
-        let words = |row: &Ranked| self.tables.graph.phrases.get(row.phrase).map(|it| it.words);
-        let mut kept = 0;
-        'rows: for at in 0..list.len() {
-            if self.fragments.binary_search(&{ list[at].phrase }).is_ok() {
-                let part = words(&list[at])?;
-                for better in list[..kept].iter().take(LONG_LIST) {
-                    if words(better)?.holds(part) {
-                        continue 'rows;
-                    }
-                }
-            }
-            list[kept] = list[at];
-            kept += 1;
-        }
-        list.truncate(kept);
-        Ok(())
-    }
-
-    /// The signals of the candidate `at` this place among the admitted ones.
+    /// The rows that the options ask for, out of context.
     #[inline]
-    fn measure(&mut self, at: usize, best: f32) -> Checked<Signals> {
-        let Candidate { place, words, usage, relation, core, family, .. } = &self.candidates[at];
-        let pair = Pair {
-            difference: Difference::new(&self.phrase_words, &self.candidate_words[words.clone()]),
-            meaning: &self.meaning,
-            phrase: &self.usage,
-            candidate: usage,
-            support: &self.join.support[*place],
-            admitted: self.join.admitted,
-            neighbours: self.neighbours.compare(usage.neighbours),
-            relation: *relation,
-            core: core.as_ref(),
-            rivals: Rivals { best, family: self.families[family] },
-        };
-        pair.measure(&self.tables, self.genders.as_mut())
+    pub fn rank(&mut self, phrase: PhraseId) -> Checked<&[Ranked]> {
+        self.rank_down_to(phrase, self.cutoff)
+    }
+
+    /// As [`Self::rank`], with another cut-off.
+    #[inline]
+    pub fn rank_down_to(&mut self, phrase: PhraseId, cutoff: Cutoff) -> Checked<&[Ranked]> {
+        let refused = self.rejected.of(phrase);
+        let rows = self.candidates.first(phrase, self.top + refused.len(), cutoff)?;
+        if refused.is_empty() {
+            return Ok(rows);
+        }
+        let left = rows.iter().filter(|row| !refused.contains(&{ row.phrase }));
+        self.rows = left.take(self.top).copied().collect();
+        Ok(&self.rows)
+    }
+
+    /// How many slots [`Self::rank_in_context`] should get at a time.
+    pub fn batch_size(&self) -> usize {
+        1
+    }
+
+    /// For each slot, the rows that the options ask for, best first. They are chosen among the
+    /// first `depth` of its phrase's list.
+    pub fn rank_in_context(
+        &mut self,
+        slots: &[Slot<'_, 'a>],
+        depth: usize,
+    ) -> Result<Vec<Vec<Fit>>> {
+        let lists = slots.iter().map(|slot| self.score_in_context(slot, depth)).collect();
+        let mut lists: Vec<_> = self.index.checked(lists)?;
+        for (slot, fits) in std::iter::zip(slots, &mut lists) {
+            self.cut(slot.phrase, fits);
+        }
+        Ok(lists)
+    }
+
+    /// The scorer behind the list of `phrase`, which has the evidence. The index must have pivots.
+    pub fn scorer(&mut self, phrase: PhraseId) -> Checked<&mut PairScorer<'a>> {
+        self.candidates.scorer(phrase)
+    }
+
+    /// p(e1|e2) for a `row` of the list of `phrase`, if the index has it.
+    pub fn reverse_probability(&mut self, phrase: PhraseId, row: Ranked) -> Checked<Option<f32>> {
+        self.candidates.reverse_probability(phrase, row)
+    }
+
+    /// Whether a person has refused any pair of the index.
+    pub fn has_rejected(&self) -> bool {
+        !self.rejected.is_empty()
+    }
+
+    /// Whether a person has refused this pair.
+    pub fn is_rejected(&self, phrase: PhraseId, paraphrase: PhraseId) -> bool {
+        self.rejected.of(phrase).contains(&paraphrase)
+    }
+
+    /// The candidates in the order that they have out of context.
+    fn score_in_context(&mut self, slot: &Slot<'_, 'a>, depth: usize) -> Checked<Vec<Fit>> {
+        let rows = self.candidates.first(slot.phrase, depth, Cutoff::NONE)?;
+        let scorer = self.context.get_or_insert_with(|| ContextScorer::new(slot.tables));
+        let mut fits = scorer.score(slot, rows)?;
+        if self.rank == Rank::Probability {
+            fits.iter_mut().for_each(|fit| fit.score = fit.row.score);
+        }
+        Ok(fits)
+    }
+
+    /// Orders the candidates of `phrase` by their scores in the sentence, and ends the list.
+    fn cut(&self, phrase: PhraseId, fits: &mut Vec<Fit>) {
+        // A sentence that suits none of the best guesses still gets one.
+        let has_guess = self.cutoff == Cutoff::BestGuesses
+            && self.cutoff.count(fits.iter().map(|fit| fit.row.score)) > 0;
+        fits.sort_unstable_by(|a, b| Ranked::order(&a.in_context(), &b.in_context()));
+        fits.truncate(self.cutoff.count(fits.iter().map(|fit| fit.score)).max(has_guess.into()));
+        fits.retain(|fit| !self.is_rejected(phrase, fit.row.phrase));
+        fits.truncate(self.top);
     }
 }

@@ -6,7 +6,7 @@ use fastrand::Rng;
 use hashbrown::HashSet;
 use itertools::Itertools;
 
-use super::Rewrite;
+use super::edit::Rewrite;
 use super::propose::Proposal;
 
 /// Each edit was judged beside the original words, so this many of those stay between two edits.

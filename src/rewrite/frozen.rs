@@ -1,10 +1,10 @@
 //! What a rewrite must leave alone.
 
 use super::roles::{Role, Roles};
-use crate::index::Index;
-use crate::lang::WordId;
+use crate::index::Tables;
 use crate::lang::markup::protected_spans;
-use crate::query::context::{Finder, Sentence};
+use crate::lang::{Finder, Vocabulary, WordId};
+use crate::rank::context::Sentence;
 use crate::store::Checked;
 
 /// A word at a sentence's start may be a name if the corpus has it as one this often, for each
@@ -13,16 +13,16 @@ const NAME_SHARE: f64 = 0.1;
 
 /// Marks the tokens of one sentence at a time, reusing its memory.
 pub(super) struct Frozen<'a> {
-    index: &'a Index,
+    vocabulary: &'a Vocabulary,
     protected: Finder,
     /// Whether each byte of the sentence is protected or code.
     bytes: Vec<bool>,
 }
 
 impl<'a> Frozen<'a> {
-    pub fn new(index: &'a Index, protected: &[String]) -> Self {
-        let protected = Finder::new(&index.manifest().language, protected);
-        Self { index, protected, bytes: Vec::new() }
+    pub fn new(tables: &'a Tables, protected: &[String]) -> Self {
+        let protected = Finder::new(&tables.phrasebook.language, protected);
+        Self { vocabulary: tables.vocabulary(), protected, bytes: Vec::new() }
     }
 
     /// The words of `sentence`, with `None` for each that must stay.
@@ -58,7 +58,7 @@ impl<'a> Frozen<'a> {
         id: WordId,
         roles: &Roles,
     ) -> Checked<bool> {
-        let (Sentence { tokens, is_shouted, .. }, vocabulary) = (sentence, &self.index.vocabulary);
+        let (Sentence { tokens, is_shouted, .. }, vocabulary) = (sentence, self.vocabulary);
         let written = tokens.get(at).text;
         if *is_shouted || !written.contains(char::is_uppercase) || written == vocabulary.word(id)? {
             return Ok(false);

@@ -2,12 +2,11 @@
 
 use hashbrown::HashMap;
 
-use crate::index::Index;
 use crate::index::words::WordFlags;
-use crate::lang::{WordId, base_language, is_listed};
-use crate::query::Lookup;
-use crate::rank::{Gender, Genders};
-use crate::store::{Checked, Damaged};
+use crate::index::{Lookup, Tables};
+use crate::lang::{WordId, is_listed};
+use crate::rank::pair::{Gender, Genders};
+use crate::store::Checked;
 
 /// A translation counts as a usual one with this share of a word's.
 const USUAL_SHARE: f32 = 0.02;
@@ -55,7 +54,7 @@ pub(super) enum Role {
 
 /// Works out each word's role once.
 pub(super) struct Roles<'a> {
-    index: &'a Index,
+    tables: &'a Tables,
     lookup: Lookup<'a>,
     known: HashMap<WordId, Role>,
     genders: Option<Genders<'a>>,
@@ -65,14 +64,14 @@ pub(super) struct Roles<'a> {
 }
 
 impl<'a> Roles<'a> {
-    pub fn new(index: &'a Index) -> Self {
-        let language = base_language(&index.manifest().language);
+    pub fn new(tables: &'a Tables) -> Self {
+        let language = &*tables.phrasebook.base_language;
         Self {
-            index,
-            lookup: Lookup::new(index),
+            tables,
+            lookup: Lookup::new(&tables.phrasebook),
             known: HashMap::new(),
-            genders: Genders::new(index.tables()),
-            capitalises_nouns: matches!(&*language, "de" | "lb"),
+            genders: Genders::new(tables),
+            capitalises_nouns: matches!(language, "de" | "lb"),
             numerals: NUMERALS.iter().find(|row| row.0 == language).map_or("", |row| row.1),
         }
     }
@@ -107,7 +106,7 @@ impl<'a> Roles<'a> {
     }
 
     fn work_out(&mut self, id: WordId) -> Checked<Role> {
-        let Index { words, vocabulary, .. } = self.index;
+        let (words, vocabulary) = (&self.tables.words, self.tables.vocabulary());
         let (word, text) = (words.traits.get(id)?, vocabulary.word(id)?);
         if word.is(WordFlags::PUNCTUATION | WordFlags::NUMBER | WordFlags::NEGATION)
             || text.contains(char::is_numeric)
@@ -146,17 +145,11 @@ impl<'a> Roles<'a> {
     /// The most frequent first. They show what spelling can't: that "Frankreich" is a name where
     /// "Frage" is not, and that "kaksitoista" is a number.
     fn usual_translations(&mut self, word: &str) -> Checked<Vec<String>> {
-        let Index { graph, pivot_vocabularies, .. } = self.index;
         let Some(phrase) = self.lookup.find(word)? else { return Ok(Vec::new()) };
+        let (tables, graph) = (self.tables, &self.tables.graph);
         let least = graph.phrases.get(phrase)?.count()? * USUAL_SHARE;
-        let mut edges: Vec<_> =
-            graph.pivots_of(phrase)?.filter(|edge| edge.weight.count >= least).collect();
-        edges.sort_by(|a, b| b.weight.count.total_cmp(&a.weight.count));
-        let spell = |pivot| {
-            let (pivot, mut text) = (graph.pivot(pivot)?, String::new());
-            let vocabulary = pivot_vocabularies.get(usize::from(pivot.language)).ok_or(Damaged)?;
-            vocabulary.spell(pivot.words, &mut text).map(|()| text)
-        };
-        edges.iter().map(|edge| spell(edge.to)).collect()
+        let edges = tables.main_pivots(phrase, USUAL_SHARE.recip().round() as usize)?;
+        let usual = edges.take_while(|edge| edge.weight.count >= least);
+        usual.map(|edge| Ok(tables.spell_pivot(&graph.pivot(edge.to)?)?.1)).collect()
     }
 }

@@ -4,25 +4,33 @@ use std::collections::BTreeSet;
 use std::iter::zip;
 
 use super::roles::{Role, Roles};
-use crate::index::Index;
-use crate::index::graph::PhraseId;
+use crate::index::Tables;
 use crate::lang::{Kind, WordId};
-use crate::query::context::Linking;
+use crate::rank::context::Linking;
 use crate::store::Checked;
 
-/// Whether `candidate` may stand for the `old` words, whatever their sentence.
+/// Whether the `new` words may stand for the `old`, whatever their sentence.
 pub(super) fn may_replace(
-    index: &Index,
+    tables: &Tables,
     roles: &mut Roles,
     old: &[WordId],
-    candidate: PhraseId,
+    new: &[WordId],
 ) -> Checked<bool> {
-    let new: Vec<_> = index.graph.phrases.get(candidate)?.words.collect();
-    Ok(!is_padded(roles, old, &new)?
-        && !roles.any_is(&new, Role::Fixed)?
-        && keeps_inflection(index, roles, old, &new)?
-        && joins_alike(index, old, &new)?
-        && keeps_agreement(roles, old, &new)?)
+    Ok(!is_padded(roles, old, new)?
+        && !roles.any_is(new, Role::Fixed)?
+        && keeps_inflection(tables, roles, old, new)?
+        && joins_alike(tables, old, new)?
+        && keeps_agreement(roles, old, new)?)
+}
+
+/// What is left of each without the words that both begin or end with.
+pub(super) fn cores<'w>(old: &'w [WordId], new: &'w [WordId]) -> [&'w [WordId]; 2] {
+    match (old, new) {
+        ([a, old @ ..], [b, new @ ..]) | ([old @ .., a], [new @ .., b]) if a == b => {
+            cores(old, new)
+        }
+        _ => [old, new],
+    }
 }
 
 /// Whether words that both begin or end with only lend the edit a score that it lacks by itself.
@@ -54,7 +62,7 @@ fn keeps_agreement(roles: &mut Roles, old: &[WordId], new: &[WordId]) -> Checked
 
 /// Whether the content words that go and those that come show the same inflections.
 fn keeps_inflection(
-    index: &Index,
+    tables: &Tables,
     roles: &mut Roles,
     old: &[WordId],
     new: &[WordId],
@@ -63,7 +71,7 @@ fn keeps_inflection(
         let mut endings = BTreeSet::from([0]);
         for id in only_in(one, other) {
             if roles.of(id)? == Role::Content || one.len() == 1 {
-                endings.insert(index.words.traits.get(id)?.ending);
+                endings.insert(tables.words.traits.get(id)?.ending);
             }
         }
         Ok(endings)
@@ -73,8 +81,8 @@ fn keeps_inflection(
 
 /// Whether the `new` words meet their neighbours as the `old` did: they neither take nor leave a
 /// clitic, or a word whose form depends on the next.
-fn joins_alike(index: &Index, old: &[WordId], new: &[WordId]) -> Checked<bool> {
-    let Index { vocabulary, .. } = index;
+fn joins_alike(tables: &Tables, old: &[WordId], new: &[WordId]) -> Checked<bool> {
+    let vocabulary = tables.vocabulary();
     let if_changed = |(&old, &new): (&WordId, &WordId)| (old != new).then_some([old, new]);
     for id in zip(old, new).next().and_then(if_changed).into_iter().flatten() {
         if vocabulary.kind(id)? == Kind::Enclitic {
@@ -82,7 +90,8 @@ fn joins_alike(index: &Index, old: &[WordId], new: &[WordId]) -> Checked<bool> {
         }
     }
     for id in old.last().zip(new.last()).and_then(if_changed).into_iter().flatten() {
-        let is_linked = Linking::of(&index.base_language, vocabulary.word(id)?).is_some();
+        let is_linked =
+            Linking::of(&tables.phrasebook.base_language, vocabulary.word(id)?).is_some();
         if is_linked || vocabulary.kind(id)? == Kind::Proclitic {
             return Ok(false);
         }

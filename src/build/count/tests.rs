@@ -9,9 +9,8 @@ use super::{Edges, Rules, count};
 use crate::build::read::{Bitext, Corpora, PivotLanguage};
 use crate::corpus::Link;
 use crate::index::graph::{Graph, Keys};
-use crate::index::words::Words;
 use crate::lang::{Vocabulary, WordId};
-use crate::rank::{Combine, Ranker, Scope, Tables};
+use crate::rank::pair::{Combine, Join, Scope};
 use crate::store::{Scratch, Sections};
 
 type Phrase = Vec<WordId>;
@@ -112,13 +111,7 @@ fn the_pruned_join_equals_the_full_one() {
         let counts = naive_counts(&corpora, rules);
         assert_eq!(pairs as usize, counts.values().map(BTreeMap::len).sum::<usize>());
 
-        crate::build::model::describe_words(&corpora, &Scratch::unlimited(), &mut sections)
-            .unwrap();
-        let (graph, keys, words) = (
-            Graph::open(&sections).unwrap(),
-            Keys::open(&sections).unwrap(),
-            Words::open(&sections, &corpora.source).unwrap(),
-        );
+        let (graph, keys) = (Graph::open(&sections).unwrap(), Keys::open(&sections).unwrap());
         assert!(
             (0..graph.pivot_count() as u32)
                 .any(|pivot| graph.pivot(pivot).unwrap().runner_up > 0.0)
@@ -133,21 +126,10 @@ fn the_pruned_join_equals_the_full_one() {
                 assert!(expected.is_empty(), "{key} is missing");
                 continue;
             };
-            let tables = Tables {
-                base_language: "en",
-                graph: &graph,
-                keys: &keys,
-                vocabulary: &corpora.source,
-                pivot_vocabularies: &[],
-                words: &words,
-                associates: None,
-                lists: None,
-                default_scope: &scope,
-            };
-            let (mut ranker, mut list) = (Ranker::new(tables, scope.clone()), Vec::new());
-            ranker.load(id).unwrap();
+            let (mut join, mut list) = (Join::default(), Vec::new());
+            join.load(&graph, id, graph.phrases.get(id).unwrap(), &scope).unwrap();
             for top in [1, 7, 500] {
-                ranker.by_probability(top, &mut list);
+                join.by_probability(top, &mut list);
                 let is_close =
                     |found: f32, expected: f64| (f64::from(found) / expected - 1.0).abs() < 1e-5;
                 for row in &list {

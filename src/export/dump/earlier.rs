@@ -8,11 +8,8 @@ use itertools::Itertools;
 use serde::Deserialize;
 
 use super::{parquet, ppdb, solr};
-use crate::Result;
 use crate::corpus::LineReader;
-use crate::index::Index;
-use crate::lang::Tokens;
-use crate::store::Checked;
+use crate::{Index, Result};
 
 /// A file is judged by about so much of its text.
 const SAMPLE_BYTES: usize = 2 << 20;
@@ -28,7 +25,7 @@ pub(super) fn is_dump(path: &Path, index: &Index) -> Result<bool> {
     let Some(sample) = first_lines(path) else { return Ok(false) };
     let lines = || sample.lines();
     if let Some(pairs) = lines().map(tsv_pair).collect::<Option<Vec<_>>>() {
-        return Ok(are_in_order(&pairs) && !index.checked(are_translations(&pairs, index))?);
+        return Ok(are_in_order(&pairs) && !are_translations(&pairs, index)?);
     }
     let mut meteor_entries = lines().tuples().peekable();
     Ok([is_json_entry, ppdb::is_rule, solr::is_rule].iter().any(|fits| lines().all(fits))
@@ -71,12 +68,10 @@ fn are_in_order(pairs: &[[&str; 2]]) -> bool {
 }
 
 /// A corpus with two columns of scores has a dump's shape, but the index knows only one of its sides.
-fn are_translations(pairs: &[[&str; 2]], index: &Index) -> Checked<bool> {
-    let (mut tokens, mut known) = (Tokens::default(), [0_usize; 2]);
+fn are_translations(pairs: &[[&str; 2]], index: &Index) -> Result<bool> {
+    let mut known = [0_usize; 2];
     for (side, text) in pairs.iter().flat_map(|pair| pair.iter().enumerate()) {
-        index.tokenizer.tokenize(text, &mut tokens);
-        let words = tokens.texts().map(|word| index.vocabulary.find_usual(word));
-        known[side] += usize::from(words.process_results(|mut ids| ids.all(|id| id.is_some()))?);
+        known[side] += usize::from(index.knows_words(text)?);
     }
     Ok(2 * known[0].abs_diff(known[1]) > pairs.len())
 }

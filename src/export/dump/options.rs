@@ -2,14 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use super::sink::Packing;
+use serde::{Deserialize, Serialize};
+
 use crate::corpus::Encoding;
-use crate::query::{QueryOptions, Rank};
-use crate::rank::Keep;
-use crate::{Error, Result};
+use crate::{EntryOptions, Error, Keep, QueryOptions, Rank, Result};
 
 /// The form of a dump. `docs/exports.md` describes each, with its defaults.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum DumpFormat {
     /// A row for each paraphrase: phrase, paraphrase, score and probability.
@@ -29,19 +29,9 @@ pub enum DumpFormat {
     Parquet,
 }
 
-impl DumpFormat {
-    /// For an output that has no name to go by.
-    pub(super) fn packing(self) -> Packing {
-        if self == Self::Parquet { Packing::Parquet } else { Packing::Plain }
-    }
-
-    fn top(self) -> usize {
-        if self == Self::Solr { 3 } else { QueryOptions::default().top }
-    }
-}
-
 /// What to dump. Set what you need, and take the rest from `..Default::default()`.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct DumpOptions {
     /// The form of the output.
     pub format: DumpFormat,
@@ -62,6 +52,8 @@ pub struct DumpOptions {
     pub max_words: Option<usize>,
     /// Leave out rows with a side that is rarer, by its count c(e) over all pivot languages.
     pub min_count: Option<u32>,
+    /// Pairs that a person has refused. See [`QueryOptions::rejected`].
+    pub rejected: Vec<(String, String)>,
     /// A file with a phrase on each line, or `-` for standard input. Only these are dumped.
     pub phrases: Option<PathBuf>,
     /// For [`DumpFormat::Solr`], the search engine's stop list. Terms with such a word are left out.
@@ -71,38 +63,42 @@ pub struct DumpOptions {
 }
 
 impl DumpOptions {
-    /// A dump is used unread, so by default it has only rows that are very likely right.
-    ///
-    /// The floor applies where a score is such a chance: to [`Rank::Best`] on an index made by
-    /// pivoting. From `dirt` and `cotrain`, a dump takes the rows that they hold to be equivalent.
-    pub const DEFAULT_MIN_SCORE: f32 = 0.75;
+    /// See [`EntryOptions::DEFAULT_MIN_SCORE`].
+    pub const DEFAULT_MIN_SCORE: f32 = EntryOptions::DEFAULT_MIN_SCORE;
 
     pub(super) fn check(&self) -> Result<()> {
-        let problem = match self.min_probability {
-            Some(floor) if !(0.0..=1.0).contains(&floor) => {
-                format!("--min-prob is {floor}, and must be from 0 to 1")
-            }
-            _ if self.max_words == Some(0) => "--max-words is 0, and must be 1 or more".into(),
-            _ if self.stop_words.is_some() && self.format != DumpFormat::Solr => {
-                "--stopwords is for --format solr only; leave it out".into()
-            }
-            _ if self.inputs().filter(|&(_, path)| path == "-").count() > 1 => {
-                "--phrases and --stopwords can't both read standard input; name a file".into()
-            }
-            _ => return Ok(()),
+        let problem = if self.stop_words.is_some() && self.format != DumpFormat::Solr {
+            "`stop_words` is for `format: Solr` only; leave it out"
+        } else if self.inputs().filter(|&(_, path)| path == "-").count() > 1 {
+            "`phrases` and `stop_words` can't both read standard input; name a file"
+        } else {
+            return Ok(());
         };
-        Err(Error::Request(problem))
+        Err(Error::Request(problem.into()))
     }
 
-    /// The files that the dump reads, each with its flag.
+    /// The files that the dump reads, each with its option.
     pub(super) fn inputs(&self) -> impl Iterator<Item = (&'static str, &Path)> {
-        let inputs = [("--phrases", &self.phrases), ("--stopwords", &self.stop_words)];
-        inputs.into_iter().filter_map(|(flag, path)| Some((flag, path.as_deref()?)))
+        let inputs = [("`phrases`", &self.phrases), ("`stop_words`", &self.stop_words)];
+        inputs.into_iter().filter_map(|(option, path)| Some((option, path.as_deref()?)))
     }
 
-    pub(super) fn query(&self) -> QueryOptions {
-        let &Self { format, top, all, rank, keep, min_score, .. } = self;
-        let top = top.unwrap_or(format.top());
-        QueryOptions { top, all, rank, keep, min_score, ..Default::default() }
+    /// The entries that it writes, but for the choice of phrases.
+    pub(super) fn entries(&self) -> EntryOptions {
+        let &Self {
+            format, all, rank, keep, min_score, min_probability, max_words, min_count, ..
+        } = self;
+        let for_search = format == DumpFormat::Solr;
+        let top = self.top.unwrap_or(if for_search { 3 } else { QueryOptions::default().top });
+        let rejected = self.rejected.clone();
+        EntryOptions {
+            query: QueryOptions { top, all, rank, keep, min_score, rejected, ..Default::default() },
+            min_probability,
+            max_words,
+            min_count,
+            phrases: None,
+            for_search,
+            both_directions: matches!(format, DumpFormat::Ppdb | DumpFormat::Nlpaug),
+        }
     }
 }

@@ -17,7 +17,8 @@ use parquet::file::writer::{SerializedFileWriter, SerializedRowGroupWriter};
 use parquet::schema::parser::parse_message_type;
 use parquet::schema::types::Type;
 
-use super::layout::{Entry, Layout};
+use super::layout::Layout;
+use crate::Paraphrase;
 use crate::store::Checked;
 use crate::store::varint::{self, Reader};
 
@@ -48,14 +49,19 @@ pub(super) fn is_dump(path: &Path) -> bool {
 pub(super) struct Packer;
 
 impl Layout for Packer {
-    fn write(&mut self, out: &mut Vec<u8>, entry: Entry) -> Checked<usize> {
-        for row in entry.paraphrases {
-            for text in [entry.text, &row.text, row.relation.as_str()] {
+    fn write(
+        &mut self,
+        out: &mut Vec<u8>,
+        phrase: &str,
+        rows: &[Paraphrase],
+    ) -> crate::Result<usize> {
+        for row in rows {
+            for text in [phrase, &row.text, row.relation.as_str()] {
                 varint::put_bytes(out, text.as_bytes());
             }
             out.extend_from_slice(bytemuck::bytes_of(&[row.score, row.probability]));
         }
-        Ok(entry.paraphrases.len())
+        Ok(rows.len())
     }
 }
 
@@ -133,14 +139,13 @@ mod tests {
     use parquet::record::RowAccessor;
 
     use super::*;
-    use crate::query::Paraphrase;
 
     #[test]
     fn rows_keep_their_order_across_row_groups() {
         let (mut file, mut out) = (ParquetFile::begin().unwrap(), Vec::new());
         for (text, count) in [("first", GROUP_ROWS), ("", 0), ("last", 1)] {
             let (paraphrases, mut packed) = (&vec![Paraphrase::default(); count], Vec::new());
-            Packer.write(&mut packed, Entry { id: 0, text, paraphrases }).unwrap();
+            Packer.write(&mut packed, text, paraphrases).unwrap();
             file.append(packed, &mut out).unwrap();
         }
         file.finish(&mut out).unwrap();

@@ -1,82 +1,53 @@
 //! The Paraphrase Database's rules, as they are and as nlpaug needs them.
 
-use super::layout::{Entry, Layout, words};
-use crate::index::graph::PhraseId;
-use crate::index::{Index, Method};
-use crate::query::{MAX_TOP, Paraphrase, QueryOptions, Ranking};
-use crate::store::{Checked, Damaged};
-use crate::{Relation, Result};
+use super::layout::{Layout, words};
+use super::options::DumpFormat;
+use crate::{Manifest, Method, Paraphrase, Relation, Result};
 
 const FEATURES: [&str; 4] = ["PPDB2.0Score=", "Score=", "-logp(e2|e1)=", "-logp(e1|e2)="];
 
 /// Writes `[X] ||| phrase ||| paraphrase ||| features ||| links ||| relation`, as PPDB 2.0 does.
-pub(super) struct Ppdb<'a> {
-    index: &'a Index,
+pub(super) struct Ppdb {
     for_nlpaug: bool,
-    ranking: Ranking<'a>,
+    has_templates: bool,
     /// The start of each line of the entry.
     head: Vec<u8>,
 }
 
-impl<'a> Ppdb<'a> {
-    pub fn new(index: &'a Index) -> Result<Self> {
-        let ranking = Ranking::new(index, &QueryOptions::default())?;
-        Ok(Self { index, for_nlpaug: false, ranking, head: Vec::new() })
-    }
-
-    pub fn for_nlpaug(index: &'a Index) -> Result<Self> {
-        Ok(Self { for_nlpaug: true, ..Self::new(index)? })
-    }
-
-    /// p(e1|e2), if the index has it.
-    fn backward(&mut self, phrase: PhraseId, row: &Paraphrase) -> Checked<Option<f32>> {
-        match &self.index.manifest().pivoting {
-            // p(e2|e1) c(e1) = Σ c(e1,f) c(e2,f) / c(f), which is the same both ways.
-            Some(pivoting) if pivoting.has_counts => {
-                let count = |id| self.index.graph.phrases.get(id)?.count();
-                Ok(Some(row.probability * count(phrase)? / count(row.id)?))
-            }
-            Some(_) => {
-                let join = &mut self.ranking.ranker(row.id)?.ok_or(Damaged)?.join;
-                join.include(std::iter::once(phrase));
-                Ok(join.candidates.place_of(phrase).map(|at| join.support[at].probability as f32))
-            }
-            None => {
-                let list = self.ranking.uncut(row.id, MAX_TOP)?;
-                Ok(list.iter().find(|back| back.phrase == phrase).map(|back| back.probability))
-            }
-        }
+impl Ppdb {
+    pub fn new(format: DumpFormat, manifest: &Manifest) -> Self {
+        let has_templates = manifest.method == Method::Dirt;
+        Self { for_nlpaug: format == DumpFormat::Nlpaug, has_templates, head: Vec::new() }
     }
 }
 
-impl Layout for Ppdb<'_> {
+impl Layout for Ppdb {
     fn takes(&mut self, phrase: &str) -> bool {
         if !self.for_nlpaug {
             return words(phrase).next().is_some();
         }
         // nlpaug looks up one token at a time. A template is never one, and is kept for other uses.
-        suits_nlpaug(phrase)
-            && (words(phrase).nth(1).is_none() || self.index.manifest().method == Method::Dirt)
+        suits_nlpaug(phrase) && (words(phrase).nth(1).is_none() || self.has_templates)
     }
 
-    fn write(&mut self, out: &mut Vec<u8>, entry: Entry) -> Checked<usize> {
+    fn write(&mut self, out: &mut Vec<u8>, phrase: &str, rows: &[Paraphrase]) -> Result<usize> {
         self.head.clear();
         // nlpaug files a rule under each part of speech in its label, and `[X]` has none.
         self.head.extend_from_slice(if self.for_nlpaug { b"[NN/VB/JJ/RB]" } else { b"[X]" });
-        write_field(&mut self.head, entry.text);
+        write_field(&mut self.head, phrase);
 
-        let length = self.for_nlpaug.then(|| words(entry.text).count());
+        let length = self.for_nlpaug.then(|| words(phrase).count());
         let fits = |row: &&Paraphrase| match length {
             Some(length) => words(&row.text).count() == length && suits_nlpaug(&row.text),
             None => words(&row.text).next().is_some(),
         };
         let mut written = 0;
-        for row in entry.paraphrases.iter().filter(fits) {
+        for row in rows.iter().filter(fits) {
             out.extend_from_slice(&self.head);
             write_field(out, &row.text);
-            write_features(out, row, self.backward(entry.id, row)?);
+            write_features(out, row);
             // An index has no links between paraphrases, but two single words can have only one.
-            let is_word_for_word = !entry.text.contains(' ') && !row.text.contains(' ');
+            let is_word_for_word = !phrase.contains(' ') && !row.text.contains(' ');
             out.extend_from_slice(if is_word_for_word { b" ||| 0-0 ||| " } else { b" |||  ||| " });
             out.extend_from_slice(match row.relation {
                 Relation::Equivalent | Relation::Spelling => b"Equivalence\n",
@@ -126,7 +97,7 @@ fn write_field(out: &mut Vec<u8>, text: &str) {
     }
 }
 
-fn write_features(out: &mut Vec<u8>, row: &Paraphrase, backward: Option<f32>) {
+fn write_features(out: &mut Vec<u8>, row: &Paraphrase) {
     // Rounding may take a probability past 1, and no cost should read as -0.
     let cost = |probability: f32| 0.0 - probability.min(1.0).ln();
     let mut number = zmij::Buffer::new();
@@ -137,7 +108,7 @@ fn write_features(out: &mut Vec<u8>, row: &Paraphrase, backward: Option<f32>) {
     feature(b" ||| PPDB2.0Score=", row.score);
     feature(b" Score=", row.score);
     feature(b" -logp(e2|e1)=", cost(row.probability));
-    if let Some(backward) = backward.filter(|&backward| backward > 0.0) {
+    if let Some(backward) = row.reverse_probability.filter(|&backward| backward > 0.0) {
         feature(b" -logp(e1|e2)=", cost(backward));
     }
 }

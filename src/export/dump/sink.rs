@@ -7,7 +7,7 @@ use super::parquet::ParquetFile;
 
 /// What becomes of the bytes that a format's layout writes.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Packing {
+pub(in crate::export) enum Packing {
     Plain,
     Gzip,
     Parquet,
@@ -21,7 +21,7 @@ pub(super) enum Packed {
 
 impl Packing {
     /// Does what can be done on the task's own thread.
-    pub fn pack(self, bytes: Vec<u8>) -> Packed {
+    pub(super) fn pack(self, bytes: Vec<u8>) -> Packed {
         if self == Self::Gzip {
             Packed::Deflated(Deflated::new(&bytes))
         } else {

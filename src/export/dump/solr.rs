@@ -7,19 +7,17 @@ use hashbrown::HashSet;
 use icu_properties::CodePointMapData;
 use icu_properties::props::{GeneralCategory, GeneralCategoryGroup as Group};
 
-use super::DumpOptions;
-use super::layout::{Entry, Layout, Repeats, end_word, words};
-use crate::Result;
+use super::layout::{Layout, end_word, words};
+use super::options::DumpOptions;
 use crate::corpus::LineReader;
 use crate::lang::Tokenizer;
-use crate::store::Checked;
+use crate::{Paraphrase, Result};
 
 /// The analyser cuts or drops a longer word. It counts UTF-16 units, which never outnumber bytes.
 const MAX_WORD_BYTES: usize = 255;
 
 pub(super) struct Solr<'a> {
     stop_words: &'a StopWords,
-    repeats: Repeats,
     /// Of the last term that was analysed, the text in folded case and the places where the
     /// analyser might cut it.
     folded: String,
@@ -28,7 +26,7 @@ pub(super) struct Solr<'a> {
 
 impl<'a> Solr<'a> {
     pub fn new(stop_words: &'a StopWords) -> Self {
-        Self { stop_words, repeats: Repeats::default(), folded: String::new(), cuts: Vec::new() }
+        Self { stop_words, folded: String::new(), cuts: Vec::new() }
     }
 
     /// Whether the analyser keeps all the words of `term`.
@@ -51,17 +49,16 @@ impl Layout for Solr<'_> {
         self.is_safe(phrase)
     }
 
-    fn write(&mut self, out: &mut Vec<u8>, entry: Entry) -> Checked<usize> {
+    fn write(&mut self, out: &mut Vec<u8>, phrase: &str, rows: &[Paraphrase]) -> Result<usize> {
         // The phrase is the first term of its own rule.
-        self.repeats.is_new(entry.id, &self.folded);
-        let mut is_wanted =
-            |term: &str| self.is_safe(term) && self.repeats.is_new(entry.id, &self.folded);
+        let mut terms = HashSet::<_>::from([self.folded.clone()]);
+        let mut is_wanted = |term: &str| self.is_safe(term) && terms.insert(self.folded.clone());
         let mut written = 0;
-        for row in entry.paraphrases.iter().filter(|row| is_wanted(&row.text)) {
+        for row in rows.iter().filter(|row| is_wanted(&row.text)) {
             if written == 0 {
-                write_term(out, entry.text);
+                write_term(out, phrase);
                 out.extend_from_slice(b" => ");
-                write_term(out, entry.text);
+                write_term(out, phrase);
             }
             out.extend_from_slice(b", ");
             write_term(out, &row.text);

@@ -6,7 +6,8 @@ mod score;
 
 use bytemuck::{Pod, Zeroable};
 
-pub(crate) use score::{Perplexity, State, Step, Substitution};
+pub use score::Likelihood;
+pub(crate) use score::{State, Step, Substitution};
 
 use crate::lang::{Vocabulary, WordId};
 use crate::store::{Checked, Damaged, Section, Sections};

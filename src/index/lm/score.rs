@@ -100,10 +100,10 @@ impl LanguageModel {
     }
 
     /// Scores a whole sentence, its end included. `index` is the index's vocabulary.
-    pub fn perplexity(&self, index: &Vocabulary, tokens: &Tokens) -> Checked<Perplexity> {
+    pub fn likelihood(&self, index: &Vocabulary, tokens: &Tokens) -> Checked<Likelihood> {
         let sentence = self.sentence_as_written(index, tokens)?;
         let mut state = self.state_after(&[])?;
-        let mut sum = Perplexity::default();
+        let mut sum = Likelihood::default();
         for &word in sentence.iter().chain(&[Word::END]) {
             let log_probability = self.advance(&mut state, word)?.ln();
             sum.tokens += 1;
@@ -164,27 +164,28 @@ impl Substitution<'_> {
 
 /// How well a model predicts some sentences. Those of several texts can be added.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Perplexity {
+pub struct Likelihood {
     /// Words and sentence ends.
     pub tokens: u64,
+    /// The words that the model lacks.
     pub unknown_tokens: u64,
     log_probability: f64,
     known_log_probability: f64,
 }
 
-impl Perplexity {
+impl Likelihood {
     /// Over all tokens; NaN if there are none.
-    pub fn with_unknown(&self) -> f64 {
+    pub fn perplexity(&self) -> f64 {
         (-self.log_probability / self.tokens as f64).exp()
     }
 
     /// Over the tokens that the model knows.
-    pub fn without_unknown(&self) -> f64 {
+    pub fn perplexity_without_unknown(&self) -> f64 {
         (-self.known_log_probability / (self.tokens - self.unknown_tokens) as f64).exp()
     }
 }
 
-impl AddAssign for Perplexity {
+impl AddAssign for Likelihood {
     fn add_assign(&mut self, other: Self) {
         self.tokens += other.tokens;
         self.unknown_tokens += other.unknown_tokens;

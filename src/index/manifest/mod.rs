@@ -140,6 +140,11 @@ impl Manifest {
         }
     }
 
+    /// Whether the index has translations, and so can rank anew, explain by them and weigh a sentence.
+    pub fn has_pivots(&self) -> bool {
+        self.pivoting.is_some()
+    }
+
     pub(crate) fn store(&self, sections: &mut Sections) {
         sections.insert(SECTION, serde_json::to_vec(self).expect("a manifest is plain data"));
     }

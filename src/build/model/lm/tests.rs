@@ -220,11 +220,11 @@ fn markers_are_ordinary_words_and_unseen_words_are_unknown() {
     assert_eq!(model.sentence(&index, &sentence), Ok(vec![first, first, Word::UNKNOWN, last]));
 
     let p = probabilities(&model, &[first, Word::UNKNOWN, Word::UNKNOWN, last]);
-    let mut perplexity = model.perplexity(&index, &sentence).unwrap();
-    perplexity += perplexity;
-    assert_eq!((perplexity.tokens, perplexity.unknown_tokens), (10, 4));
-    assert_close(perplexity.with_unknown(), p.iter().product::<f64>().powf(-1.0 / 5.0));
-    assert_close(perplexity.without_unknown(), (p[0] * p[3] * p[4]).powf(-1.0 / 3.0));
+    let mut likelihood = model.likelihood(&index, &sentence).unwrap();
+    likelihood += likelihood;
+    assert_eq!((likelihood.tokens, likelihood.unknown_tokens), (10, 4));
+    assert_close(likelihood.perplexity(), p.iter().product::<f64>().powf(-1.0 / 5.0));
+    assert_close(likelihood.perplexity_without_unknown(), (p[0] * p[3] * p[4]).powf(-1.0 / 3.0));
 }
 
 #[test]
@@ -290,8 +290,8 @@ fn the_words_of_an_index_are_found_in_an_imported_model() {
     assert_eq!(found, [Word::UNKNOWN, Word::ordinary(word(1)), Word::ordinary(word(2))]);
 
     let verbatim = open(&import(ARPA, true).unwrap());
-    let perplexity = verbatim.perplexity(&index, &tokens("the Cat &apos;s 's <s>", true)).unwrap();
-    assert_eq!(perplexity.unknown_tokens, 3);
+    let likelihood = verbatim.likelihood(&index, &tokens("the Cat &apos;s 's <s>", true)).unwrap();
+    assert_eq!(likelihood.unknown_tokens, 3);
 
     let two_spellings = open(&import(ARPA.replace("naïve", "'s"), false).unwrap());
     assert_eq!(log10s(&two_spellings, "'s"), [-2.5, -1.0]);
@@ -423,7 +423,7 @@ fn exercise(sections: &Sections) -> Checked<()> {
     let index = Vocabulary::from_words(&["the", "dog", "cat", "naïve", "'s"]);
     let model = LanguageModel::open(sections)?.ok_or(Damaged)?;
     let tokens = tokens("the cat's naïve cat, the the cat", false);
-    assert!(model.perplexity(&index, &tokens)?.with_unknown().is_finite());
+    assert!(model.likelihood(&index, &tokens)?.perplexity().is_finite());
     let substitution = model.substitution(&model.sentence(&index, &tokens)?, 2..4)?;
     for id in (0..5).map(word) {
         assert!(substitution.gain([model.word(&index, id)?], drop)?.is_finite());

@@ -2,55 +2,49 @@
 
 mod normaliser;
 
+use hashbrown::HashSet;
+
 use self::normaliser::Normaliser;
-use super::Dump;
-use super::layout::{Entry, Layout, Repeats};
-use crate::Result;
-use crate::index::graph::PhraseId;
-use crate::query::{Lookup, Paraphrase, Searcher};
-use crate::store::{Checked, Damaged};
+use super::layout::Layout;
+use crate::lang::Tokenizer;
+use crate::{Entries, Manifest, Paraphrase, Result};
 
-pub(super) struct Meteor<'a> {
+pub(super) struct Meteor {
     normaliser: Normaliser,
-    repeats: Repeats,
-    mirrors: Mirrors<'a>,
-    phrase: String,
+    /// The dump's own, to look up the other direction of a pair.
+    entries: Entries,
+    /// The entry's phrase as Meteor spells it.
+    normalised: String,
 }
 
-impl<'a> Meteor<'a> {
-    pub fn new(dump: &'a Dump) -> Result<Self> {
-        let index = dump.index;
-        let (lookup, searcher) = (Lookup::new(index), index.searcher(&dump.query)?);
-        Ok(Self {
-            normaliser: Normaliser::new(&index.manifest().language, index.tokenizer),
-            repeats: Repeats::default(),
-            mirrors: Mirrors { dump, lookup, searcher },
-            phrase: String::new(),
-        })
+impl Meteor {
+    pub fn new(manifest: &Manifest, entries: Entries) -> Self {
+        let is_verbatim = manifest.pivoting.as_ref().is_some_and(|pivoting| pivoting.verbatim);
+        let tokenizer = Tokenizer::new(&manifest.language, is_verbatim);
+        let normaliser = Normaliser::new(&manifest.language, tokenizer);
+        Self { normaliser, entries, normalised: String::new() }
     }
 }
 
-impl Layout for Meteor<'_> {
+impl Layout for Meteor {
     fn takes(&mut self, phrase: &str) -> bool {
-        self.normaliser.normalise(phrase).clone_into(&mut self.phrase);
-        !self.phrase.is_empty()
+        self.normaliser.normalise(phrase).clone_into(&mut self.normalised);
+        !self.normalised.is_empty()
     }
 
-    fn write(&mut self, out: &mut Vec<u8>, entry: Entry) -> Checked<usize> {
+    fn write(&mut self, out: &mut Vec<u8>, phrase: &str, rows: &[Paraphrase]) -> Result<usize> {
+        let Self { normaliser, entries, normalised } = self;
+        let mut seen = HashSet::<_>::from([String::new(), normalised.clone()]);
         let (mut number, mut written) = (zmij::Buffer::new(), 0);
-        for row in entry.paraphrases {
-            let (phrase, paraphrase) = (&*self.phrase, self.normaliser.normalise(&row.text));
-            if paraphrase.is_empty()
-                || paraphrase == phrase
-                || !self.repeats.is_new(entry.id, paraphrase)
+        for row in rows {
+            let paraphrase = normaliser.normalise(&row.text);
+            let is_word_for_word = !normalised.contains(' ') && !paraphrase.contains(' ');
+            if !seen.insert(paraphrase.to_owned())
+                || is_word_for_word && is_written_reversed(entries, phrase, row)?
             {
                 continue;
             }
-            let is_word_for_word = !phrase.contains(' ') && !paraphrase.contains(' ');
-            if is_word_for_word && self.mirrors.is_written_reversed(entry.id, row)? {
-                continue;
-            }
-            for line in [number.format(row.probability), phrase, paraphrase] {
+            for line in [number.format(row.probability), normalised, paraphrase] {
                 out.extend_from_slice(line.as_bytes());
                 out.push(b'\n');
             }
@@ -60,25 +54,11 @@ impl Layout for Meteor<'_> {
     }
 }
 
+/// Whether the dump has the pair the other way round too, and more probably so.
+///
 /// Meteor uses an entry in both directions. Given two words in both orders, it matches them only
 /// beside other matches, so such a pair is written once.
-struct Mirrors<'a> {
-    dump: &'a Dump<'a>,
-    lookup: Lookup<'a>,
-    searcher: Searcher<'a>,
-}
-
-impl Mirrors<'_> {
-    /// Whether the dump has the pair the other way round too, and more probably so.
-    fn is_written_reversed(&mut self, phrase: PhraseId, row: &Paraphrase) -> Checked<bool> {
-        let Self { dump, lookup, searcher } = self;
-        if !dump.selection.contains(row.id) || !dump.finds(lookup, &row.text, row.id)? {
-            return Ok(false);
-        }
-        Ok(searcher.answer_for(row.id).map_err(|_| Damaged)?.iter().any(|back| {
-            back.id == phrase
-                && dump.filter.admits_pair(back)
-                && (back.probability, phrase) > (row.probability, row.id)
-        }))
-    }
+fn is_written_reversed(entries: &mut Entries, phrase: &str, row: &Paraphrase) -> Result<bool> {
+    let merit = |row: &Paraphrase| (row.probability, row.text.to_lowercase());
+    Ok(entries.get(&row.text)?.iter().any(|back| back.text == phrase && merit(back) > merit(row)))
 }

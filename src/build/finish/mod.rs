@@ -1,0 +1,7 @@
+//! The last stage: each phrase's finished list.
+
+mod listings;
+mod lists;
+
+pub(crate) use self::listings::{Listed, Listing, write_listings};
+pub(crate) use self::lists::write_lists;

@@ -1,0 +1,115 @@
+//! Ranked rows as people read them.
+
+use std::iter::zip;
+use std::ops::Range;
+
+use serde::{Deserialize, Deserializer, Serialize};
+
+use super::explain::Explanation;
+use crate::index::graph::PhraseId;
+use crate::index::listings::Listings;
+use crate::index::lists::Ranked;
+use crate::index::{Contents, Index, Phrasebook};
+use crate::rank::pair::Relations;
+use crate::rank::{Rank, Relation};
+use crate::store::Checked;
+
+/// Another way to say a phrase.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Paraphrase {
+    /// In the corpus' usual spelling.
+    pub text: String,
+    /// The chance that it is right, from 0 to 1. For [`Rank::Probability`] it is the probability,
+    /// and `dirt` and `cotrain` have scales of their own.
+    pub score: f32,
+    /// p(e2|e1). For `dirt` and `cotrain`, the pair's share of its phrase's scores.
+    pub probability: f32,
+    /// p(e1|e2), if [`EntryOptions::both_directions`](crate::EntryOptions::both_directions) asked
+    /// for it and the index has it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reverse_probability: Option<f32>,
+    /// How it stands to the phrase.
+    pub relation: Relation,
+    /// Present if [`QueryOptions::explain`](crate::QueryOptions::explain) asked for it.
+    #[serde(flatten, deserialize_with = "unless_empty")]
+    pub explanation: Option<Box<Explanation>>,
+}
+
+fn unless_empty<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Box<Explanation>>, D::Error> {
+    let explanation = Explanation::deserialize(from)?;
+    Ok((explanation != Explanation::default()).then(|| Box::new(explanation)))
+}
+
+/// A paraphrase as it would be written into its sentence.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Substitute {
+    /// With its score in the sentence.
+    pub paraphrase: Paraphrase,
+    /// The bytes to replace, in the sentence without any `[[brackets]]`. They take in the word
+    /// before the phrase if that must change too, as "a" does to "an".
+    pub span: Range<usize>,
+    /// The text for them, in the sentence's case.
+    pub replacement: String,
+    /// The paraphrase's score out of context.
+    pub score_alone: f32,
+    /// How much the logarithm of the sentence's probability rises. 0 without a language model.
+    pub fluency: f32,
+}
+
+/// Spells rows. It keeps the strings of one answer for the next.
+pub(super) struct Speller<'a> {
+    phrasebook: &'a Phrasebook,
+    rank: Rank,
+    relations: RelationSource<'a>,
+    pub paraphrases: Vec<Paraphrase>,
+}
+
+enum RelationSource<'a> {
+    Words(Relations<'a>),
+    Stored(&'a Listings),
+}
+
+impl<'a> Speller<'a> {
+    pub fn new(index: &'a Index, rank: Rank) -> Self {
+        let relations = match index.contents() {
+            Contents::Pivoted(tables) => RelationSource::Words(Relations::new(tables)),
+            Contents::Listed(listings) => RelationSource::Stored(listings),
+        };
+        Self { phrasebook: index.phrasebook(), rank, relations, paraphrases: Vec::new() }
+    }
+
+    /// The paraphrases for some `rows` of the list of `phrase`.
+    #[inline]
+    pub fn spell(&mut self, phrase: PhraseId, rows: &[Ranked]) -> Checked<&mut [Paraphrase]> {
+        self.phrasebook.phrases.warm(rows.iter().map(|row| row.phrase));
+        let mut paraphrases = std::mem::take(&mut self.paraphrases);
+        if paraphrases.len() < rows.len() {
+            paraphrases.resize_with(rows.len(), Paraphrase::default);
+        }
+        for (paraphrase, &row) in zip(&mut paraphrases, rows) {
+            paraphrase.text.clear();
+            self.phrasebook.spell(row.phrase, &mut paraphrase.text)?;
+            (paraphrase.score, paraphrase.probability) = (row.score, row.probability);
+            paraphrase.relation = self.relation(phrase, row)?;
+        }
+        self.paraphrases = paraphrases;
+        Ok(&mut self.paraphrases[..rows.len()])
+    }
+
+    #[inline]
+    pub fn relation(&mut self, phrase: PhraseId, row: Ranked) -> Checked<Relation> {
+        Ok(match &mut self.relations {
+            RelationSource::Words(relations) => {
+                // The plain formula gives no chance of being right.
+                let chance = if self.rank == Rank::Best { row.score } else { 0.0 };
+                relations.between(phrase, row.phrase)?.unwrap_or(Relation::by_chance(chance))
+            }
+            RelationSource::Stored(listings) if listings.is_sure(phrase, row.phrase)? => {
+                Relation::Equivalent
+            }
+            RelationSource::Stored(_) => Relation::Related,
+        })
+    }
+}

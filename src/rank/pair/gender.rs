@@ -1,0 +1,149 @@
+//! Grammatical gender, which a paraphrase must keep: any word of its sentence may agree with it.
+
+use hashbrown::HashMap;
+
+use crate::index::{Phrasebook, Tables};
+use crate::lang::WordId;
+use crate::store::Checked;
+
+/// A noun has the articles of its gender before at least this share of its occurrences.
+const MIN_ARTICLE_SHARE: f32 = 0.02;
+
+/// And this many times as often as those of any other.
+const DOMINANCE: f32 = 3.0;
+
+/// What shows gender in one language.
+struct Markers {
+    language: &'static str,
+    /// For each gender, the words that stand before its nouns. Masculine is first, then feminine.
+    articles: &'static [&'static str],
+    /// The masculine and the feminine ending of an adjective or participle.
+    endings: &'static [[&'static str; 2]],
+    /// Plural endings and their singulars, where only the singular shows gender.
+    plurals: &'static [[&'static str; 2]],
+}
+
+#[rustfmt::skip]
+const MARKERS: &[Markers] = &[
+    Markers {
+        language: "fr",
+        articles: &["le un ce cet du au", "la une cette"],
+        endings: &[
+            ["", "e"], ["x", "se"], ["f", "ve"], ["n", "nne"], ["l", "lle"], ["er", "ère"],
+            ["c", "que"], ["et", "ète"], ["et", "ette"], ["eur", "euse"], ["eur", "rice"],
+            ["eau", "elle"], ["g", "gue"], ["s", "sse"],
+        ],
+        plurals: &[["s", ""], ["aux", "al"], ["aux", "ail"], ["x", ""]],
+    },
+    Markers {
+        language: "es",
+        articles: &["el los un este estos del al", "la las una esta estas"],
+        endings: &[["o", "a"], ["os", "as"], ["or", "ora"], ["ores", "oras"]],
+        plurals: &[],
+    },
+    Markers {
+        language: "pt",
+        articles: &["o os um este do dos ao no", "as uma esta da das à na"],
+        endings: &[["o", "a"], ["os", "as"], ["or", "ora"], ["ores", "oras"]],
+        plurals: &[],
+    },
+    Markers {
+        language: "it",
+        articles: &["il lo i gli un questo del dei degli", "la le una un' questa della delle"],
+        endings: &[["o", "a"], ["i", "e"]],
+        plurals: &[],
+    },
+    Markers {
+        language: "ca",
+        articles: &["el els un aquest del", "la les una aquesta"],
+        endings: &[["", "a"], ["t", "da"], ["s", "es"]],
+        plurals: &[],
+    },
+    Markers {
+        language: "de",
+        articles: &["den einen diesen", "die eine diese zur", "das dieses"],
+        endings: &[],
+        plurals: &[],
+    },
+    Markers { language: "nl", articles: &["de deze", "het dit"], endings: &[], plurals: &[] },
+    Markers { language: "sv", articles: &["en denna", "ett detta"], endings: &[], plurals: &[] },
+    Markers { language: "da", articles: &["en denne", "et dette"], endings: &[], plurals: &[] },
+];
+
+/// A place in its language's list of genders.
+pub(crate) type Gender = usize;
+
+/// Works out each word's gender once. Each thread has its own.
+pub(crate) struct Genders<'a> {
+    tables: &'a Tables,
+    markers: &'static Markers,
+    known: HashMap<WordId, Option<Gender>>,
+}
+
+impl<'a> Genders<'a> {
+    /// `None` unless the language is known to have genders. If it has, its words most likely agree
+    /// in person and number too.
+    pub fn new(tables: &'a Tables) -> Option<Self> {
+        let markers =
+            MARKERS.iter().find(|markers| markers.language == tables.phrasebook.base_language)?;
+        Some(Self { tables, markers, known: HashMap::new() })
+    }
+
+    /// The gender of a word, if the corpus shows one.
+    #[inline]
+    pub fn of(&mut self, word: WordId) -> Checked<Option<Gender>> {
+        if let Some(&known) = self.known.get(&word) {
+            return Ok(known);
+        }
+        let gender = self.work_out(word)?;
+        self.known.insert(word, gender);
+        Ok(gender)
+    }
+
+    fn work_out(&self, word: WordId) -> Checked<Option<Gender>> {
+        let mut forms = vec![word];
+        for &endings in self.markers.plurals {
+            forms.extend(self.with_ending(word, endings)?);
+        }
+        for &form in &forms {
+            if let Some(gender) = self.by_article(form)? {
+                return Ok(Some(gender));
+            }
+        }
+        for &form in forms.iter().rev() {
+            for &[masculine, feminine] in self.markers.endings {
+                for (gender, endings) in [(1, [feminine, masculine]), (0, [masculine, feminine])] {
+                    if self.with_ending(form, endings)?.is_some() {
+                        return Ok(Some(gender));
+                    }
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    fn by_article(&self, word: WordId) -> Checked<Option<Gender>> {
+        let Phrasebook { phrases, vocabulary, .. } = &self.tables.phrasebook;
+        let Some(phrase) = self.tables.phrasebook.find(&[word], &mut String::new())? else {
+            return Ok(None);
+        };
+        let neighbours = phrases.get(phrase)?.details(|_, _| {})?;
+        let mut shares = vec![0.0; self.markers.articles.len()];
+        for (share, articles) in shares.iter_mut().zip(self.markers.articles) {
+            for article in articles.split(' ') {
+                *share += vocabulary.find(article)?.map_or(0.0, |it| neighbours.share_on_left(it));
+            }
+        }
+        let total: f32 = shares.iter().sum();
+        Ok(shares.iter().position(|&it| it >= MIN_ARTICLE_SHARE && it >= DOMINANCE * (total - it)))
+    }
+
+    /// The word with the `new` ending in place of the `old`, unless it is so rare as to be a slip.
+    fn with_ending(&self, word: WordId, [old, new]: [&str; 2]) -> Checked<Option<WordId>> {
+        const SLIP: u64 = 100;
+        let vocabulary = self.tables.vocabulary();
+        let Some(stem) = vocabulary.word(word)?.strip_suffix(old) else { return Ok(None) };
+        let Some(other) = vocabulary.find(&format!("{stem}{new}"))? else { return Ok(None) };
+        Ok((vocabulary.count(other)? * SLIP >= vocabulary.count(word)?).then_some(other))
+    }
+}
