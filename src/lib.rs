@@ -55,6 +55,7 @@ mod build;
 mod error;
 mod index;
 mod lang;
+mod net;
 mod parallel;
 mod progress;
 mod query;

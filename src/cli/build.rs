@@ -10,6 +10,7 @@ use pivot::{BuildOptions, Edges, LanguageModelSource};
 
 use super::common::{EncodingFlag, IndexFlag, ThreadsFlag, clean_up_on_interrupt};
 use super::note;
+use super::pair::PairFlag;
 use super::progress::Reporter;
 use super::summary::Facts;
 use super::wording::reword;
@@ -123,32 +124,6 @@ enum EdgeRule {
     Mixed,
 }
 
-/// The words of each `--pair`. The derive macro would merge them into one list.
-struct PairFlag(Vec<Vec<String>>);
-
-impl clap::Args for PairFlag {
-    fn augment_args(command: clap::Command) -> clap::Command {
-        let flag = clap::Arg::new("pair").long("pair").value_name("LANG:FILE").num_args(2..);
-        let help = "Files whose names don't say their languages: en:FILE de:FILE [links:FILE]";
-        command.arg(flag.action(clap::ArgAction::Append).help(help))
-    }
-
-    fn augment_args_for_update(command: clap::Command) -> clap::Command {
-        Self::augment_args(command)
-    }
-}
-
-impl clap::FromArgMatches for PairFlag {
-    fn from_arg_matches(matches: &clap::ArgMatches) -> Result<Self, clap::Error> {
-        let pairs = matches.get_occurrences::<String>("pair").into_iter().flatten();
-        Ok(Self(pairs.map(|words| words.cloned().collect()).collect()))
-    }
-
-    fn update_from_arg_matches(&mut self, matches: &clap::ArgMatches) -> Result<(), clap::Error> {
-        Self::from_arg_matches(matches).map(|pairs| *self = pairs)
-    }
-}
-
 impl Args {
     pub fn run(self) -> anyhow::Result<()> {
         let started = Instant::now();
@@ -168,9 +143,7 @@ impl Args {
 
     fn into_options(self) -> pivot::Result<BuildOptions> {
         let mut inputs: Vec<_> = self.corpora.into_iter().map(Input::path).collect();
-        for words in &self.pairs.0 {
-            inputs.extend(Input::parse_pair(words)?);
-        }
+        inputs.extend(self.pairs.inputs()?);
         Ok(BuildOptions {
             source: self.src,
             pivots: self.pivot,

@@ -12,6 +12,7 @@ mod dump;
 mod eval;
 mod fetch;
 mod info;
+mod pair;
 mod progress;
 mod query;
 mod rewrite;

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use icu_locale::{LanguageIdentifier, LocaleExpander};
 use itertools::Itertools;
 
-use super::LinkOrder;
+use super::links::LinkOrder;
 pub(super) use crate::lang::standard_code as canonical;
 use crate::lang::{base_language, code_of_name, is_listed, language_matches, subtags};
 use crate::{Error, Result};
@@ -51,19 +51,22 @@ pub(super) fn covers(requested: &str, found: &str) -> bool {
         || subtags(requested).nth(1).is_some() && implies() == Some(true)
 }
 
-/// What varieties have in common that make one pivot language: the language, and the script unless
-/// that is its usual one. So `de_AT` is `de`, but `zh_TW` is `zh_hant`.
+/// The language of a code, with its script unless that is the usual one. Varieties that share
+/// this make one pivot language. So `de_AT` is `de`, but `zh_TW` is `zh_hant`.
 pub(super) fn written_language(code: &str) -> String {
-    let script = |code: &str| {
-        let mut locale = identifier(code)?;
-        LocaleExpander::new_common().maximize(&mut locale);
-        locale.script
-    };
+    let script = |code: &str| maximized(code)?.script;
     let language = base_language(code);
     match script(code).filter(|own| Some(*own) != script(&language)) {
         Some(script) => canonical(&format!("{language}_{script}")),
         None => language,
     }
+}
+
+/// With the likeliest script and region: `zh-Hant-TW` for `zh_tw`.
+pub(super) fn maximized(code: &str) -> Option<LanguageIdentifier> {
+    let mut identifier = identifier(code)?;
+    LocaleExpander::new_common().maximize(&mut identifier);
+    Some(identifier)
 }
 
 fn identifier(code: &str) -> Option<LanguageIdentifier> {
@@ -103,19 +106,19 @@ pub(super) fn is_same_pair(
 
 /// The languages that were asked for.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Wanted<'a> {
+pub(crate) struct Languages<'a> {
     pub source: &'a str,
     /// Empty for any.
     pub pivots: &'a [String],
 }
 
-impl<'a> Wanted<'a> {
+impl<'a> Languages<'a> {
     pub fn new(source: &'a str, pivots: &'a [String]) -> Result<Self> {
         let is_subtag = |it: &str| !it.is_empty() && it.bytes().all(|b| b.is_ascii_alphanumeric());
         let wanted = Self { source, pivots };
         if let Some(code) = wanted.codes().find(|code| !subtags(code).all(is_subtag)) {
             return Err(Error::Request(format!(
-                "`{code}` is no language code, such as de or pt-BR"
+                "\"{code}\" is no language code, such as de or pt-BR"
             )));
         }
         if pivots.iter().any(|pivot| canonical(pivot) == canonical(source)) {
@@ -143,7 +146,7 @@ impl<'a> Wanted<'a> {
     }
 
     /// If two languages are the source and a wanted pivot: their order, and the pivot's code.
-    pub fn place(&self, [first, second]: [&str; 2]) -> Option<(LinkOrder, String)> {
+    pub fn orient(&self, [first, second]: [&str; 2]) -> Option<(LinkOrder, String)> {
         let (order, other) = match (self.is_source(first), self.is_source(second)) {
             (true, false) => (LinkOrder::SourceFirst, second),
             (false, true) => (LinkOrder::PivotFirst, first),

@@ -9,7 +9,7 @@ use fearless_simd::Level;
 use itertools::Itertools;
 
 use super::{Aligned, Aligner, ParallelText, Settings, Sides};
-use crate::corpus::{Encoding, Limit, Pair, PairReader, Skipped, Skips};
+use crate::corpus::{Encoding, LengthLimit, Pair, PairReader, Skipped, Skips};
 use crate::lang::{Interner, LexiconCache, WordId, fields};
 use crate::parallel::{ROWS_PER_TASK, cancellable, chunks, lock, map_in_order};
 use crate::store::{Ragged, RaggedSpool, Rows, Scratch};
@@ -135,7 +135,7 @@ fn add_pair(
     for (rows, lexicon, text) in itertools::izip!(&mut part.sides, lexicons, texts) {
         rows.push(fields(text).map(|token| WordId::from_index(lexicon.id(token) as usize)));
     }
-    let fits = |rows: &Rows<WordId>| Limit::TO_ALIGN.check(rows[rows.len() - 1].len());
+    let fits = |rows: &Rows<WordId>| LengthLimit::TO_ALIGN.check(rows[rows.len() - 1].len());
     if pair.is_ok()
         && let Err(reason) = part.sides.iter().try_for_each(fits)
     {

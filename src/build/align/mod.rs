@@ -28,7 +28,7 @@ use std::ops::Range;
 
 use fearless_simd::Level;
 
-use crate::corpus::{Limit, Link};
+use crate::corpus::{LengthLimit, Link};
 use crate::lang::WordId;
 use crate::store::Ragged;
 use model::Model;
@@ -41,7 +41,7 @@ pub(crate) use memory::memory_needed;
 pub(crate) use verdict::seems_out_of_step;
 
 /// A pair with a longer sentence gets no links, since its cost is the product of the lengths.
-const MAX_SENTENCE_WORDS: usize = Limit::TO_ALIGN.tokens;
+const MAX_SENTENCE_WORDS: usize = LengthLimit::TO_ALIGN.tokens;
 
 /// One of something for the source language, then one for the pivot.
 pub(crate) type Sides<T> = [T; 2];

@@ -11,7 +11,7 @@ use super::links::LinkMapper;
 use super::numbering::Language;
 use super::repair::{CUT_ENTITY, Leftover, Repairer, leftover_entity};
 use super::style::TextKind;
-use crate::corpus::{Corpus, EMPTY, Kind, Limit, Link, Pair, Row, Skips, Weight};
+use crate::corpus::{Corpus, EMPTY, Kind, LengthLimit, Link, Pair, PhrasePair, Skips, Weight};
 use crate::lang::{LexiconCache, Tokenizer, Tokens, is_listed};
 use crate::store::Rows;
 
@@ -83,7 +83,7 @@ pub(super) struct PairInfo {
 
 pub(super) struct Worker<'a> {
     sides: [Encoder<'a>; 2],
-    limit: Limit,
+    limit: LengthLimit,
     /// A catalogue may keep its source for a translation, and varieties of a language do.
     expects_copies: bool,
     /// Neither a catalogue nor text that someone has aligned has a column of labels.
@@ -98,7 +98,7 @@ impl<'a> Worker<'a> {
         let is_catalogue = is_listed(CATALOGUES, corpus.format());
         Self {
             sides: languages.map(|language| Encoder::new(language, kind)),
-            limit: if lacks_links { Limit::TO_ALIGN } else { Limit::WITH_LINKS },
+            limit: if lacks_links { LengthLimit::TO_ALIGN } else { LengthLimit::WITH_LINKS },
             expects_copies: is_catalogue || languages[0].base() == languages[1].base(),
             may_have_labels: lacks_links && !is_catalogue,
             filter: PairFilter::default(),
@@ -124,7 +124,7 @@ impl<'a> Worker<'a> {
         }
     }
 
-    pub fn add_row(&mut self, line: u64, row: Row, batch: &mut Batch) {
+    pub fn add_row(&mut self, line: u64, row: PhrasePair, batch: &mut Batch) {
         if let Err(reason) = self.tokenize([row.source, row.pivot]) {
             return batch.skips.note(line, reason);
         }

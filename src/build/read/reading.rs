@@ -117,7 +117,7 @@ impl<'a> Reading<'a> {
         };
         let read = match corpus.open(request.options)? {
             Reader::Pairs(reader) => reader.scan(worker, Worker::add_pair, sink)?,
-            Reader::Rows(reader) => reader.scan(worker, Worker::add_row, sink)?,
+            Reader::PhraseTable(reader) => reader.scan(worker, Worker::add_row, sink)?,
         };
         let (rows, report) = (start..spool.len(), self.reports.len());
         self.reports.push(CorpusReport {

@@ -3,17 +3,15 @@
 use itertools::{Either, Itertools};
 use memchr::memchr_iter;
 
-use super::MISSING_COLUMN;
-use crate::corpus::LinkOrder;
-use crate::corpus::links::{LinkText, parse_links};
-use crate::corpus::location::Head;
-use crate::corpus::records::Record;
+use crate::corpus::file::Head;
+use crate::corpus::file::fault::MISSING_COLUMN;
+use crate::corpus::links::parse_links;
 
 const BARS: &str = "|||";
 const EXTRA_BARS: &str = "an extra `|||`";
 
 #[derive(Clone, Copy, Debug)]
-pub(in crate::corpus) struct Bars {
+pub(crate) struct Bars {
     pub has_links: bool,
     /// Whether `|||` separates even where it touches a word.
     is_tight: bool,
@@ -36,14 +34,12 @@ impl Bars {
         Some(Self { has_links, is_tight })
     }
 
-    pub(super) fn record(self, line: &str, order: LinkOrder) -> Result<Record<'_>, &'static str> {
+    /// The two sentences of a line, and its links if the file has any.
+    pub(super) fn columns(self, line: &str) -> Result<([&str; 2], &str), &'static str> {
         let mut columns = self.split(line);
         let sentences = columns.next_array().ok_or(MISSING_COLUMN)?;
-        let mut record = Record::without_links(order.orient(sentences));
-        if self.has_links {
-            record.links[0] = LinkText::Pairs(columns.next().ok_or(MISSING_COLUMN)?);
-        }
-        if columns.all(str::is_empty) { Ok(record) } else { Err(EXTRA_BARS) }
+        let links = if self.has_links { columns.next().ok_or(MISSING_COLUMN)? } else { "" };
+        if columns.all(str::is_empty) { Ok((sentences, links)) } else { Err(EXTRA_BARS) }
     }
 
     fn split(self, line: &str) -> impl Iterator<Item = &str> {
@@ -55,7 +51,7 @@ impl Bars {
 }
 
 /// Splits at each `|||` that stands alone as a word, and trims the columns.
-pub(in crate::corpus) fn split_bars(line: &str) -> impl Iterator<Item = &str> {
+pub(crate) fn split_bars(line: &str) -> impl Iterator<Item = &str> {
     let bytes = line.as_bytes();
     let is_edge = |at: usize| matches!(bytes.get(at), None | Some(b' ' | b'\t'));
     let bars = memchr_iter(b'|', bytes).filter(move |&at| {

@@ -4,19 +4,21 @@ use std::cmp::Reverse;
 
 use itertools::Itertools;
 
-use super::{EXTRA_COLUMN, Format, MISSING_COLUMN, Row};
-use crate::corpus::location::mostly;
+use super::row::Row;
+use crate::corpus::file::fault::{EXTRA_COLUMN, MISSING_COLUMN};
+use crate::corpus::file::mostly;
 
 /// A header may stand below this many rows of title.
 const MAX_TITLE_ROWS: usize = 8;
 
-/// Each label of a column comes so many times on average, and is short.
+/// In a column of labels, each comes at least this often on average, and is short.
 const MIN_LABEL_REPEATS: usize = 4;
 const MAX_LABEL_BYTES: usize = 32;
 
 /// The first rows of a table, as trimmed cells.
 pub(crate) struct Sample {
-    format: Format,
+    /// Set in CSV and TSV.
+    delimiter: Option<u8>,
     /// Set in a format that names its columns apart from its rows.
     names: Option<Vec<String>>,
     rows: Vec<Vec<String>>,
@@ -24,7 +26,7 @@ pub(crate) struct Sample {
 
 /// A [`Sample`], divided into header and body.
 pub(crate) struct Chooser<'a> {
-    format: Format,
+    delimiter: Option<u8>,
     /// Empty without a header.
     names: Vec<String>,
     titles: &'a [Vec<String>],
@@ -57,12 +59,12 @@ pub(crate) struct Width {
 
 impl Sample {
     pub(super) fn new<'a>(
-        format: Format,
+        delimiter: Option<u8>,
         names: Option<&[String]>,
         rows: impl IntoIterator<Item = &'a Row>,
     ) -> Self {
         let cells = |row: &Row| (0..row.width()).map(|at| row.cell(at).trim().to_owned()).collect();
-        Self { format, names: names.map(Vec::from), rows: rows.into_iter().map(cells).collect() }
+        Self { delimiter, names: names.map(Vec::from), rows: rows.into_iter().map(cells).collect() }
     }
 
     /// Takes for the header the first row that passes `is_header`, if any does.
@@ -88,7 +90,7 @@ impl Sample {
     fn divided(&self, names: &[String], header_rows: usize) -> Chooser<'_> {
         let body = self.rows[header_rows..].iter().map(Vec::as_slice);
         let mut chooser = Chooser {
-            format: self.format,
+            delimiter: self.delimiter,
             names: names.to_vec(),
             titles: &self.rows[..header_rows.saturating_sub(1)],
             header_rows,
@@ -127,7 +129,7 @@ impl Chooser<'_> {
     }
 
     pub fn has_delimiter(&self, delimiter: u8) -> bool {
-        matches!(self.format, Format::Delimited(dialect) if dialect.delimiter == delimiter)
+        self.delimiter == Some(delimiter)
     }
 
     /// Whether most rows of the body are a single cell.
@@ -198,14 +200,14 @@ impl Chooser<'_> {
             let is_common =
                 |&(_, count): &(usize, usize)| count > 3 && count * 4 >= self.body.len();
             let wide = counts.into_iter().filter(is_common).map(|(width, _)| width).max();
-            let body = match self.format.is_tsv() {
+            let body = match self.has_delimiter(b'\t') {
                 true => wide.unwrap_or(0).max(most_common(widths)),
                 false if self.names.is_empty() => most_common(widths),
                 false => 0,
             };
             body.max(width(&self.names)).max(1)
         };
-        let cells = matches!(self.format, Format::Delimited(_)).then(|| usual(<[String]>::len));
+        let cells = self.delimiter.map(|_| usual(<[String]>::len));
         Width { cells, filled: usual(filled_width) }
     }
 }

@@ -11,7 +11,7 @@ use memchr::{memchr, memchr_iter};
 use super::chooser::most_common;
 use super::escaped;
 use super::row::{Cell, Row, content, first_line};
-use crate::corpus::MAX_LINE_BYTES;
+use crate::corpus::file::MAX_LINE_BYTES;
 
 const QUOTE: u8 = b'"';
 
@@ -25,8 +25,8 @@ pub(crate) struct Dialect {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Quoting {
     Always,
-    /// A sentence may be a quotation. So this takes a doubled mark inside, or a row that has so
-    /// many cells only if the marks hold one together.
+    /// A sentence may itself be a quotation. So the marks are quoting only if the cell has a doubled
+    /// mark, or if the row needs them to come to `width` cells.
     WhereNeeded {
         width: usize,
     },

@@ -4,17 +4,17 @@ use std::path::Path;
 
 use itertools::Itertools;
 
-use super::chooser::most_common;
+use super::chooser::{Chooser, Sample, most_common};
 use super::delimited::Dialect;
-use super::row::first_line;
-use super::{Chooser, Row, Sample, json, parquet};
+use super::row::{Row, first_line};
+use super::{json, parquet};
 use crate::lang::is_listed;
 
 /// The later ones win a tie, since sentences hold fewer of them.
 const DELIMITERS: [u8; 4] = *b",|;\t";
 
 /// The problem with a file that [`is_whole_json`].
-pub(in crate::corpus) const WHOLE_JSON: &str =
+pub(crate) const WHOLE_JSON: &str =
     "it is JSON, but not JSON Lines; save it with one object on each line";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -69,7 +69,7 @@ impl Format {
                 let width = most_common(widths.clone());
                 let regular_rows = widths.filter(|&it| it == width).count();
                 let has_header =
-                    Sample::new(format, None, &rows).chooser(is_header).names().len() > 1;
+                    Sample::new(Some(delimiter), None, &rows).chooser(is_header).names().len() > 1;
                 let is_table = has_header || is_csv && is_mostly(&rows, |row| row.width() > 1);
                 is_table.then_some(((has_header, regular_rows), format))
             });
@@ -81,8 +81,12 @@ impl Format {
         Self::Delimited(Dialect::of_tsv(head))
     }
 
+    pub fn delimiter(self) -> Option<u8> {
+        if let Self::Delimited(dialect) = self { Some(dialect.delimiter) } else { None }
+    }
+
     pub fn is_tsv(self) -> bool {
-        matches!(self, Self::Delimited(Dialect { delimiter: b'\t', .. }))
+        self.delimiter() == Some(b'\t')
     }
 
     pub fn name(self) -> &'static str {
@@ -106,19 +110,19 @@ impl Format {
     /// The rows of `head`, by which to choose columns.
     pub fn sample(self, head: &[u8]) -> Sample {
         match self {
-            Self::Delimited(dialect) => Sample::new(self, None, &dialect.rows(head)),
+            Self::Delimited(dialect) => Sample::new(self.delimiter(), None, &dialect.rows(head)),
             Self::JsonLines => {
                 let mut splitter = json::Splitter::default();
                 let rows = splitter.split(head);
-                Sample::new(self, Some(&splitter.names), &rows)
+                Sample::new(None, Some(&splitter.names()), &rows)
             }
-            Self::Parquet => Sample::new(self, Some(&[]), []),
+            Self::Parquet => Sample::new(None, Some(&[]), []),
         }
     }
 }
 
 /// Whether a file begins like a list of objects, or like an object that spans lines.
-pub(in crate::corpus) fn is_whole_json(head: &[u8]) -> bool {
+pub(crate) fn is_whole_json(head: &[u8]) -> bool {
     let start = head.iter().filter(|byte| !byte.is_ascii_whitespace()).take(3).collect_vec();
     start == [&b'[', &b'{', &b'"']
         || start.starts_with(&[&b'{', &b'"']) && first_line(head).trim_ascii() == b"{"

@@ -4,9 +4,9 @@ use std::cmp::Reverse;
 
 use itertools::Itertools;
 
-use super::{Chooser, Kind};
-use crate::corpus::language::{Wanted, canonical, has_shape_of_code};
-use crate::corpus::location::mostly;
+use super::chooser::{Chooser, Kind};
+use crate::corpus::file::mostly;
+use crate::corpus::language::{Languages, canonical, has_shape_of_code};
 use crate::lang::{code_of_name, is_listed, language_matches};
 
 /// How the names of the source's and the target's columns begin, the surest first.
@@ -24,7 +24,7 @@ const KEY_NAMES: [&str; 5] = ["key", "keys", "msgid", "string id", "string_id"];
 const MAX_CODE_BYTES: usize = 24;
 
 /// Whether a row names languages or columns.
-pub(in crate::corpus) fn is_header(chooser: &Chooser, wanted: &Wanted) -> bool {
+pub(crate) fn is_header(chooser: &Chooser, wanted: &Languages) -> bool {
     let languages = languages(chooser, wanted);
     // `It` and `Es` are language codes too, so one must be a language that was asked for.
     if languages.len() > 1 && languages.iter().any(|(_, it)| wanted.is_requested(it)) {
@@ -43,7 +43,7 @@ pub(in crate::corpus) fn is_header(chooser: &Chooser, wanted: &Wanted) -> bool {
 }
 
 /// The columns whose names are languages, one for each language.
-pub(in crate::corpus) fn languages(chooser: &Chooser, wanted: &Wanted) -> Vec<(usize, String)> {
+pub(crate) fn languages(chooser: &Chooser, wanted: &Languages) -> Vec<(usize, String)> {
     let named = chooser.names().iter().enumerate();
     // Alone, `id` is Indonesian only above sentences.
     let is_indonesian = |at, name| name == "id" && mostly(chooser.cells(at), |it| it.contains(' '));
@@ -67,16 +67,13 @@ pub(in crate::corpus) fn languages(chooser: &Chooser, wanted: &Wanted) -> Vec<(u
     best.unique_by(|(_, language)| language.clone()).sorted().collect()
 }
 
-/// Whether the rows are a program's messages, which have markup as a catalogue's do.
-pub(in crate::corpus) fn has_messages(chooser: &Chooser) -> bool {
-    chooser.named(KEY_NAMES).is_some()
+/// The column of keys, if the rows are a program's messages.
+pub(crate) fn key_column(chooser: &Chooser) -> Option<usize> {
+    chooser.named(KEY_NAMES)
 }
 
 /// The columns whose cells pass `is_code`, if two others have words. The source's is first.
-pub(in crate::corpus) fn code_columns(
-    chooser: &Chooser,
-    is_code: impl Fn(&str) -> bool,
-) -> Vec<usize> {
+pub(crate) fn code_columns(chooser: &Chooser, is_code: impl Fn(&str) -> bool) -> Vec<usize> {
     let holds_codes = |&at: &usize| {
         let cells = chooser.cells(at);
         cells.clone().count() > (chooser.rows() / 2).max(1)
@@ -91,7 +88,7 @@ pub(in crate::corpus) fn code_columns(
 }
 
 /// The columns of the two sentences: those named as source and target, else the two most like text.
-pub(in crate::corpus) fn sentences(chooser: &Chooser, codes: &[usize]) -> Option<[usize; 2]> {
+pub(crate) fn sentences(chooser: &Chooser, codes: &[usize]) -> Option<[usize; 2]> {
     let ranked = chooser.by_likeness(chooser.columns().filter(|at| !codes.contains(at)));
     // Beside two texts, a column named `source` says where they are from.
     let least = ranked.get(1)?.1;
@@ -110,7 +107,7 @@ pub(in crate::corpus) fn sentences(chooser: &Chooser, codes: &[usize]) -> Option
 }
 
 /// The language of a column named `de`, `German`, `text_de`, `translation.de` or `Source (de-AT)`.
-pub(in crate::corpus) fn language_of(name: &str, wanted: &Wanted) -> Option<String> {
+pub(crate) fn language_of(name: &str, wanted: &Languages) -> Option<String> {
     let bare = name.trim_matches(['#', '"', ' ']);
     // Alone, `id` is far more often a number than Indonesian.
     let is_plain_word = is_column_word(bare) && !wanted.is_requested(bare);
@@ -132,7 +129,7 @@ pub(in crate::corpus) fn language_of(name: &str, wanted: &Wanted) -> Option<Stri
 }
 
 /// The language of `German [de-AT]` or `German (Austria)`.
-fn with_brackets(name: &str, wanted: &Wanted) -> Option<String> {
+fn with_brackets(name: &str, wanted: &Languages) -> Option<String> {
     let (outside, inside) = name.strip_suffix([')', ']'])?.split_once(['(', '['])?;
     let language = code_of_name(outside.trim())?;
     let variety = match inside.to_lowercase().as_str() {

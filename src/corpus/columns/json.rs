@@ -1,13 +1,13 @@
 //! JSON Lines, where each path to a value, such as `translation.en`, is a column.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
+use indexmap::IndexSet;
 use itertools::Itertools;
 use serde_json::value::RawValue;
 
 use super::row::{Cell, Row, content};
-
-pub(in crate::corpus) const NO_OBJECT: &str = "not a JSON object";
+use crate::corpus::file::fault::NO_OBJECT;
 
 /// Objects that lie deeper are cells themselves.
 const MAX_DEPTH: usize = 4;
@@ -18,12 +18,15 @@ const MAX_COLUMNS: usize = 1000;
 /// Numbers the columns in the order in which they first appear.
 #[derive(Default)]
 pub(super) struct Splitter {
-    pub names: Vec<String>,
-    columns: HashMap<String, usize>,
+    names: IndexSet<String>,
     lines: u64,
 }
 
 impl Splitter {
+    pub fn names(&self) -> Vec<String> {
+        self.names.iter().cloned().collect()
+    }
+
     pub fn split(&mut self, lines: &[u8]) -> Vec<Row> {
         lines.split_inclusive(|&byte| byte == b'\n').map(|line| self.row(line)).collect()
     }
@@ -84,10 +87,9 @@ impl Splitter {
     }
 
     fn column(&mut self, name: String) -> Option<usize> {
-        if !self.columns.contains_key(&name) && self.names.len() < MAX_COLUMNS {
-            self.columns.insert(name.clone(), self.names.len());
-            self.names.push(name.clone());
+        match self.names.len() {
+            MAX_COLUMNS => self.names.get_index_of(&name),
+            _ => Some(self.names.insert_full(name).0),
         }
-        self.columns.get(&name).copied()
     }
 }

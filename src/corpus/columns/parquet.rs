@@ -15,8 +15,7 @@ use parquet::file::reader::{FileReader, SerializedFileReader};
 use parquet::schema::types::ColumnDescriptor;
 
 use super::row::{Cell, Row};
-use crate::corpus::decode::decompress;
-use crate::corpus::{Location, MAX_LINE_BYTES};
+use crate::corpus::file::{Location, MAX_LINE_BYTES, decompress};
 use crate::{Error, Result};
 
 pub(super) const MAGIC: &str = "PAR1";
@@ -58,15 +57,8 @@ impl Reader {
         let is_needed = |at| needed.is_none_or(|needed| needed.contains(&at));
         let leaves = texts.into_iter().enumerate().map(|(at, leaf)| is_needed(at).then_some(leaf));
         let leaves = leaves.collect();
-        Ok(Self {
-            file,
-            names,
-            leaves,
-            next_group: 0,
-            columns: Vec::new(),
-            rows_left: 0,
-            rows_read: 0,
-        })
+        let (next_group, columns, rows_left, rows_read) = Default::default();
+        Ok(Self { file, names, leaves, next_group, columns, rows_left, rows_read })
     }
 
     /// Some more rows, or `None` at the end.

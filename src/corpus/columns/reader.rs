@@ -3,15 +3,15 @@
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 
-use super::{Chooser, Format, Row, Sample, WHOLE_JSON, delimited, is_whole_json, json, parquet};
-use crate::corpus::decode::Storage;
-use crate::corpus::location::HEAD_BYTES;
-use crate::corpus::tracks::BATCH_RECORDS;
-use crate::corpus::{Encoding, LineReader, Location, MAX_LINE_BYTES};
+use super::chooser::{Chooser, Sample};
+use super::format::{Format, WHOLE_JSON, is_whole_json};
+use super::row::Row;
+use super::{delimited, json, parquet};
+use crate::corpus::file::{
+    BATCH_RECORDS, Encoding, HEAD_BYTES, LineReader, Location, MAX_BATCH_BYTES, Storage,
+};
+use crate::parallel::checkpoint;
 use crate::{Error, Result};
-
-/// The most that a batch of long rows holds before its last row.
-const BATCH_BYTES: usize = 4 * MAX_LINE_BYTES;
 
 /// Yields every row, blank ones and the header too.
 pub(crate) struct TableReader {
@@ -46,6 +46,24 @@ impl TableReader {
         }
         let format = [named, assumed].into_iter().find_map(|it| Format::of(head, it, is_header));
         let format = format.unwrap_or_else(|| Format::tsv(head));
+        Self::over_lines(lines, format)
+    }
+
+    /// The cells of columns that are not `needed` may be empty.
+    pub(crate) fn open(
+        file: &Location,
+        format: Format,
+        encoding: Option<Encoding>,
+        needed: Option<&[usize]>,
+    ) -> Result<Self> {
+        if format != Format::Parquet {
+            return Self::over_lines(file.lines(encoding)?, format);
+        }
+        Ok(Self::over(file.path(), format, Source::Parquet(parquet::Reader::open(file, needed)?)))
+    }
+
+    fn over_lines(lines: LineReader, format: Format) -> Result<Self> {
+        let path = lines.path().to_owned();
         let source = match format {
             Format::Delimited(dialect) => {
                 Source::Delimited(lines, delimited::Splitter::new(dialect))
@@ -57,23 +75,6 @@ impl TableReader {
             }
         };
         Ok(Self::over(path, format, source))
-    }
-
-    /// The cells of columns that are not `needed` may be empty.
-    pub(in crate::corpus) fn open(
-        file: &Location,
-        format: Format,
-        encoding: Option<Encoding>,
-        needed: Option<&[usize]>,
-    ) -> Result<Self> {
-        let source = match format {
-            Format::Delimited(dialect) => {
-                Source::Delimited(file.lines(encoding)?, delimited::Splitter::new(dialect))
-            }
-            Format::JsonLines => Source::Json(file.lines(encoding)?, json::Splitter::default()),
-            Format::Parquet => Source::Parquet(parquet::Reader::open(file, needed)?),
-        };
-        Ok(Self::over(file.path(), format, source))
     }
 
     fn over(path: PathBuf, format: Format, source: Source) -> Self {
@@ -98,11 +99,11 @@ impl TableReader {
     /// The next batch of rows, which stay unread.
     pub fn sample(&mut self) -> Result<Sample> {
         let count = self.rows_ahead()?;
-        Ok(Sample::new(self.format, self.names(), self.ahead.iter().take(count)))
+        Ok(self.sample_of(self.ahead.iter().take(count)))
     }
 
     /// As [`Self::sample`], with each later row that is the first to have some column.
-    pub(in crate::corpus) fn into_sample(mut self) -> Result<Sample> {
+    pub(crate) fn into_sample(mut self) -> Result<Sample> {
         let count = self.rows_ahead()?;
         let mut rows = self.take(count);
         let mut width = rows.iter().map(Row::width).max().unwrap_or(0);
@@ -113,7 +114,7 @@ impl TableReader {
                 rows.push(row);
             }
         }
-        Ok(Sample::new(self.format, self.names(), &rows))
+        Ok(self.sample_of(&rows))
     }
 
     /// The rest of the file.
@@ -121,27 +122,27 @@ impl TableReader {
         std::iter::from_fn(|| self.next_row().transpose())
     }
 
-    pub(in crate::corpus) fn skip(&mut self, rows: usize) -> Result<()> {
+    pub(crate) fn skip(&mut self, rows: usize) -> Result<()> {
         self.rows().take(rows).try_for_each(|row| row.map(drop))?;
         self.rows_read = 0;
         Ok(())
     }
 
-    pub(in crate::corpus) fn rows_read(&self) -> u64 {
+    pub(crate) fn rows_read(&self) -> u64 {
         self.rows_read
     }
 
     /// Reads ahead for [`Self::take`], and returns how many rows make the next batch.
-    pub(in crate::corpus) fn rows_ahead(&mut self) -> Result<usize> {
+    pub(crate) fn rows_ahead(&mut self) -> Result<usize> {
         let (mut count, mut bytes) = (0, 0);
-        while count < BATCH_RECORDS && bytes < BATCH_BYTES && self.has_row(count)? {
+        while count < BATCH_RECORDS && bytes < MAX_BATCH_BYTES && self.has_row(count)? {
             bytes += self.ahead[count].bytes.len();
             count += 1;
         }
         Ok(count)
     }
 
-    pub(in crate::corpus) fn take(&mut self, count: usize) -> Vec<Row> {
+    pub(crate) fn take(&mut self, count: usize) -> Vec<Row> {
         self.rows_read += count as u64;
         self.ahead.drain(..count).collect()
     }
@@ -151,18 +152,19 @@ impl TableReader {
         Ok(self.ahead.pop_front())
     }
 
-    /// The names of the columns so far, in a format that has no header row.
-    fn names(&self) -> Option<&[String]> {
-        match &self.source {
+    fn sample_of<'a>(&self, rows: impl IntoIterator<Item = &'a Row>) -> Sample {
+        let names = match &self.source {
             Source::Delimited(..) => None,
-            Source::Json(_, splitter) => Some(&splitter.names),
-            Source::Parquet(reader) => Some(&reader.names),
-        }
+            Source::Json(_, splitter) => Some(splitter.names()),
+            Source::Parquet(reader) => Some(reader.names.clone()),
+        };
+        Sample::new(self.format.delimiter(), names.as_deref(), rows)
     }
 
     /// Reads until row `at` of those ahead is there, or the file ends.
     fn has_row(&mut self, at: usize) -> Result<bool> {
         while at >= self.ahead.len() && !self.is_at_end {
+            checkpoint()?;
             let rows = match &mut self.source {
                 Source::Delimited(lines, splitter) => match lines.next_bytes()? {
                     Some(bytes) => Some(splitter.split(&bytes, false)),

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::path::Path;
 
-use crate::corpus::lines::not_utf8;
+use crate::corpus::file::not_utf8;
 use crate::{Error, Result};
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
@@ -30,6 +30,11 @@ pub(super) struct Cell {
 impl Row {
     pub(super) fn new(line: u64, bytes: &[u8], cells: Vec<Cell>) -> Self {
         Self { line, bytes: bytes.to_vec(), cells, flaw: None }
+    }
+
+    /// The whole row, or its bytes if they are not UTF-8.
+    pub fn text(&self) -> Result<&str, &[u8]> {
+        simdutf8::basic::from_utf8(&self.bytes).map_err(|_| &*self.bytes)
     }
 
     pub fn width(&self) -> usize {
@@ -61,7 +66,7 @@ impl Row {
 
     /// Fails if the row of the file at `path` is not UTF-8, or has no cells to read.
     pub fn check_text(&self, path: &Path) -> Result<()> {
-        str::from_utf8(&self.bytes).map_err(|_| not_utf8(path, self.line))?;
+        self.text().map_err(|_| not_utf8(path, self.line))?;
         self.flaw.map_or(Ok(()), |flaw| Err(Error::input(path, Some(self.line), flaw)))
     }
 

@@ -1,10 +1,11 @@
 //! Tells a table from sentences, for commands that would damage one.
 
+use super::chooser::{Chooser, Kind};
 use super::delimited::Dialect;
-use super::{Chooser, Format, Kind, Row, is_whole_json};
+use super::format::{Format, is_whole_json};
+use super::row::Row;
 use crate::Result;
-use crate::corpus::LineReader;
-use crate::corpus::location::HEAD_BYTES;
+use crate::corpus::file::{HEAD_BYTES, LineReader};
 use crate::lang::is_listed;
 
 /// One of these, among other single words, makes a line a header.

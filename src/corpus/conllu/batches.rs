@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::REMEDY;
 use super::parser::{FIRST_RANGE, ends_sentence};
-use crate::corpus::LineBlock;
+use crate::corpus::file::LineBlock;
 use crate::{Error, Result};
 
 /// The lines that a worker takes at a time, roughly.

@@ -8,7 +8,7 @@ mod tests;
 use std::path::Path;
 
 use self::batches::Batches;
-use super::{BadLines, LineBlock, Skips};
+use super::file::{BadLines, LineBlock, Skips};
 use crate::parallel::map_in_order;
 use crate::{Error, Result};
 
@@ -81,14 +81,14 @@ pub(crate) enum Heads {
 
 /// What a file held.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Tally {
+pub(crate) struct FileCounts {
     pub sentences: u64,
     pub words: u64,
     pub has_lemmas: bool,
     bad_lines: BadLines,
 }
 
-impl Tally {
+impl FileCounts {
     /// The lines for which sentences were skipped.
     pub fn skips(&self) -> &Skips {
         self.bad_lines.skips()
@@ -119,19 +119,19 @@ pub(crate) fn read<B: Default + Send>(
     heads: Heads,
     visit: impl Fn(&mut B, &[Token]) + Sync,
     mut sink: impl FnMut(B) -> Result<()> + Send,
-) -> Result<Tally> {
+) -> Result<FileCounts> {
     let mut batches = Batches::new(path, blocks);
-    let mut total = Tally::default();
+    let mut total = FileCounts::default();
     map_in_order(
         std::iter::from_fn(|| batches.next_batch().transpose()),
         || (),
         |(), batch| {
             let mut gathered = B::default();
-            let tally = parser::parse(batch?.lines(), heads, |words| visit(&mut gathered, words));
-            Ok((gathered, tally))
+            let counts = parser::parse(batch?.lines(), heads, |words| visit(&mut gathered, words));
+            Ok((gathered, counts))
         },
-        |(gathered, tally)| {
-            total.merge(&tally);
+        |(gathered, counts)| {
+            total.merge(&counts);
             sink(gathered)
         },
     )?;

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Heads, Tally, Token, WordRange};
+use super::{FileCounts, Heads, Token, WordRange};
 
 /// Longer sentences are skipped.
 const MAX_SENTENCE_WORDS: usize = 2000;
@@ -21,12 +21,12 @@ pub(super) fn parse<'a>(
     lines: impl Iterator<Item = (u64, Result<&'a str, &'a [u8]>)>,
     heads: Heads,
     mut visit: impl FnMut(&[Token]),
-) -> Tally {
+) -> FileCounts {
     let mut parser = Parser::default();
     let mut previous = "";
     for (number, line) in lines {
-        let Some(line) = parser.tally.bad_lines.admit(number, line) else {
-            parser.spoilt = true;
+        let Some(line) = parser.counts.bad_lines.admit(number, line) else {
+            parser.is_bad = true;
             continue;
         };
         if ends_sentence(std::mem::replace(&mut previous, line), line) {
@@ -35,11 +35,11 @@ pub(super) fn parse<'a>(
         if has_content(line)
             && let Err(reason) = parser.word_line(number, line, heads)
         {
-            parser.spoil(number, reason);
+            parser.reject(number, reason);
         }
     }
     parser.end_sentence(&mut visit);
-    parser.tally
+    parser.counts
 }
 
 /// A first word or its range ends the sentence before it too, in case the blank line was lost.
@@ -56,16 +56,16 @@ fn is_blank(line: &str) -> bool {
     line.trim_ascii_start().is_empty()
 }
 
-/// The tally so far, and the sentence that is being read.
+/// The counts so far, and the sentence that is being read.
 #[derive(Default)]
 struct Parser<'a> {
-    tally: Tally,
+    counts: FileCounts,
     tokens: Vec<Token<'a>>,
     first_line: u64,
     /// A range that waits for its first word.
     range: Option<WordRange<'a>>,
     /// The sentence has a bad line, and will be skipped.
-    spoilt: bool,
+    is_bad: bool,
     /// Working space of `is_forest`.
     walks: Vec<usize>,
 }
@@ -88,7 +88,7 @@ impl<'a> Parser<'a> {
             Heads::Ignored => None,
         };
         match self.tokens.len() {
-            _ if self.spoilt => return Ok(()),
+            _ if self.is_bad => return Ok(()),
             before if id != before + 1 => return Err(OUT_OF_ORDER),
             MAX_SENTENCE_WORDS => return Err(TOO_LONG),
             0 => self.first_line = number,
@@ -96,28 +96,28 @@ impl<'a> Parser<'a> {
         }
         let [lemma, upos, xpos, features, relation] =
             [lemma, upos, xpos, features, relation].map(|text| if text == "_" { "" } else { text });
-        self.tally.has_lemmas |= !lemma.is_empty();
+        self.counts.has_lemmas |= !lemma.is_empty();
         let lemma = if lemma.is_empty() { form } else { lemma };
         self.tokens.push(Token { form, lemma, upos, xpos, features, head, relation, misc, range });
         Ok(())
     }
 
-    fn spoil(&mut self, line: u64, reason: &'static str) {
-        self.tally.bad_lines.note(line, reason);
-        self.spoilt = true;
+    fn reject(&mut self, line: u64, reason: &'static str) {
+        self.counts.bad_lines.note(line, reason);
+        self.is_bad = true;
     }
 
     fn end_sentence(&mut self, visit: &mut impl FnMut(&[Token])) {
-        if !self.spoilt && !self.is_forest() {
-            self.spoil(self.first_line, NO_TREE);
+        if !self.is_bad && !self.is_forest() {
+            self.reject(self.first_line, NO_TREE);
         }
-        if !self.spoilt && !self.tokens.is_empty() {
-            self.tally.sentences += 1;
-            self.tally.words += self.tokens.len() as u64;
+        if !self.is_bad && !self.tokens.is_empty() {
+            self.counts.sentences += 1;
+            self.counts.words += self.tokens.len() as u64;
             visit(&self.tokens);
         }
         self.tokens.clear();
-        (self.range, self.spoilt) = (None, false);
+        (self.range, self.is_bad) = (None, false);
     }
 
     /// Walks up from each word until a root, or a word that an earlier walk has cleared.

@@ -6,17 +6,17 @@ const DOGS_BARK: &str = "1\tDogs\tdog\tNOUN\tNNS\tNumber=Plur\t2\tnsubj\t_\t_\n\
                          2\tbark\t_\tVERB\t_\t_\t0\troot\t_\tSpaceAfter=No\n";
 
 /// Each sentence as its lemmas.
-fn lemmas(text: impl Into<Vec<u8>>, heads: Heads) -> Result<(Vec<String>, Tally)> {
+fn lemmas(text: impl Into<Vec<u8>>, heads: Heads) -> Result<(Vec<String>, FileCounts)> {
     let mut reader = LineReader::from_reader("a.conllu", std::io::Cursor::new(text.into()), None)?;
     let mut all = Vec::new();
     let visit = |batch: &mut Vec<String>, tokens: &[Token]| {
         batch.push(tokens.iter().map(|token| token.lemma).collect::<Vec<_>>().join(" "));
     };
-    let tally = read(Path::new("a.conllu"), reader.blocks(), heads, visit, |batch| {
+    let counts = read(Path::new("a.conllu"), reader.blocks(), heads, visit, |batch| {
         all.extend(batch);
         Ok(())
     })?;
-    Ok((all, tally))
+    Ok((all, counts))
 }
 
 #[test]
@@ -26,9 +26,12 @@ fn only_words_count_however_the_file_was_saved() {
          2.1\tbite\tbite\tVERB\t_\t_\t_\t_\t_\t_\n \n\n{DOGS_BARK}{DOGS_BARK}"
     );
     for text in [text.trim_end().to_owned(), text.replace('\n', "\r\n")] {
-        let (sentences, tally) = lemmas(text, Heads::Required).unwrap();
+        let (sentences, counts) = lemmas(text, Heads::Required).unwrap();
         assert_eq!(sentences, ["dog bark"; 3]);
-        assert_eq!((tally.words, tally.has_lemmas, tally.skips().as_slice()), (6, true, &[][..]));
+        assert_eq!(
+            (counts.words, counts.has_lemmas, counts.skips().as_slice()),
+            (6, true, &[][..])
+        );
     }
 }
 
@@ -88,9 +91,9 @@ fn a_stray_bad_sentence_is_skipped_and_counted() {
         (long, TOO_LONG, 2004),
     ] {
         let text = format!("{DOGS_BARK}\n{bad}\n{DOGS_BARK}");
-        let (sentences, tally) = lemmas(text, Heads::Required).unwrap();
+        let (sentences, counts) = lemmas(text, Heads::Required).unwrap();
         assert_eq!(sentences.len(), 2);
-        let skipped = &tally.skips().as_slice()[0];
+        let skipped = &counts.skips().as_slice()[0];
         assert_eq!((&*skipped.reason, skipped.count, skipped.first_line), (reason, 1, line));
     }
 }

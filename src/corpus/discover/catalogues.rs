@@ -7,19 +7,19 @@ use std::sync::Arc;
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::classify::Role;
-use super::files::File;
-use super::forms::Form;
+use super::classify::{File, Role};
+use super::form::Form;
 use super::locales::Locale;
-use super::{Search, Unused};
-use crate::corpus::Text;
+use super::search::Search;
+use super::unused::Unused;
 use crate::corpus::language::{are_akin, covers, written_language};
-use crate::corpus::units::{Catalogue, Join, Markup, Selection, SourceTexts};
+use crate::corpus::read::Text;
+use crate::corpus::units::{Catalogue, Join, Selection, SourceTexts, UnitFormat};
 use crate::lang::standard_code;
 use crate::{Error, Result};
 
 /// A catalogue whose languages are known.
-struct Member<'f> {
+struct Translation<'f> {
     file: &'f File,
     catalogue: Catalogue,
     /// The language of the originals, unless they are keys.
@@ -28,22 +28,23 @@ struct Member<'f> {
 }
 
 /// The catalogues of one program, which differ only by the language in their paths.
-type Family<'f> = Vec<Member<'f>>;
+type Family<'f> = Vec<Translation<'f>>;
 
 pub(super) fn forms(files: &[File], search: &mut Search) -> Result<Vec<Form>> {
     let mut all = Vec::new();
     for file in files {
-        let Role::Units(markup @ (Markup::Xliff | Markup::Po | Markup::Mo)) = file.role else {
+        let Role::Units(format @ (UnitFormat::Xliff | UnitFormat::Po | UnitFormat::Mo)) = file.role
+        else {
             continue;
         };
-        match members(file, markup, search) {
+        match members(file, format, search) {
             Ok(found) => all.extend(found),
             Err(error) => damaged(file, error, search)?,
         }
     }
-    // Those that will be read are tried first, while the build can still do without them.
+    // Those that will be read are checked now, while a damaged one can still be passed over.
     let (wanted, encoding) = (search.wanted, search.options.encoding);
-    let verify = |Member { catalogue, language, .. }: &Member| {
+    let verify = |Translation { catalogue, language, .. }: &Translation| {
         let is_read = wanted.pivots.is_empty() || wanted.is_requested(language);
         if is_read { catalogue.verify(encoding) } else { Ok(()) }
     };
@@ -55,7 +56,7 @@ pub(super) fn forms(files: &[File], search: &mut Search) -> Result<Vec<Form>> {
             Err(error) => damaged(member.file, error, search)?,
         }
     }
-    let families = with_strays_together(families.into_values().collect(), search);
+    let families = with_orphans_together(families.into_values().collect(), search);
     families.iter().map(|family| forms_of_family(family, search)).flatten_ok().collect()
 }
 
@@ -68,32 +69,32 @@ fn damaged(file: &File, error: Error, search: &mut Search) -> Result<()> {
 
 /// Where paths show no families, the source language's catalogues that have no sisters are joined
 /// with those that lack one in the source language.
-fn with_strays_together<'f>(mut families: Vec<Family<'f>>, search: &Search) -> Vec<Family<'f>> {
-    let is_source = |member: &Member| search.wanted.is_source(&member.language);
+fn with_orphans_together<'f>(mut families: Vec<Family<'f>>, search: &Search) -> Vec<Family<'f>> {
+    let is_source = |member: &Translation| search.wanted.is_source(&member.language);
     let is_alone = |family: &Family| family.iter().all(is_source);
     let is_lacking = |family: &Family| {
         !family.iter().any(|it| is_source(it) || it.has_originals_in_source(search))
     };
     if families.iter().any(is_alone) && families.iter().any(is_lacking) {
-        let strays = families.extract_if(.., |it| is_alone(it) || is_lacking(it)).concat();
-        families.push(strays);
+        let orphans = families.extract_if(.., |it| is_alone(it) || is_lacking(it)).concat();
+        families.push(orphans);
     }
     families
 }
 
 fn members<'f>(
     file: &'f File,
-    markup: Markup,
+    format: UnitFormat,
     search: &mut Search,
-) -> Result<Vec<(PathBuf, Member<'f>)>> {
-    let catalogues = markup.catalogues(&file.location, search.options.encoding)?;
+) -> Result<Vec<(PathBuf, Translation<'f>)>> {
+    let catalogues = format.catalogues(&file.location, search.options.encoding)?;
     let is_empty = catalogues.is_empty();
     let member = |catalogue: Catalogue| {
         let Locale { original, language, family } = Locale::of(file, &catalogue, &search.wanted)?;
         // Nobody translates a language into itself, but the source language may be reworded.
         let is_text = |it: &String| *it != language || search.wanted.is_source(it);
         let original = Some(original).filter(|it| !catalogue.has_keys && is_text(it));
-        Some((family, Member { file, catalogue, original, language }))
+        Some((family, Translation { file, catalogue, original, language }))
     };
     // Units that are not translated may lack the language that the others state, and come first.
     let members = catalogues.into_iter().rev().filter_map(member);
@@ -110,7 +111,7 @@ fn members<'f>(
     Ok(members)
 }
 
-fn forms_of_family(family: &[Member], search: &mut Search) -> Result<Vec<Form>> {
+fn forms_of_family(family: &[Translation], search: &mut Search) -> Result<Vec<Form>> {
     let wanted = search.wanted;
     let (own, foreign): (Vec<_>, Vec<_>) =
         family.iter().partition(|member| wanted.is_source(&member.language));
@@ -118,11 +119,11 @@ fn forms_of_family(family: &[Member], search: &mut Search) -> Result<Vec<Form>> 
     let mut forms =
         own.iter().filter_map(|it| it.as_source(&sources, family, search)).collect_vec();
 
-    // Texts that were translated into the source language say nothing of originals in it.
+    // Originals in the source language need no join with texts that were translated into it.
     let are_translations = sources.iter().all(|source| source.is_translated());
     let mut texts = None;
     for member in foreign {
-        let is_wanted = wanted.place([wanted.source, &member.language]).is_some();
+        let is_wanted = wanted.orient([wanted.source, &member.language]).is_some();
         let stands_alone =
             sources.is_empty() || are_translations && member.has_originals_in_source(search);
         if is_wanted && !stands_alone {
@@ -134,7 +135,7 @@ fn forms_of_family(family: &[Member], search: &mut Search) -> Result<Vec<Form>> 
             continue;
         }
         forms.extend(member.form());
-        // In case its own two languages do not serve either.
+        // This reason is shown only if the form above is not used either.
         let lack = format!("no catalogue of the same messages is in {}", wanted.source);
         match (is_wanted, &member.original) {
             (true, None) => {
@@ -153,26 +154,28 @@ fn forms_of_family(family: &[Member], search: &mut Search) -> Result<Vec<Form>> 
 }
 
 /// Of the catalogues in varieties of the source language, those whose texts stand for it.
-fn best_sources<'a, 'f>(own: &[&'a Member<'f>], search: &Search) -> Vec<&'a Member<'f>> {
+fn best_sources<'a, 'f>(own: &[&'a Translation<'f>], search: &Search) -> Vec<&'a Translation<'f>> {
     let wanted = search.wanted;
     let (exact, others): (Vec<_>, Vec<_>) =
         own.iter().partition(|member| covers(&member.language, wanted.source));
     // Originals in the source language are closer to it than `en_GB` is.
-    let is_needed = |it: &&Member| !it.original.as_ref().is_some_and(|from| wanted.is_source(from));
+    let is_needed =
+        |it: &&Translation| !it.original.as_ref().is_some_and(|from| wanted.is_source(from));
     if exact.is_empty() { others.into_iter().filter(is_needed).collect() } else { exact }
 }
 
-fn read(sources: &[&Member], search: &Search) -> Result<SourceTexts> {
+fn read(sources: &[&Translation], search: &Search) -> Result<SourceTexts> {
     // A compiled catalogue may be older than the one that it was made from.
-    let has_po = sources.iter().any(|source| source.catalogue.markup == Markup::Po);
-    let current = sources.iter().filter(|it| !has_po || it.catalogue.markup != Markup::Mo);
-    SourceTexts::read(
-        current.map(|it| (&it.catalogue, it.is_translated())),
-        search.options.encoding,
-    )
+    let has_po = sources.iter().any(|source| source.catalogue.format == UnitFormat::Po);
+    let current = sources.iter().filter(|it| !has_po || it.catalogue.format != UnitFormat::Mo);
+    let mut texts = SourceTexts::default();
+    for source in current {
+        texts.add(&source.catalogue, source.is_translated(), search.options.encoding)?;
+    }
+    Ok(texts)
 }
 
-impl Member<'_> {
+impl Translation<'_> {
     fn has_originals_in_source(&self, search: &Search) -> bool {
         self.original.as_ref().is_some_and(|original| are_akin(original, search.wanted.source))
     }
@@ -189,8 +192,8 @@ impl Member<'_> {
     /// The form of a catalogue in the source language, if it is a corpus by itself.
     fn as_source(
         &self,
-        sources: &[&Member],
-        family: &[Member],
+        sources: &[&Translation],
+        family: &[Translation],
         search: &mut Search,
     ) -> Option<Form> {
         // Mixed, `sr` and `sr@latin` would make each word's other spelling its best paraphrase.
@@ -202,7 +205,7 @@ impl Member<'_> {
         };
         // Originals are keys, whatever they look like, if their own language translates them.
         let is_translated_too = |from: &String| {
-            let has_most = |it: &Member| 2 * it.catalogue.reworded > self.catalogue.messages;
+            let has_most = |it: &Translation| 2 * it.catalogue.reworded > self.catalogue.messages;
             family.iter().any(|it| covers(&it.language, from) && has_most(it))
         };
         if is_alike
@@ -231,8 +234,8 @@ impl Member<'_> {
     }
 
     fn form_from(&self, language: String, join: Option<Join>) -> Form {
-        let Catalogue { location, markup, languages, .. } = self.catalogue.clone();
-        let text = Text::Units(location, markup, Selection { languages, join });
+        let Catalogue { location, format, languages, .. } = self.catalogue.clone();
+        let text = Text::Units(location, format, Selection { languages, join });
         Form::of_text(self.file, [language, self.language.clone()], text)
     }
 }

@@ -1,18 +1,21 @@
-//! Of the forms that one corpus is present in, one counts.
+//! Chooses one of the forms that a corpus is present in.
 
 use std::collections::HashMap;
 
 use itertools::Itertools;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::forms::Form;
-use super::{Search, Unused};
-use crate::corpus::language::{are_akin, is_same_pair, written_language};
-use crate::corpus::spread::share_files;
-use crate::corpus::units::Markup;
-use crate::corpus::{Content, Corpus, Encoding, LinkOrder, Location, Text};
+use super::form::Form;
+use super::search::Search;
+use super::unused::Unused;
+use crate::corpus::columns::Split;
+use crate::corpus::file::{Encoding, Location, TempFile};
+use crate::corpus::language::written_language;
+use crate::corpus::links::LinkOrder;
+use crate::corpus::read::{Content, Corpus, Partition, Text};
+use crate::corpus::units::UnitFormat;
 
-/// So much of a file's start is kept to order it by, and a hash of some more.
+/// Corpora of one name are sorted by this many of their first bytes, and then by a hash of more.
 const ORDERING_BYTES: usize = 256;
 
 /// The best form of each corpus in the wanted languages, ordered by language, name and content.
@@ -23,7 +26,7 @@ pub(super) fn corpora(mut forms: Vec<Form>, search: &mut Search) -> Vec<Corpus> 
     for form in &forms {
         let rivals = chosen.entry(form.folder.as_ref().map(|it| (it, &form.stem.key))).or_default();
         let better = rivals.iter().find(|it| it.is_same_corpus(form));
-        let (kind, reason) = match (search.place(form), better) {
+        let (kind, reason) = match (form.orient(&search.wanted), better) {
             (None, _) => {
                 (Unused::OtherLanguage, format!("not asked for ({})", form.languages.join("-")))
             }
@@ -35,12 +38,14 @@ pub(super) fn corpora(mut forms: Vec<Form>, search: &mut Search) -> Vec<Corpus> 
                 let name = if form.stem.text.is_empty() { "corpus" } else { &form.stem.text };
                 let is_requested = !search.wanted.pivots.is_empty();
                 let content = orient(form.content.clone(), order);
+                let (name, origin) = (name.to_owned(), String::new());
                 corpora.push(Corpus {
-                    name: name.to_owned(),
+                    name,
                     pivot,
                     is_requested,
+                    origin,
                     content,
-                    share: None,
+                    partition: None,
                 });
                 rivals.push(form);
                 continue;
@@ -53,7 +58,7 @@ pub(super) fn corpora(mut forms: Vec<Form>, search: &mut Search) -> Vec<Corpus> 
     if search.wanted.pivots.is_empty() {
         merge_varieties(&mut corpora);
     }
-    share_files(&mut corpora);
+    partition_shared_files(&mut corpora);
     in_order(corpora, search.options.encoding)
 }
 
@@ -63,6 +68,25 @@ fn merge_varieties(corpora: &mut [Corpus]) {
     for (language, group) in by_language {
         if !group.iter().map(|corpus| &corpus.pivot).all_equal() {
             group.into_iter().for_each(|corpus| corpus.pivot.clone_from(&language));
+        }
+    }
+}
+
+/// Lets the corpora of one table or TMX file share the work of parsing it.
+fn partition_shared_files(corpora: &mut [Corpus]) {
+    let shareable = |content: &Content| match content {
+        Content::Pairs(text @ Text::Units(_, UnitFormat::Tmx, _), _) => Some(text.clone()),
+        Content::Pairs(text @ Text::Rows(_, columns), links) if links.is_empty() => {
+            matches!(columns.split, Split::Table(..)).then(|| text.clone())
+        }
+        _ => None,
+    };
+    let temporary = TempFile::new(0);
+    let sharing = corpora.iter_mut().filter_map(|it| Some((shareable(&it.content)?, it)));
+    for group in sharing.into_group_map_by(|(_, corpus)| corpus.path()).into_values() {
+        let (texts, corpora): (Vec<_>, Vec<_>) = group.into_iter().unzip();
+        for (corpus, partition) in corpora.into_iter().zip(Partition::of_each(texts, &temporary)) {
+            corpus.partition = Some(partition);
         }
     }
 }
@@ -85,57 +109,34 @@ fn in_order(mut corpora: Vec<Corpus>, encoding: Option<Encoding>) -> Vec<Corpus>
 }
 
 impl Form {
-    pub fn is_same_corpus(&self, other: &Self) -> bool {
-        let (ours, theirs) = (&self.content, &other.content);
-        let same_languages = |same| is_same_pair(&self.languages, &other.languages, same);
-        if self.folder.is_none() || other.folder.is_none() {
-            return same_languages(str::eq) && ours.locations().eq(theirs.locations());
-        }
-        // Two archives may well both hold a `train.de`.
-        let in_different_archives = match (ours.main_location(), theirs.main_location()) {
-            (one @ Location::Member(a), other @ Location::Member(b)) => {
-                one.container() != other.container() && a.size != b.size
-            }
-            _ => false,
-        };
-        let same_format = ours.format() == theirs.format();
-        // `news.de-en` and `news.en-de` may each hold what was first written in one language.
-        let named_apart = same_format
-            && matches!((&self.stem.pair, &other.stem.pair), (Some(a), Some(b)) if a != b);
-        (&self.folder, &self.stem.key) == (&other.folder, &other.stem.key)
-            && same_languages(if same_format { str::eq } else { are_akin })
-            && !in_different_archives
-            && !named_apart
-    }
-
     /// Lower is better.
     fn rank(&self) -> impl Ord + use<> {
-        let (worth, format) = match &self.content {
-            Content::Table(_) => (Worth::Table, 0),
+        let (preference, format) = match &self.content {
+            Content::Table(_) => (Preference::Table, 0),
             Content::Pairs(text, links) => {
-                let worth = match links.len() + usize::from(text.has_links()) {
-                    0 => Worth::TextAlone,
-                    1 => Worth::Links,
-                    _ => Worth::DirectionalLinks,
+                let preference = match links.len() + usize::from(text.has_links()) {
+                    0 => Preference::TextAlone,
+                    1 => Preference::Links,
+                    _ => Preference::DirectionalLinks,
                 };
                 let format = match text {
                     Text::Sides(_) | Text::GizaSides(_) => 0,
                     Text::Rows(..) => 1,
-                    Text::Units(_, Markup::Mo, _) => 3,
+                    Text::Units(_, UnitFormat::Mo, _) => 3,
                     Text::Units(..) => 2,
                 };
-                (worth, format)
+                (preference, format)
             }
         };
         let main = self.content.main_location();
         // The shorter name is the uncompressed one.
-        (worth, main.container().is_some(), format, main.file_name().len())
+        (preference, main.container().is_some(), format, main.file_name().len())
     }
 }
 
 /// What a form offers, best first.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum Worth {
+enum Preference {
     Links,
     DirectionalLinks,
     Table,
@@ -143,30 +144,22 @@ enum Worth {
 }
 
 /// Puts the source language first, given the order in which `content` has its languages.
-fn orient(content: Content, order: LinkOrder) -> Content {
-    let turn = |inner: LinkOrder| {
-        if inner == order { LinkOrder::SourceFirst } else { LinkOrder::PivotFirst }
-    };
-    match content {
-        Content::Table(mut table) => {
-            table.order = turn(table.order);
-            Content::Table(table)
-        }
-        Content::Pairs(text, mut links) => {
-            links.iter_mut().for_each(|file| file.presumed = file.presumed.map(turn));
-            let text = match text {
-                Text::Sides(sides) => Text::Sides(order.orient(sides)),
-                Text::GizaSides(sides) => Text::GizaSides(order.orient(sides)),
-                Text::Rows(location, mut columns) => {
-                    columns.sentences = order.orient(columns.sentences);
-                    Text::Rows(location, columns)
-                }
-                Text::Units(location, markup, mut selection) => {
-                    selection.languages = order.orient(selection.languages);
-                    Text::Units(location, markup, selection)
-                }
-            };
-            Content::Pairs(text, links)
+fn orient(mut content: Content, order: LinkOrder) -> Content {
+    if order == LinkOrder::SourceFirst {
+        return content;
+    }
+    match &mut content {
+        Content::Table(table) => table.order = table.order.reversed(),
+        Content::Pairs(text, links) => {
+            links
+                .iter_mut()
+                .for_each(|file| file.presumed = file.presumed.map(LinkOrder::reversed));
+            match text {
+                Text::Sides(sides) | Text::GizaSides(sides) => sides.reverse(),
+                Text::Rows(_, columns) => columns.sentences.reverse(),
+                Text::Units(.., selection) => selection.languages.reverse(),
+            }
         }
     }
+    content
 }

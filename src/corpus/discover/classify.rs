@@ -1,17 +1,15 @@
 //! The part that one file plays, told by its name and, where that is not enough, its first lines.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::names::{self, LinkName, Stem};
 use crate::Result;
-use crate::corpus::archive::Archive;
-use crate::corpus::columns::{Format, WHOLE_JSON, is_whole_json};
-use crate::corpus::language::Wanted;
+use crate::corpus::columns::{Format, Shape, WHOLE_JSON, is_whole_json};
+use crate::corpus::file::{Archive, Head, Location};
+use crate::corpus::language::Languages;
 use crate::corpus::links::GIZA_HEADER;
-use crate::corpus::location::Head;
-use crate::corpus::shape::Shape;
-use crate::corpus::table::Table;
-use crate::corpus::units::Markup;
+use crate::corpus::read::PhraseTable;
+use crate::corpus::units::UnitFormat;
 use crate::lang::{code_of_name, is_listed};
 
 /// How the names of a project's documents begin, which may come in several languages.
@@ -28,13 +26,23 @@ const TEXT_EXTENSIONS: &str =
 const TABLE_EXTENSIONS: &str =
     "tsv tab csv jsonl ndjson json parquet pq xlsx xls ods arrow feather";
 
+/// A file that may be part of a corpus.
+#[derive(Debug)]
+pub(super) struct File {
+    pub location: Location,
+    /// The real folder that it, or its archive, is in.
+    pub folder: PathBuf,
+    pub stem: Stem,
+    pub role: Role,
+}
+
 #[derive(Debug)]
 pub(super) enum Role {
     /// One side of a line-aligned text, in this language.
     Side(String),
     Links(LinkName),
     Rows(Shape),
-    Units(Markup),
+    Units(UnitFormat),
     Table(Head),
     /// Text in no language that we can tell, and its lines if they are few.
     Text {
@@ -68,14 +76,14 @@ pub(super) fn archive_format(file_name: &str) -> Option<Archive> {
 pub(super) fn classify(
     file_name: &str,
     named: bool,
-    wanted: &Wanted,
+    wanted: &Languages,
     head: impl FnOnce() -> Result<Head>,
 ) -> Result<(Stem, Role)> {
     let stem = |text: &str| Stem::new(text, wanted);
     let name = names::strip_compression(file_name);
     let (base, extension) = names::split_extension(name);
-    if let Some(markup) = Markup::of_extension(&extension) {
-        return Ok((stem(base), Role::Units(markup)));
+    if let Ok(format) = extension.parse::<UnitFormat>() {
+        return Ok((stem(base), Role::Units(format)));
     }
     let format = Format::of_name(Path::new(file_name));
     let name = if format.is_some() { names::strip_extension(name, "gzip snappy") } else { name };
@@ -136,8 +144,8 @@ pub(super) fn classify(
     })
 }
 
-fn role_by_content(head: Head, hints: Hints, wanted: &Wanted) -> Role {
-    let shape = Shape::of_named(&head, hints.format, wanted);
+fn role_by_content(head: Head, hints: Hints, wanted: &Languages) -> Role {
+    let shape = Shape::of(&head, hints.format, wanted);
     let has_bars = matches!(shape, Some(Shape::Bars(_)));
     let has_languages =
         || hints.has_pair || shape.is_some_and(|it| it.names_languages(&head, wanted));
@@ -146,7 +154,7 @@ fn role_by_content(head: Head, hints: Hints, wanted: &Wanted) -> Role {
     let is_json_lines =
         matches!(shape, Some(Shape::Table(Format::JsonLines))) && head.lines().nth(1).is_some();
     match shape {
-        _ if has_bars && (hints.is_table || Table::is_table(&head)) => Role::Table(head),
+        _ if has_bars && (hints.is_table || PhraseTable::is_table(&head)) => Role::Table(head),
         _ if hints.is_json && !is_json_lines
             || hints.format.is_some() && is_whole_json(head.text.as_bytes()) =>
         {

@@ -6,23 +6,13 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
-use super::Search;
-use super::classify::{Role, archive_format, classify};
+use super::classify::{File, Role, archive_format, classify};
 use super::folders::{Folder, entries};
 use super::names::Stem;
-use crate::corpus::Location;
-use crate::corpus::location::Head;
+use super::search::Search;
+use crate::corpus::file::{Head, Location};
+use crate::parallel::checkpoint;
 use crate::{Error, Result};
-
-/// A file that may be part of a corpus.
-#[derive(Debug)]
-pub(super) struct File {
-    pub location: Location,
-    /// The real folder that it, or its archive, is in.
-    pub folder: PathBuf,
-    pub stem: Stem,
-    pub role: Role,
-}
 
 struct Listing<'a, 's> {
     search: &'s mut Search<'a>,
@@ -30,8 +20,8 @@ struct Listing<'a, 's> {
     files: Vec<File>,
 }
 
-/// The `named` files and those of `folders`, in an order that does not depend on theirs, and none
-/// twice. Those in `taken` belong to another corpus already.
+/// The `named` files and those of `folders`, each once, and sorted so that the order of the inputs
+/// does not matter. Those in `taken` belong to another corpus already.
 pub(super) fn list<'p>(
     named: &[&Path],
     folders: &[Folder],
@@ -41,7 +31,7 @@ pub(super) fn list<'p>(
     let mut listing = Listing { search, seen: taken.map(identity).collect(), files: Vec::new() };
     for &path in named {
         if !fs::metadata(path).map_err(Error::io("read", path))?.is_file() {
-            let problem = "it is no regular file; a pipe can be read with --pair";
+            let problem = "it is no regular file; a pipe can be read with `Input::pair`";
             return Err(Error::input(path, None, problem));
         }
         listing.add(path, true)?;
@@ -61,6 +51,7 @@ pub(super) fn list<'p>(
 
 impl Listing<'_, '_> {
     fn add(&mut self, path: &Path, named: bool) -> Result<()> {
+        checkpoint()?;
         if !self.seen.insert(identity(path)) {
             return Ok(());
         }

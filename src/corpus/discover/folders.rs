@@ -6,7 +6,8 @@ use std::{fs, io};
 
 use itertools::Itertools;
 
-use super::{Search, Unused};
+use super::search::Search;
+use super::unused::Unused;
 use crate::{Error, Result};
 
 /// Files that mark a folder of other people's packages or of built files: a Python environment,
@@ -23,12 +24,12 @@ pub(super) struct Folder<'a> {
 }
 
 impl Folder<'_> {
-    /// Its files. What is left out is passed over.
+    /// Its files. Everything else in it is noted in `search`.
     pub fn files(&self, search: &mut Search) -> Result<Vec<PathBuf>> {
         let &Self { path: root, is_deep, .. } = self;
         let mut files = Vec::new();
         let mut waiting = VecDeque::from(entries(root).map_err(Error::io("read", root))?);
-        // Links may lead to a folder twice, or in a circle.
+        // Symbolic links may lead to a folder twice, or in a circle.
         let mut visited = HashSet::from([fs::canonicalize(root).unwrap_or_default()]);
         while let Some(path) = waiting.pop_front() {
             let (kind, reason) = match fs::metadata(&path) {
@@ -38,7 +39,7 @@ impl Folder<'_> {
                 }
                 Ok(it) if !it.is_dir() => (Unused::NoCorpus, "no regular file".to_owned()),
                 Ok(_) if !is_deep => {
-                    (Unused::Subfolder, "a subfolder; --recursive searches it".into())
+                    (Unused::Subfolder, "a subfolder; `recursive` searches it".into())
                 }
                 Ok(_) if is_foreign(&path) => (
                     Unused::Subfolder,
@@ -59,8 +60,8 @@ impl Folder<'_> {
         Ok(files)
     }
 
-    /// Whether a search of it alone has left out subfolders, and found no file to use.
-    pub fn is_barren(&self, used: &HashSet<PathBuf>) -> bool {
+    /// Whether it has subfolders that were not searched, and is not among the `used` folders.
+    pub fn has_only_subfolders(&self, used: &HashSet<PathBuf>) -> bool {
         let inside = || entries(self.path).unwrap_or_default();
         !self.is_deep
             && !used.contains(&fs::canonicalize(self.path).unwrap_or_default())

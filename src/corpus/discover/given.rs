@@ -1,24 +1,60 @@
-//! The forms of files that the caller has put together, as with `--pair`.
+//! The forms of texts that the caller has put together, and which need no search.
 
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
-use super::Search;
-use super::classify::{Role, classify};
-use super::files::{File, identity};
-use super::forms::{Form, texts};
+use super::classify::{File, Role, classify};
+use super::files::identity;
+use super::form::Form;
 use super::names::{self, Stem};
-use crate::corpus::columns::Format;
-use crate::corpus::input::GivenPair;
+use super::search::Search;
+use super::{phrase_tables, rows, sample, texts};
+use crate::corpus::columns::{Format, Shape, headings};
+use crate::corpus::file::Location;
+use crate::corpus::input::{Given, GivenPair, Input};
 use crate::corpus::language::canonical;
-use crate::corpus::shape::Shape;
-use crate::corpus::units::Markup;
-use crate::corpus::{Content, LinkFile, Location, Text};
+use crate::corpus::read::{Content, LinkFile, Text};
+use crate::corpus::units::UnitFormat;
 use crate::{Error, Result};
 
-/// The form of files whose languages the caller has stated.
-pub(super) fn forms(pair: &GivenPair, search: &mut Search) -> Result<Vec<Form>> {
+pub(super) fn forms(input: &Input, search: &mut Search) -> Result<Vec<Form>> {
+    match &input.0 {
+        Given::Path { .. } => Ok(Vec::new()),
+        Given::Pair(pair) => of_pair(pair, search),
+        Given::Columns { name, columns } => of_columns(name, columns, search),
+        Given::Sample => {
+            let inputs = sample::inputs(search.wanted.source, search.wanted.pivots);
+            let lack = || Error::NoCorpus("the built-in sample has only de, en and fr".into());
+            inputs.ok_or_else(lack)?.iter().map(|it| forms(it, search)).flatten_ok().collect()
+        }
+    }
+}
+
+fn of_sides(name: String, languages: [String; 2], sides: [Location; 2]) -> Form {
+    let content = Content::Pairs(Text::Sides(sides), Vec::new());
+    Form { stem: Stem { text: name, ..Stem::default() }, folder: None, languages, content }
+}
+
+fn of_columns(name: &str, columns: &[(String, Location)], search: &Search) -> Result<Vec<Form>> {
+    // The shortest heading of a language has its text: `en`, and not `en_id`.
+    let named = (0..columns.len()).sorted_by_key(|&at| columns[at].0.len());
+    let named =
+        named.filter_map(|at| Some((at, headings::language_of(&columns[at].0, &search.wanted)?)));
+    let named = named.unique_by(|(_, language)| language.clone()).collect_vec();
+    if named.len() < 2 {
+        let headings = columns.iter().map(|(heading, _)| heading).collect_vec();
+        let problem =
+            format!("the rows need two columns that name languages, and have {headings:?}");
+        return Err(Error::input(Path::new(name), None, problem));
+    }
+    let form = |(languages, at): (_, [usize; 2])| {
+        of_sides(name.to_owned(), languages, at.map(|at| columns[at].1.clone()))
+    };
+    Ok(rows::with_source(&named, &search.wanted).map(form).collect())
+}
+
+fn of_pair(pair: &GivenPair, search: &mut Search) -> Result<Vec<Form>> {
     let languages = pair.languages.each_ref().map(|language| canonical(language));
     let mut forms = match pair.sides.each_ref().map(|side| side.file().map(identity)) {
         [Some(first), Some(second)] if first == second => {
@@ -27,16 +63,17 @@ pub(super) fn forms(pair: &GivenPair, search: &mut Search) -> Result<Vec<Form>> 
         _ => {
             pair.sides.iter().try_for_each(|side| refuse_structured(side, search))?;
             let name = match &pair.sides[usize::from(search.wanted.is_source(&languages[1]))] {
-                Location::Memory { name, .. } => name.clone(),
+                Location::Supplied { name, .. } => name.clone(),
                 side => {
                     names::split_extension(names::strip_compression(&side.file_name())).0.into()
                 }
             };
-            let stem = Stem { text: name, ..Stem::default() };
-            let content = Content::Pairs(Text::Sides(pair.sides.clone()), Vec::new());
-            vec![Form { stem, folder: None, languages, content }]
+            vec![of_sides(name, languages, pair.sides.clone())]
         }
     };
+    if pair.links.len() > 2 {
+        return Err(Error::Request("a text takes one link file, or one for each direction".into()));
+    }
     for form in &mut forms {
         let links = pair.links.iter().map(|location| {
             let named = location.file().and(Stem::new(&location.file_name(), &search.wanted).pair);
@@ -62,18 +99,20 @@ fn refuse_structured(side: &Location, search: &Search) -> Result<()> {
     let Some(path) = side.file().filter(|path| path.is_file()) else { return Ok(()) };
     let extension = names::split_extension(names::strip_compression(&side.file_name())).1;
     let is_table = Format::of_name(path).is_some() || extension == "json";
-    let problem = match Markup::of_extension(&extension) {
-        Some(markup) => format!(
-            "it is {}, not a sentence a line; leave out --pair, and name catalogues as en.{extension} and de.{extension}",
-            markup.name()
+    let problem = match extension.parse::<UnitFormat>().ok() {
+        Some(format) => format!(
+            "it is {}, not a sentence a line; leave out `Input::pair`, and name catalogues as en.{extension} and de.{extension}",
+            <&str>::from(format)
         ),
-        None if is_table => match Shape::of(&side.head(search.options.encoding)?, &search.wanted) {
-            Some(Shape::Table(format)) => format!(
-                "it is {}, not a sentence a line; save its column of text alone, or put both languages in one table",
-                format.name()
-            ),
-            _ => return Ok(()),
-        },
+        None if is_table => {
+            match Shape::of(&side.head(search.options.encoding)?, None, &search.wanted) {
+                Some(Shape::Table(format)) => format!(
+                    "it is {}, not a sentence a line; save its column of text alone, or put both languages in one table",
+                    format.name()
+                ),
+                _ => return Ok(()),
+            }
+        }
         None => return Ok(()),
     };
     Err(Error::input(path, None, problem))
@@ -92,12 +131,12 @@ fn both_sides(
     }
     let (stem, mut role) = classify(&location.file_name(), true, &search.wanted, head)?;
     if !matches!(role, Role::Rows(_) | Role::Units(_) | Role::Table(_)) {
-        let shape = Shape::of(&head()?, &search.wanted);
+        let shape = Shape::of(&head()?, None, &search.wanted);
         role = Role::Rows(shape.ok_or_else(|| failure("it is both sides, but has no columns"))?);
     }
     let stem = Stem { pair: Some(languages), ..stem };
     let file = File { location: location.clone(), folder: PathBuf::new(), stem, role };
-    let mut forms = texts(std::slice::from_ref(&file), search)?;
-    forms.extend(super::tables::form(&file, &[], search)?);
+    let mut forms = texts::forms(std::slice::from_ref(&file), search)?;
+    forms.extend(phrase_tables::form(&file, &[], search)?);
     Ok(forms)
 }

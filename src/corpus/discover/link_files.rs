@@ -2,12 +2,13 @@
 
 use itertools::Itertools;
 
-use super::classify::Role;
-use super::files::File;
-use super::forms::Form;
+use super::classify::{File, Role};
+use super::form::Form;
 use super::names::{LinkName, Stem, strip_compression};
-use super::{Search, Unused};
-use crate::corpus::{Content, LinkFile, LinkOrder, Text};
+use super::search::Search;
+use super::unused::Unused;
+use crate::corpus::links::LinkOrder;
+use crate::corpus::read::{Content, LinkFile, Text};
 
 /// Adds to each text the best links that there are for it.
 pub(super) fn add_links(forms: &mut [Form], files: &[File], search: &mut Search) {
@@ -16,8 +17,8 @@ pub(super) fn add_links(forms: &mut [Form], files: &[File], search: &mut Search)
     for file in files {
         let Role::Links(kind) = file.role else { continue };
         let owners = match by_name.get(&file.stem.key) {
-            _ if file.stem.key.is_empty() => owners(file, forms, search, true),
-            Some(named) => owners_among(named.iter().copied(), file, forms, search, false),
+            _ if file.stem.key.is_empty() => owners(0..forms.len(), file, forms, search, true),
+            Some(named) => owners(named.iter().copied(), file, forms, search, false),
             None => Vec::new(),
         };
         if owners.is_empty() {
@@ -55,18 +56,9 @@ pub(super) fn add_links(forms: &mut [Form], files: &[File], search: &mut Search)
     }
 }
 
-/// The forms of the one corpus that `file` belongs to: the one of its name or, if it `is_nameless`,
-/// the only one in its folder or at all.
+/// Those `candidates` that are forms of the one corpus that `file` belongs to. That is the corpus of
+/// its name or, if it `is_nameless`, the only one in its folder or at all.
 pub(super) fn owners(
-    file: &File,
-    forms: &[Form],
-    search: &Search,
-    is_nameless: bool,
-) -> Vec<usize> {
-    owners_among(0..forms.len(), file, forms, search, is_nameless)
-}
-
-fn owners_among(
     candidates: impl Iterator<Item = usize> + Clone,
     file: &File,
     forms: &[Form],
@@ -79,7 +71,7 @@ fn owners_among(
             && (archive.is_none() || archive == form.content.main_location().file())
     };
     let has_name = |form: &Form| form.stem.key == file.stem.key;
-    // From the closest tie to the loosest. The first that any form passes decides.
+    // The strictest test comes first. The first that any form passes decides.
     let tests: [&dyn Fn(&Form) -> bool; 4] = [
         &|form| is_beside(form) && has_name(form),
         &|form| is_beside(form) && is_nameless,
@@ -95,7 +87,7 @@ fn owners_among(
         owners.iter().all(|&at| forms[at].is_same_corpus(&forms[owners[0]]) || at == owners[0])
     };
     if !are_one(&owners) {
-        owners.retain(|&at| search.place(&forms[at]).is_some());
+        owners.retain(|&at| forms[at].orient(&search.wanted).is_some());
     }
     if are_one(&owners) { owners } else { Vec::new() }
 }

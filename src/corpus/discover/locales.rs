@@ -5,9 +5,9 @@ use std::path::PathBuf;
 
 use itertools::{Itertools, iproduct};
 
-use super::files::File;
+use super::classify::File;
 use super::names::words;
-use crate::corpus::language::{Wanted, are_akin, has_shape_of_code};
+use crate::corpus::language::{Languages, are_akin, has_shape_of_code};
 use crate::corpus::units::{Catalogue, UNSTATED};
 use crate::lang::{base_language, code_of_name, language_matches, standard_code};
 
@@ -33,7 +33,7 @@ struct Mention {
 }
 
 impl Locale {
-    pub fn of(file: &File, catalogue: &Catalogue, wanted: &Wanted) -> Option<Self> {
+    pub fn of(file: &File, catalogue: &Catalogue, wanted: &Languages) -> Option<Self> {
         let [original, stated] = (catalogue.languages.clone())
             .map(|code| Some(code).filter(|code| !UNSTATED.contains(&code.as_str())));
         // `app.fr-de.po`, but not `pt-br.po`.
@@ -43,7 +43,7 @@ impl Locale {
         });
         let (from, to) = pair.map(|[from, to]| (from, to)).unzip();
         // gettext's originals are English unless a catalogue says otherwise.
-        let original = original.or(from).or(catalogue.markup.is_gettext().then(|| "en".into()))?;
+        let original = original.or(from).or(catalogue.format.is_gettext().then(|| "en".into()))?;
 
         let mut parts = path_parts(file);
         let mentions = mentions(&parts);
@@ -101,7 +101,7 @@ fn mentions(parts: &[String]) -> Vec<Mention> {
 fn language_in_path<'a>(
     parts: &[String],
     mentions: &'a [Mention],
-    wanted: &Wanted,
+    wanted: &Languages,
 ) -> Option<&'a Mention> {
     let is_gettext_folder =
         |it: &&Mention| parts[1] == "LC_MESSAGES" && it.part == 2 && it.is_whole();

@@ -5,35 +5,33 @@ mod choose;
 mod classify;
 mod files;
 mod folders;
-mod forms;
+mod form;
 mod given;
 mod link_files;
 mod locales;
 mod names;
+mod phrase_tables;
 mod rows;
-mod tables;
+mod sample;
+mod search;
+mod texts;
 mod unused;
 
-use std::collections::{BTreeSet, HashSet};
-use std::ffi::OsStr;
-use std::fmt::Write;
-use std::path::{Path, PathBuf};
+use std::collections::HashSet;
+use std::path::{Component, Path};
 
 use itertools::Itertools;
 
-use self::files::File;
 use self::folders::Folder;
-use self::forms::Form;
-use self::names::Stem;
+use self::form::Form;
+use self::search::Search;
 pub use self::unused::{PassedOver, Unused};
-use super::columns::Format;
-use super::input::{Given, GivenPair};
-use super::language::{Wanted, canonical};
-use super::{Content, Corpus, Input, LinkOrder, Location, ReadOptions};
-use crate::{Error, Result};
-
-/// The most files that an error lists.
-const FILES_SHOWN: usize = 8;
+use super::file::Location;
+use super::input::{Given, Input};
+use super::language::{Languages, canonical};
+use super::options::ReadOptions;
+use super::read::{Content, Corpus};
+use crate::Result;
 
 /// The outcome of a search.
 #[derive(Debug)]
@@ -42,6 +40,8 @@ pub(crate) struct Found {
     pub corpora: Vec<Corpus>,
     /// Whatever else was named or seen, ordered by path.
     pub passed_over: Vec<PassedOver>,
+    /// Whether the only input is the built-in sample.
+    pub is_sample: bool,
 }
 
 impl Found {
@@ -53,7 +53,7 @@ impl Found {
     }
 }
 
-/// The corpora's own files, and once only those that many of them are joined with.
+/// The corpora's own files, and the catalogues that they are joined with, each set once.
 fn used_locations(corpora: &[Corpus]) -> impl Iterator<Item = &Location> {
     let contents = corpora.iter().map(|corpus| &corpus.content);
     let joined = contents.clone().map(Content::joined).unique_by(|files| files.as_ptr());
@@ -62,186 +62,88 @@ fn used_locations(corpora: &[Corpus]) -> impl Iterator<Item = &Location> {
 
 /// Finds the corpora that pair `source` with each of `pivots`, or else with any language.
 ///
-/// If nothing among the inputs could be a corpus in any language, the error is [`Error::NoCorpus`].
+/// If no input could be a corpus in any language, the error is [`NoCorpus`](crate::Error::NoCorpus).
 pub(crate) fn discover(
     inputs: &[Input],
     source: &str,
     pivots: &[String],
     options: &ReadOptions,
 ) -> Result<Found> {
-    let wanted = Wanted::new(source, pivots)?;
-    let (mut pairs, mut named, mut folders) = (Vec::new(), Vec::new(), Vec::new());
+    let wanted = Languages::new(source, pivots)?;
+    let (mut named, mut folders) = (Vec::new(), Vec::new());
     for Input(given) in inputs {
         match *given {
-            Given::Pair(ref pair) => pairs.push(pair),
             Given::Path { ref path, may_descend } if path.is_dir() => {
                 folders.push(Folder { path, is_deep: options.recursive, may_descend });
             }
             Given::Path { ref path, .. } => named.push(path.as_path()),
+            _ => {}
         }
     }
     let mut search = Search::new(wanted, options, &named);
-    let mut corpora = search.run(&pairs, &named, &folders)?;
+    let mut corpora = find(inputs, &named, &folders, &mut search)?;
 
-    let homes = used_locations(&corpora)
-        .filter_map(Location::file)
-        .unique()
-        .map(files::real_folder)
-        .collect();
-    let barren = folders.iter_mut().filter(|it| it.may_descend && it.is_barren(&homes));
-    if barren.map(|folder| folder.is_deep = true).count() > 0 {
+    // Search again, below each folder that holds no corpus itself.
+    let used = used_locations(&corpora).filter_map(Location::file).unique();
+    let used = used.map(files::real_folder).collect();
+    let unused = folders.iter_mut().filter(|it| it.may_descend && it.has_only_subfolders(&used));
+    if unused.map(|folder| folder.is_deep = true).count() > 0 {
         search = Search::new(wanted, options, &named);
-        corpora = search.run(&pairs, &named, &folders)?;
+        corpora = find(inputs, &named, &folders, &mut search)?;
     }
-    search.finish(corpora, &folders)
+
+    let mut listed: HashSet<_> = used_locations(&corpora).map(Location::path).collect();
+    let searched: HashSet<_> = folders.iter().map(|it| files::identity(it.path)).collect();
+    search.passed_over.retain(|it| {
+        let is_searched =
+            it.kind == Unused::Subfolder && searched.contains(&files::identity(&it.path));
+        !is_searched && listed.insert(it.path.clone())
+    });
+    search.passed_over.sort_by(|a, b| a.path.cmp(&b.path));
+
+    let is_found = |pivot| corpora.iter().any(|it| canonical(&it.pivot) == canonical(pivot));
+    let missing = pivots.iter().filter(|pivot| !is_found(pivot)).collect_vec();
+    if corpora.is_empty() || !missing.is_empty() {
+        return Err(search.not_found(&missing));
+    }
+    corpora.iter_mut().for_each(|it| it.origin = origin(it.content.main_location(), &folders));
+    let is_sample = inputs.iter().all(|input| matches!(input.0, Given::Sample));
+    Ok(Found { corpora, passed_over: search.passed_over, is_sample })
 }
 
-struct Search<'a> {
-    wanted: Wanted<'a>,
-    options: &'a ReadOptions,
-    /// The files that the caller named one by one.
-    named: HashSet<&'a Path>,
-    /// A file may be here several times, or though it is used. Its first reason counts.
-    passed_over: Vec<PassedOver>,
-    /// The pairs that were found, wanted or not, as in `de-en`.
-    languages: BTreeSet<String>,
-    /// Whether some file might be a corpus, although we cannot tell of what.
-    has_unplaced: bool,
+fn find(
+    inputs: &[Input],
+    named: &[&Path],
+    folders: &[Folder],
+    search: &mut Search,
+) -> Result<Vec<Corpus>> {
+    let given = inputs.iter().map(|input| given::forms(input, search));
+    let mut forms: Vec<Form> = given.flatten_ok().try_collect()?;
+    let taken = forms.iter().flat_map(|form| form.content.locations());
+    let files = files::list(named, folders, taken.filter_map(Location::file), search)?;
+    forms.extend(texts::forms(&files, search)?);
+    link_files::add_links(&mut forms, &files, search);
+    let texts = forms.len();
+    for file in &files {
+        let table = phrase_tables::form(file, &forms[..texts], search)?;
+        forms.extend(table);
+    }
+    search.languages.extend(forms.iter().map(|form| form.languages.iter().sorted().join("-")));
+    let corpora = choose::corpora(forms, search);
+    // Every file gets this reason last, so that none goes unmentioned.
+    files.iter().for_each(|file| search.pass_over_other(file.location.path()));
+    Ok(corpora)
 }
 
-impl<'a> Search<'a> {
-    fn new(wanted: Wanted<'a>, options: &'a ReadOptions, named: &[&'a Path]) -> Self {
-        Self {
-            wanted,
-            options,
-            named: named.iter().copied().collect(),
-            passed_over: Vec::new(),
-            languages: BTreeSet::new(),
-            has_unplaced: false,
-        }
-    }
-
-    fn run(
-        &mut self,
-        pairs: &[&GivenPair],
-        named: &[&Path],
-        folders: &[Folder],
-    ) -> Result<Vec<Corpus>> {
-        let given = pairs.iter().map(|pair| given::forms(pair, self));
-        let mut forms: Vec<Form> = given.flatten_ok().try_collect()?;
-        let taken = forms.iter().flat_map(|form| form.content.locations());
-        let files = files::list(named, folders, taken.filter_map(Location::file), self)?;
-        forms.extend(forms::texts(&files, self)?);
-        link_files::add_links(&mut forms, &files, self);
-        let texts = forms.len();
-        for file in &files {
-            let table = tables::form(file, &forms[..texts], self)?;
-            forms.extend(table);
-        }
-        self.languages.extend(forms.iter().map(|form| form.languages.iter().sorted().join("-")));
-        let corpora = choose::corpora(forms, self);
-        // Whatever has no better reason by now has this one, so that no file goes unmentioned.
-        files.iter().for_each(|file| self.pass_over_other(file.location.path()));
-        Ok(corpora)
-    }
-
-    fn finish(mut self, corpora: Vec<Corpus>, searched: &[Folder]) -> Result<Found> {
-        let mut listed: HashSet<_> = used_locations(&corpora).map(Location::path).collect();
-        let searched: HashSet<_> = searched.iter().map(|it| files::identity(it.path)).collect();
-        self.passed_over.retain(|it| {
-            let is_searched =
-                it.kind == Unused::Subfolder && searched.contains(&files::identity(&it.path));
-            !is_searched && listed.insert(it.path.clone())
-        });
-        self.passed_over.sort_by(|a, b| a.path.cmp(&b.path));
-
-        let is_missing =
-            |pivot: &&String| !corpora.iter().any(|it| canonical(&it.pivot) == canonical(pivot));
-        let missing = self.wanted.pivots.iter().filter(is_missing).collect_vec();
-        if corpora.is_empty() || !missing.is_empty() {
-            return Err(self.not_found(&missing));
-        }
-        Ok(Found { corpora, passed_over: self.passed_over })
-    }
-
-    fn is_named(&self, path: &Path) -> bool {
-        self.named.contains(path)
-    }
-
-    fn place(&self, form: &Form) -> Option<(LinkOrder, String)> {
-        self.wanted.place(form.languages.each_ref().map(String::as_str))
-    }
-
-    fn pass_over(&mut self, path: PathBuf, kind: Unused, reason: impl Into<String>) {
-        self.passed_over.push(PassedOver { path, kind, reason: reason.into() });
-    }
-
-    /// For a file that is no part of any corpus, which is a problem only if it was named.
-    fn pass_over_other(&mut self, path: PathBuf) {
-        let kind = if self.is_named(&path) { Unused::Problem } else { Unused::NoCorpus };
-        self.pass_over(path, kind, "not a corpus in any format that we read");
-    }
-
-    fn cannot_place(&mut self, file: &File, reason: &str) {
-        self.has_unplaced = true;
-        self.pass_over(file.location.path(), Unused::Problem, reason);
-    }
-
-    /// Whether a file that cannot be opened was meant as a corpus. Any project may have a CSV, JSON
-    /// Lines or Parquet file, so one that was only found needs languages in its path.
-    fn is_meant(&self, location: &Location) -> bool {
-        let path = location.path();
-        let has_pair =
-            |part: &OsStr| Stem::new(&part.to_string_lossy(), &self.wanted).pair.is_some();
-        let is_json = location.file_name().contains(".json");
-        !is_json && Format::of_name(&path).is_none_or(Format::is_tsv)
-            || self.is_named(&path)
-            || path.iter().rev().take(2).any(has_pair)
-    }
-
-    /// A file that cannot be read is an error if it `matters` and may be in the wanted languages.
-    fn fail_or_pass(
-        &mut self,
-        path: &Path,
-        stem: &Stem,
-        matters: bool,
-        error: Error,
-    ) -> Result<()> {
-        let is_wanted = stem.pair.as_ref().is_none_or(|[a, b]| self.wanted.place([a, b]).is_some());
-        if matters && is_wanted {
-            return Err(error);
-        }
-        self.has_unplaced |= matters;
-        let (reason, own_path) = (error.to_string(), path.display().to_string());
-        let reason = reason
-            .strip_prefix(&own_path)
-            .map_or(&*reason, |it| it.trim_start_matches([':', ',', ' ']));
-        self.pass_over(path.to_owned(), Unused::Problem, reason);
-        Ok(())
-    }
-
-    fn not_found(&self, missing: &[&String]) -> Error {
-        let source = self.wanted.source;
-        let pivots = if missing.is_empty() {
-            "another language".into()
-        } else {
-            missing.iter().join(" or ")
-        };
-        let mut message = format!("found no corpus that pairs {source} with {pivots}");
-        if !self.languages.is_empty() {
-            let _ =
-                write!(message, "; the languages found are {}", self.languages.iter().join(", "));
-        }
-        for file in self.passed_over.iter().sorted_by_key(|file| file.kind).take(FILES_SHOWN) {
-            let _ = write!(message, "\n  {file}");
-        }
-        let pivot = missing.first().map_or("de", |pivot| pivot.as_str());
-        let _ = write!(
-            message,
-            "\nname files as in train.{source} and train.{pivot}, or state their languages with \
-             --pair {source}:FILE {pivot}:FILE"
-        );
-        let has_candidate = !self.languages.is_empty() || self.has_unplaced;
-        if has_candidate { Error::Request(message) } else { Error::NoCorpus(message) }
-    }
+/// The path of a file below the nearest of the `folders`, or else from its own name on.
+fn origin(location: &Location, folders: &[Folder]) -> String {
+    let path = location.path();
+    let below = |folder: &Path| {
+        let rest = path.strip_prefix(folder.strip_prefix(".").unwrap_or(folder));
+        let rest = rest.or(path.strip_prefix(folder)).ok()?;
+        rest.components().all(|part| matches!(part, Component::Normal(_))).then_some(rest)
+    };
+    let nearest = folders.iter().filter_map(|it| below(it.path)).min_by_key(|it| it.iter().count());
+    let relative = location.file().and_then(|file| nearest.or_else(|| below(file.parent()?)));
+    relative.unwrap_or(&path).iter().map(|part| part.display()).join("/")
 }

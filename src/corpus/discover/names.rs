@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use itertools::{Itertools, iproduct};
 
-use crate::corpus::language::{Wanted, are_akin, canonical, is_same_pair};
+use crate::corpus::language::{Languages, are_akin, canonical, is_same_pair};
 use crate::lang::{is_listed, subtags};
 
 const COMPRESSION_SUFFIXES: &str = "gz xz zst zstd bz2";
@@ -43,7 +43,7 @@ pub(super) enum LinkName {
 }
 
 impl Stem {
-    pub fn new(text: &str, wanted: &Wanted) -> Self {
+    pub fn new(text: &str, wanted: &Languages) -> Self {
         let plain = text.replace("-to-", "-").replace("_to_", "_");
         let found = language_pair(&plain, wanted);
         let rest = match &found {
@@ -109,7 +109,7 @@ pub(super) fn is_table_file(name: &str) -> bool {
 pub(super) fn side_file(
     name: &str,
     within_words: bool,
-    wanted: &Wanted,
+    wanted: &Languages,
 ) -> Option<(String, String)> {
     let mut core = name;
     while let (stem, suffix) = split_extension(core)
@@ -134,7 +134,7 @@ fn is_doubled(code: &str) -> bool {
     subtags(code).collect_tuple().is_some_and(|(language, region)| language == region)
 }
 
-fn is_side_language(code: &str, stem: &str, wanted: &Wanted) -> bool {
+fn is_side_language(code: &str, stem: &str, wanted: &Languages) -> bool {
     let (stem, lower) = (stem.to_ascii_lowercase(), code.to_ascii_lowercase());
     let is_in_pair = matches!(code.len(), 2 | 3)
         && code.bytes().all(|byte| byte.is_ascii_alphabetic())
@@ -144,7 +144,7 @@ fn is_side_language(code: &str, stem: &str, wanted: &Wanted) -> bool {
 }
 
 /// The two adjacent codes that best fit what was asked for.
-fn language_pair(stem: &str, wanted: &Wanted) -> Option<[Range<usize>; 2]> {
+fn language_pair(stem: &str, wanted: &Languages) -> Option<[Range<usize>; 2]> {
     const MAX_SUBTAGS: usize = 3;
     let words = words(stem).collect_vec();
     let span =

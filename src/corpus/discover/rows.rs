@@ -6,18 +6,18 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::classify::Role;
-use super::files::File;
-use super::forms::Form;
+use super::classify::{File, Role};
+use super::form::Form;
 use super::names::Stem;
-use super::{Search, Unused};
+use super::search::Search;
+use super::unused::Unused;
 use crate::Result;
-use crate::corpus::Text;
 use crate::corpus::columns::{
-    Chooser, Columns, Cut, Format, Frame, Kind, RowLanguages, Sample, TableReader, headings,
+    Chooser, Columns, Format, Kind, RowLanguages, Sample, Schema, Shape, Split, TableReader,
+    headings,
 };
-use crate::corpus::language::{Wanted, are_akin};
-use crate::corpus::shape::Shape;
+use crate::corpus::language::{Languages, are_akin};
+use crate::corpus::read::Text;
 
 const NO_LANGUAGES: &str = "neither its name nor a header gives its two languages";
 const NO_SENTENCES: &str = "it has no two columns of text; a list or dictionary in a cell needs a column for each language";
@@ -30,7 +30,7 @@ pub(super) fn forms(file: &File, shape: &Shape, search: &mut Search) -> Result<V
     let choices = match *shape {
         Shape::Table(format) => table_choices(file, format, search)?,
         Shape::Bars(bars) => {
-            let columns = Columns { sentences: [0, 1], cut: Cut::Bars(bars) };
+            let columns = Columns { sentences: [0, 1], split: Split::Bars(bars) };
             Vec::from_iter(named_pair(file, search).map(|pair| (pair, columns)))
         }
         Shape::Unreadable(reason) => {
@@ -55,15 +55,17 @@ fn table_choices(file: &File, format: Format, search: &mut Search) -> Result<Vec
     let open = |needed| TableReader::open(&file.location, format, encoding, needed);
     let sample = sample(open(None)?, &wanted)?;
     let chooser = sample.chooser(&|it| headings::is_header(it, &wanted));
-    let frame = Arc::new(Frame {
+    let schema = Arc::new(Schema {
         format,
         names: chooser.names().to_vec(),
         header_rows: chooser.header_rows(),
         width: chooser.width(),
-        has_messages: headings::has_messages(&chooser),
+        key_column: headings::key_column(&chooser),
     });
-    let columns =
-        |sentences, languages| Columns { sentences, cut: Cut::Table(frame.clone(), languages) };
+    let columns = |sentences, languages| Columns {
+        sentences,
+        split: Split::Table(schema.clone(), languages),
+    };
 
     let named = headings::languages(&chooser, &wanted);
     if named.len() > 1 {
@@ -85,7 +87,7 @@ fn table_choices(file: &File, format: Format, search: &mut Search) -> Result<Vec
     let first_key = codes.iter().filter_map(|&at| chooser.cells(at).next()).join("\t");
     if stated_pair(&first_key, known, &wanted).is_some() {
         let mut rows = open(Some(&codes))?;
-        rows.skip(frame.header_rows)?;
+        rows.skip(schema.header_rows)?;
         let all = RowLanguages::all(rows, &codes, |key| stated_pair(key, known, &wanted))?;
         return Ok(all
             .into_iter()
@@ -104,10 +106,10 @@ fn table_choices(file: &File, format: Format, search: &mut Search) -> Result<Vec
     Ok(vec![(pair, columns(sentences, None))])
 }
 
-/// The source's column, or else the first, with each other one: their languages and numbers.
-fn with_source<'a>(
+/// Pairs the source's column, or else the first, with each other one. Gives languages and numbers.
+pub(super) fn with_source<'a>(
     named: &'a [(usize, String)],
-    wanted: &Wanted,
+    wanted: &Languages,
 ) -> impl Iterator<Item = ([String; 2], [usize; 2])> + use<'a> {
     let anchor = named.iter().position(|(_, language)| wanted.is_source(language)).unwrap_or(0);
     let pairs =
@@ -115,7 +117,8 @@ fn with_source<'a>(
     pairs.map(|at| (at.map(|at| named[at].1.clone()), at.map(|at| named[at].0)))
 }
 
-/// For TSV without a header or two columns of text, where the reader can say what the rows lack.
+/// The columns to try in TSV that has no header and no two columns of text. Reading them gives a
+/// better error than we could here.
 fn first_two(file: &File, format: Format, chooser: &Chooser) -> Option<[usize; 2]> {
     let is_meant = file.stem.pair.is_some() || chooser.columns().len() > 1;
     (is_meant && format.is_tsv() && chooser.names().is_empty()).then_some([0, 1])
@@ -129,7 +132,7 @@ fn pass_over(file: &File, search: &mut Search, reason: &str) {
 }
 
 /// Any row of JSON Lines may bring another language, so a file with one is read to its end.
-fn sample(mut reader: TableReader, wanted: &Wanted) -> Result<Sample> {
+fn sample(mut reader: TableReader, wanted: &Languages) -> Result<Sample> {
     let sample = reader.sample()?;
     let has_language = || !headings::languages(&sample.chooser(&|_| false), wanted).is_empty();
     if reader.format() == Format::JsonLines && has_language() {
@@ -138,7 +141,7 @@ fn sample(mut reader: TableReader, wanted: &Wanted) -> Result<Sample> {
     Ok(sample)
 }
 
-/// Not so a table of texts and labels, nor our own output.
+/// False for a table of texts and labels, and for our own output.
 fn might_be_a_corpus(chooser: &Chooser, sentences: [usize; 2]) -> bool {
     sentences.iter().all(|&at| chooser.kind(at) == Kind::Text)
         && chooser.named(["paraphrase"]).is_none()
@@ -161,7 +164,7 @@ fn named_pair(file: &File, search: &mut Search) -> Option<[String; 2]> {
 }
 
 /// The languages of a row's sentences, from its cells of codes and a side that is `known`.
-fn stated_pair(key: &str, known: Option<(usize, &str)>, wanted: &Wanted) -> Option<[String; 2]> {
+fn stated_pair(key: &str, known: Option<(usize, &str)>, wanted: &Languages) -> Option<[String; 2]> {
     let mut languages = key.split('\t').flat_map(|cell| languages_in(cell, wanted)).collect_vec();
     if let (Some((side, language)), 1) = (known, languages.len()) {
         languages.insert(side, language.to_owned());
@@ -170,7 +173,7 @@ fn stated_pair(key: &str, known: Option<(usize, &str)>, wanted: &Wanted) -> Opti
 }
 
 /// The one or two languages of a cell such as `deu` or `en-de`.
-fn languages_in(cell: &str, wanted: &Wanted) -> Vec<String> {
+fn languages_in(cell: &str, wanted: &Languages) -> Vec<String> {
     let cell = cell.trim();
     match Stem::new(cell, wanted) {
         Stem { pair: Some(pair), key, .. } if key.is_empty() => pair.into(),

@@ -1,4 +1,4 @@
-//! The account of what a search has seen and not used.
+//! The files that a search has seen and not used.
 
 use std::fmt;
 use std::path::PathBuf;
@@ -32,7 +32,7 @@ pub enum Unused {
 
 impl fmt::Display for PassedOver {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        // As an error gives its place.
+        // This matches how an error names its file and line.
         let joint = if self.reason.starts_with("line ") { ',' } else { ':' };
         write!(f, "{}{joint} {}", self.path.display(), self.reason)
     }

@@ -1,8 +1,8 @@
 //! Which of a corpus' language codes the user means. OPUS spells them differently in each corpus.
 
-use icu_locale::{LanguageIdentifier, LocaleExpander};
 use itertools::Itertools;
 
+use crate::corpus::language::maximized;
 use crate::lang::{base_language, language_matches, standard_code, subtags};
 
 /// The code as OPUS would most likely write it: `pt_BR` for `PT-BR`.
@@ -21,7 +21,7 @@ pub(super) fn matches<'a>(wanted: &str, listed: &'a [String]) -> Vec<&'a str> {
     let varieties = listed.iter().filter(|code| is_variety(code));
     let has_one_variety = varieties.map(|code| standard_code(code)).all_equal();
     let rank = |code: &str| {
-        let means_the_same = in_full(code).is_some_and(|full| Some(full) == in_full(wanted));
+        let means_the_same = maximized(code).is_some_and(|full| Some(full) == maximized(wanted));
         if opus_code(code).eq_ignore_ascii_case(&opus_code(wanted)) {
             Some(0)
         } else if standard_code(code) == standard_code(wanted) {
@@ -39,13 +39,6 @@ pub(super) fn alternatives(wanted: &str, listed: &[String]) -> String {
     let is_akin = |code: &&String| base_language(code) == base_language(wanted);
     let has_akin = listed.iter().any(|code| is_akin(&code));
     listed.iter().filter(|code| !has_akin || is_akin(code)).sorted().dedup().join(", ")
-}
-
-/// With the likeliest script and region: `zh-Hant-TW` for `zh_tw`.
-fn in_full(code: &str) -> Option<LanguageIdentifier> {
-    let mut identifier = standard_code(code).replace('_', "-").parse().ok()?;
-    LocaleExpander::new_common().maximize(&mut identifier);
-    Some(identifier)
 }
 
 #[cfg(test)]

@@ -1,10 +1,8 @@
 //! Downloads corpora from [OPUS](https://opus.nlpl.eu), as zips that a build reads as they are.
 
-mod catalogue;
-mod client;
+mod api;
 mod codes;
-mod download;
-mod partial;
+mod zip;
 
 use std::fs;
 use std::path::PathBuf;
@@ -12,8 +10,8 @@ use std::time::Duration;
 
 use itertools::Itertools;
 
-use self::catalogue::Catalogue;
-use self::partial::Partial;
+use self::api::Api;
+use crate::net::{self, Partial};
 use crate::{Error, Progress, Result};
 
 /// The address of the public OPUS API.
@@ -90,17 +88,18 @@ impl Fetch {
     ///
     /// # Errors
     ///
-    /// If the API can't be reached, or the corpus lacks one of the languages.
+    /// [`Error::Network`] if the API can't be reached, and [`Error::Request`] if the corpus lacks one
+    /// of the languages.
     pub fn offers(&self, progress: &dyn Progress) -> Result<Vec<Offer>> {
-        let catalogue = Catalogue { agent: client::agent(self.timeout), fetch: self, progress };
-        let listings: Vec<_> =
-            self.pivots.iter().map(|pivot| catalogue.find(pivot)).try_collect()?;
+        let Self { api: url, corpus, source, .. } = self;
+        let api = Api { agent: net::agent(self.timeout), url, corpus, source, progress };
+        let listings: Vec<_> = self.pivots.iter().map(|pivot| api.find(pivot)).try_collect()?;
         let offers = listings.into_iter().map(|listing| {
             let path = self.folder.join(listing.file_name());
             Offer {
                 bytes: listing.bytes(),
                 pairs: listing.pairs(),
-                is_present: download::is_present(&path),
+                is_present: zip::is_whole(&path),
                 partial_bytes: Partial::path_for(&path).metadata().map_or(0, |about| about.len()),
                 url: listing.url,
                 path,
@@ -113,10 +112,10 @@ impl Fetch {
     ///
     /// A transfer that fails resumes where it stopped, in this call or in a later one.
     pub fn download(&self, offer: &Offer, progress: &dyn Progress) -> Result<Fetched> {
-        let (path, was_present) = (offer.path.clone(), download::is_present(&offer.path));
+        let (path, was_present) = (offer.path.clone(), zip::is_whole(&offer.path));
         if !was_present {
             fs::create_dir_all(&self.folder).map_err(Error::io("create", &self.folder))?;
-            download::save(&client::agent(self.timeout), &offer.url, &path, progress)?;
+            net::save(&net::agent(self.timeout), &offer.url, &path, &zip::ZIP, progress)?;
         }
         let bytes = fs::metadata(&path).map_err(Error::io("read", &path))?.len();
         Ok(Fetched { path, bytes, pairs: offer.pairs, was_present })

@@ -155,7 +155,7 @@ fn the_text_beside_a_phrase_table_shows_its_sides() {
     let files = [("t.de", "das Haus Heim"), ("t.en", "house"), ("phrase-table", formats::TABLE)];
     assert!(Folder::with(&files).read("de en").pairs[0].starts_with("das Haus = house"));
     Folder::with(&files).assert_fails("en fr", &["de-en"]);
-    Folder::with(&files[2..]).assert_fails("en de fr", &["one --pivot"]);
+    Folder::with(&files[2..]).assert_fails("en de fr", &["one language in `pivots`"]);
 }
 
 #[test]
@@ -183,17 +183,11 @@ fn named_files_may_lie_apart_or_stand_for_their_stem() {
 fn pair_serves_names_that_say_nothing() {
     let folder =
         Folder::with(&[("one", "a b"), ("two", "x y"), ("links", "0-1"), ("both", "x\ta")]);
-    let pairs = |words: &str| {
-        let root = format!(":{}/", folder.root.path().display());
-        let words = words.split(' ').map(|word| word.replace(':', &root)).collect_vec();
-        read(&Input::parse_pair(&words)?, "en de", &folder.options).map(|contents| contents.pairs)
-    };
-    assert_eq!(pairs("en:one de:two links:links").unwrap(), ["a b = x y @ 0-1"]);
-    assert_eq!(pairs("de:two en:one links:links").unwrap(), ["a b = x y @ 1-0"]);
-    assert_eq!(pairs("de:both en:both").unwrap(), ["a = x"]);
-    for wrong in ["en:one", "one two", "en:one de:two fr:two"] {
-        assert!(pairs(wrong).unwrap_err().to_string().contains("--pair en:FILE de:FILE"));
-    }
+    let [one, two, links, both] = ["one", "two", "links", "both"].map(|name| folder.path(name));
+    let pairs = |input| read(&[input], "en de", &folder.options).unwrap().pairs;
+    assert_eq!(pairs(Input::linked_pair(("en", &one), ("de", &two), &links)), ["a b = x y @ 0-1"]);
+    assert_eq!(pairs(Input::linked_pair(("de", &two), ("en", &one), &links)), ["a b = x y @ 1-0"]);
+    assert_eq!(pairs(Input::pair(("de", &both), ("en", &both))), ["a = x"]);
 }
 
 #[test]
@@ -219,10 +213,16 @@ fn ordinary_files_are_nothing_but_possible_corpora_are_an_error() {
             .iter()
             .for_each(|name| folder.write(name, if *name == "t.tsv" { "a\tb" } else { "a" }));
         let Error::Request(message) = search() else { panic!("{names:?} may be a corpus") };
-        assert!(
-            message.contains("--pair en:FILE de:FILE") && message.contains(names[0]),
-            "{message}"
-        );
+        assert!(message.contains("`Input::pair") && message.contains(names[0]), "{message}");
         names.iter().for_each(|name| fs::remove_file(folder.path(name)).unwrap());
+    }
+}
+
+#[test]
+fn an_origin_does_not_depend_on_where_the_input_lies() {
+    let folder = Folder::with(&[("a/t.zip", zip(&[("t.en", "yes"), ("t.de", "ja")]))]);
+    for (input, origin) in [("", "a/t.zip/t.en"), ("a/t.zip", "t.zip/t.en")] {
+        let found = discover(&[Input::path(folder.path(input))], "en", &[], &folder.options);
+        assert_eq!(found.unwrap().corpora[0].origin, origin);
     }
 }

@@ -291,18 +291,3 @@ fn archives_are_read_as_they_are() {
         cut.assert_fails("en de", &[name, "truncated"]);
     }
 }
-
-#[test]
-fn pairs_in_memory_ignore_the_options_for_files() {
-    let options = ReadOptions {
-        encoding: Some("latin1".parse().unwrap()),
-        link_order: Some(LinkOrder::SourceFirst),
-        ..ReadOptions::default()
-    };
-    let inputs = [
-        Input::memory("b", ["en", "de"], [("two\nlines", "Tür")]),
-        Input::linked_memory("a", ["de", "en"], [("die Tür", "a door", [(1, 0)])]),
-    ];
-    let pairs = read(&inputs, "en de", &options).unwrap().pairs;
-    assert_eq!(pairs, ["a door = die Tür @ 0-1", "two lines = Tür"]);
-}

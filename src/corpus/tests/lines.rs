@@ -59,7 +59,7 @@ fn every_format_refuses_latin1_until_told_and_skips_a_stray_byte() {
     for files in in_every_format(&[("door", "Tür"); 6]) {
         let mut folder = resaved(&files, latin1);
         let name = files.last().unwrap().0;
-        folder.assert_fails("en de", &[name, "line 1", "--encoding"]);
+        folder.assert_fails("en de", &[name, "line 1", "`encoding"]);
         folder.options.encoding = Some("latin-1".parse().unwrap());
         assert_eq!(folder.read("en de").pairs, ["door = Tür"; 6]);
 
@@ -107,7 +107,7 @@ fn only_lf_ends_a_line() {
     assert!(lines_of(b"").unwrap().is_empty());
     assert!(lines_of(b"a\n\xff").unwrap_err().to_string().starts_with("file, line 2: invalid"));
     let unmarked = lines_of(&utf16("text", u16::to_le_bytes)).unwrap_err();
-    assert!(unmarked.to_string().contains("--encoding utf-16le"));
+    assert!(unmarked.to_string().contains("`encoding: utf-16le"));
 }
 
 #[test]

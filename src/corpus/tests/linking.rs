@@ -3,8 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::*;
-use crate::corpus::links::count_fields;
-use crate::corpus::symmetrize::Symmetrizer;
+use crate::corpus::links::{Symmetrizer, count_fields};
 
 /// `en-de.A3.final` and `de-en.A3.final`
 pub(super) const GIZA: [&str; 2] = [
@@ -44,12 +43,12 @@ fn links_that_fit_both_ways_follow_the_name_or_need_a_flag() {
     assert_eq!(linked("a", 1, "0-0 1-1", "").read("en de").pairs[0], "a b = x y @ 0-0 1-1");
 
     let mut folder = linked("a", 1, "0-1", "");
-    folder.assert_fails("en de", &["a.align", "--link-order"]);
+    folder.assert_fails("en de", &["a.align", "`link_order"]);
     folder.options.link_order = Some(LinkOrder::PivotFirst);
     assert_eq!(folder.read("en de").pairs[0], "a b = x y @ 1-0");
 
     let mut folder = linked("a", 200, "1-1", "");
-    folder.assert_fails("en de", &["--link-base"]);
+    folder.assert_fails("en de", &["`link_base"]);
     folder.options.link_base = Some(LinkBase::One);
     assert_eq!(folder.read("en de").pairs[0], "a b = x y @ 0-0");
 }

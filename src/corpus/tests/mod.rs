@@ -7,14 +7,18 @@ mod formats;
 mod fuzz;
 mod lines;
 mod linking;
+mod supplied;
 mod tables;
 
 use std::fs;
 use std::io::{Cursor, Write};
+use std::path::Path;
 
 use itertools::Itertools;
 
+use super::file::MAX_LINE_BYTES;
 use super::*;
+use crate::Result;
 use crate::lang::fields;
 
 /// Everything that was found and read. A pair is `source = pivot`, then ` @ links` if it has any.
@@ -110,7 +114,7 @@ fn read_corpus(
             },
             sink,
         ),
-        Reader::Rows(reader) => reader.scan(
+        Reader::PhraseTable(reader) => reader.scan(
             || (),
             |(), _, row, shown: &mut Vec<_>| {
                 shown.push(format!("{}: {:?}", show(row.source, row.pivot, None), row.weight));

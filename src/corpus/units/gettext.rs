@@ -1,8 +1,8 @@
 //! What gettext's two formats share: a header, and messages with contexts and plurals.
 
+use super::entry::{Entry, MALFORMED, UNSTATED, UNTRANSLATED};
 use super::plural_forms::singular_and_plural;
-use super::{Entry, UNSTATED, UNTRANSLATED};
-use crate::corpus::background::Emit;
+use crate::corpus::file::Emit;
 use crate::lang::{code_of_name, is_listed};
 
 const CREDITS: &str = "credits";
@@ -45,7 +45,7 @@ impl Header {
     /// Emits the singular and any plural, unless `message` is the header.
     pub fn emit(&mut self, message: Message, emit: Emit<Entry>) -> bool {
         let Message { line, context, singular, plural, mut translations, skip } = message;
-        if singular.is_empty() && skip != Some(super::po::MALFORMED) {
+        if singular.is_empty() && skip != Some(MALFORMED) {
             translations.iter().flat_map(|text| text.lines()).for_each(|line| self.read(line));
             return true;
         }

@@ -6,20 +6,19 @@ use hashbrown::HashMap;
 use itertools::Itertools;
 use xxhash_rust::xxh3::Xxh3;
 
-use super::{Entry, INVALID, Markup, UNTRANSLATED};
+use super::entry::{Entry, INVALID, UNTRANSLATED};
+use super::format::UnitFormat;
 use crate::Result;
-use crate::corpus::bad_lines::BadLines;
-use crate::corpus::{Encoding, Location};
+use crate::corpus::file::{BadLines, Encoding, Location};
 use crate::lang::markup::plain;
 
-pub(super) const KEY: &str = "with a key for text";
 const UNMATCHED: &str = "missing in the source language";
 
 /// The messages of one file that are translated from one language into one other.
 #[derive(Clone, Debug)]
-pub(in crate::corpus) struct Catalogue {
+pub(crate) struct Catalogue {
     pub location: Location,
-    pub markup: Markup,
+    pub format: UnitFormat,
     /// Those of the originals and of the translations, as the file states them.
     pub languages: [String; 2],
     /// Whether the originals are identifiers, such as `menu.file.open`.
@@ -31,7 +30,7 @@ pub(in crate::corpus) struct Catalogue {
 
 /// How a catalogue's originals lead to the source language.
 #[derive(Clone, Debug)]
-pub(in crate::corpus) struct Join {
+pub(crate) struct Join {
     pub texts: Arc<SourceTexts>,
     /// Whether the originals are in the source language too, and serve where a text is missing.
     pub originals_serve: bool,
@@ -39,7 +38,7 @@ pub(in crate::corpus) struct Join {
 
 /// What the source language's catalogues say for each message.
 #[derive(Debug, Default)]
-pub(in crate::corpus) struct SourceTexts {
+pub(crate) struct SourceTexts {
     pub files: Vec<Location>,
     /// By the message's [`Entry::keys`]. `None` if it is known to have no text, or several.
     by_key: HashMap<u128, Option<Box<str>>>,
@@ -63,27 +62,16 @@ impl Join {
 }
 
 impl SourceTexts {
-    /// Each catalogue comes with whether its originals are text in another language.
-    pub fn read<'a>(
-        catalogues: impl Iterator<Item = (&'a Catalogue, bool)>,
-        encoding: Option<Encoding>,
-    ) -> Result<Self> {
-        let mut texts = Self::default();
-        for (catalogue, is_translated) in catalogues {
-            texts.add(catalogue, is_translated, encoding)?;
-        }
-        Ok(texts)
-    }
-
-    fn add(
+    /// `is_translated` says that the catalogue's originals are text in another language.
+    pub fn add(
         &mut self,
-        Catalogue { location, markup, languages, .. }: &Catalogue,
+        Catalogue { location, format, languages, .. }: &Catalogue,
         is_translated: bool,
         encoding: Option<Encoding>,
     ) -> Result<()> {
         let (mut messages, mut reworded) = (0, 0);
         let (mut bad_lines, mut lacking) = (BadLines::default(), Vec::new());
-        markup.parse(location, encoding, &mut |entry| {
+        format.parse(location, encoding, &mut |entry| {
             if !entry.is_in(languages) {
                 return true;
             }
@@ -102,7 +90,7 @@ impl SourceTexts {
             }
             true
         })?;
-        // Originals that mostly needed translating are in another language, whatever is said.
+        // If most originals were reworded, they are in another language and cannot fill a gap.
         for key in lacking.into_iter().filter(|_| reworded > messages / 2) {
             self.by_key.entry(key).or_default();
         }
@@ -120,7 +108,14 @@ impl Entry {
         &self.texts[1].1
     }
 
-    /// What the same message has in any language, the more telling first.
+    /// What names the message for people: its context, else its id, else an original that is a key.
+    pub(super) fn label(&self) -> &str {
+        let context = self.context.split('\0').next().filter(|it| !it.is_empty());
+        let is_keyed = || self.id.is_empty() && self.has_key_for_original();
+        context.unwrap_or_else(|| if is_keyed() { self.original() } else { &self.id })
+    }
+
+    /// Hashes that are the same for one message in every language: with its id, and then without.
     fn keys(&self) -> impl Iterator<Item = u128> {
         [self.id.as_str(), ""].into_iter().dedup().map(|id| {
             let mut hasher = Xxh3::new();
@@ -163,7 +158,7 @@ fn is_key(text: &str) -> bool {
         && text.as_bytes().array_windows().any(joins_words)
 }
 
-/// Also for what could be a word if it stood alone: `sign-in`, `Title2`, `SaveAs`, `404`.
+/// As [`is_key`], and also for what is doubtful by itself: `sign-in`, `Title2`, `SaveAs`, `404`.
 pub(super) fn may_be_key(text: &str) -> bool {
     let is_seam = |&[left, right]: &[u8; 2]| {
         right.is_ascii_digit()

@@ -4,11 +4,9 @@ use std::borrow::Cow;
 use std::io::Read;
 use std::path::Path;
 
+use super::entry::{Entry, decode_marking_errors, legacy_encoding};
 use super::gettext::{Header, Message, declared_encoding};
-use super::{Entry, decode_marking_errors, legacy_encoding};
-use crate::corpus::background::Emit;
-use crate::corpus::decode::Stream;
-use crate::corpus::{Encoding, MAX_LINE_BYTES};
+use crate::corpus::file::{Emit, Encoding, MAX_LINE_BYTES, Stream};
 use crate::{Error, Result};
 
 const MAGIC: u32 = 0x9504_12de;
@@ -22,7 +20,7 @@ const SYSTEM_DEPENDENT: usize = 36;
 /// Ends the pieces of a system-dependent string.
 const LAST_PIECE: usize = u32::MAX as usize;
 
-struct File {
+struct MoFile {
     bytes: Vec<u8>,
     to_number: fn([u8; 4]) -> u32,
 }
@@ -40,11 +38,11 @@ pub(super) fn parse(
         orders.into_iter().find(|order| bytes.first_chunk().is_some_and(|it| order(*it) == MAGIC));
     let failure = |problem| Error::input(path, None, problem);
     let to_number = order.ok_or_else(|| failure("it is no compiled gettext catalogue"))?;
-    (File { bytes, to_number }.emit_all(encoding, emit))
+    (MoFile { bytes, to_number }.emit_all(encoding, emit))
         .ok_or_else(|| failure("the catalogue is truncated or damaged; compile it again"))
 }
 
-impl File {
+impl MoFile {
     fn emit_all(&self, mut encoding: Option<Encoding>, emit: Emit<Entry>) -> Option<()> {
         let has_minor_revision = self.number(REVISION)? & 0xffff > 0;
         let (mut header, mut line) = (Header::default(), 0);

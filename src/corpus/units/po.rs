@@ -1,12 +1,10 @@
 //! gettext catalogues as translators edit them: `msgid` and `msgstr`, with C's escapes.
 
+use super::entry::{Entry, FUZZY, MALFORMED, decode_marking_errors};
 use super::gettext::{Header, Message};
-use super::{Entry, FUZZY, decode_marking_errors};
-use crate::corpus::background::Emit;
-use crate::corpus::{Encoding, LineReader, MAX_LINE_BYTES};
-use crate::{Error, Result};
+use crate::Result;
+use crate::corpus::file::{Emit, Encoding, LineReader, MAX_LINE_BYTES, past_limit};
 
-pub(super) const MALFORMED: &str = "a malformed entry";
 const OBSOLETE: &str = "obsolete";
 
 /// More plural forms than any language has.
@@ -54,7 +52,7 @@ pub(super) fn parse(
             draft.read(number, line);
             if draft.bytes > MAX_LINE_BYTES {
                 let problem = "the message is longer than the limit of 1 MiB";
-                return Err(Error::input(lines.path(), Some(number), problem));
+                return Err(past_limit(lines.path(), number, problem));
             }
         }
     }
@@ -145,7 +143,7 @@ fn unescape(mut rest: &str, encoding: Option<Encoding>) -> String {
     while let Some(at) = rest.find('\\') {
         text.push_str(&rest[..at]);
         rest = &rest[at..];
-        // One character may take several.
+        // One character may take several escapes.
         let bytes: Vec<u8> = std::iter::from_fn(|| take_byte(&mut rest)).collect();
         if !bytes.is_empty() {
             text += &decode_marking_errors(&bytes, encoding);

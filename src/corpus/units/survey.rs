@@ -4,12 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use itertools::Itertools;
 
+use super::entry::Entry;
+use super::format::UnitFormat;
 use super::join::{Catalogue, may_be_key};
-use super::{Entry, Markup, Unit};
+use super::selection::Unit;
 use crate::Result;
-use crate::corpus::bad_lines::BadLines;
-use crate::corpus::language::Wanted;
-use crate::corpus::{Encoding, Location};
+use crate::corpus::file::{BadLines, Encoding, Location};
+use crate::corpus::language::Languages;
 
 /// So many messages show whether a catalogue's originals are keys.
 const MESSAGES_SAMPLED: usize = 200;
@@ -26,14 +27,14 @@ struct Counts {
     reworded: usize,
 }
 
-impl Markup {
+impl UnitFormat {
     /// The pairs of languages that share a unit, the source being one if it can.
     /// It stops once `enough` says so, given the pairs and the number of units so far.
     pub fn language_pairs(
         self,
         location: &Location,
         encoding: Option<Encoding>,
-        wanted: &Wanted,
+        wanted: &Languages,
         enough: impl Fn(&BTreeSet<[String; 2]>, u64) -> bool,
     ) -> Result<BTreeSet<[String; 2]>> {
         let (mut pairs, mut units) = (BTreeSet::new(), 0);
@@ -71,7 +72,7 @@ impl Markup {
         })?;
         let catalogue = |(languages, Counts { messages, keys, reworded })| Catalogue {
             location: location.clone(),
-            markup: self,
+            format: self,
             languages,
             has_keys: keys >= MIN_KEYS && 3 * keys > 2 * messages,
             messages,
@@ -85,16 +86,12 @@ impl Catalogue {
     /// Fails if reading the whole file would.
     pub fn verify(&self, encoding: Option<Encoding>) -> Result<()> {
         let mut bad_lines = BadLines::default();
-        self.markup.parse(
-            &self.location,
-            encoding,
-            &mut |Entry { line, texts, skip, .. }| {
-                let sentences =
-                    texts.into_iter().map(|(_, text)| text).collect_array().unwrap_or_default();
-                let _ = Unit { line, sentences, skip }.sentences(&mut bad_lines);
-                true
-            },
-        )?;
+        let mut check = |Entry { line, texts, skip, .. }| {
+            let sentences = texts.into_iter().map(|it| it.1).collect_array().unwrap_or_default();
+            let _ = Unit { line, sentences, skip, ..Unit::default() }.check(&mut bad_lines);
+            true
+        };
+        self.format.parse(&self.location, encoding, &mut check)?;
         bad_lines.check(&self.location.path())
     }
 }

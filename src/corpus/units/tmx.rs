@@ -1,9 +1,10 @@
 //! TMX: `tu > tuv[lang] > seg`.
 
+use super::entry::Entry;
 use super::inline::{self, OriginalData};
-use super::{Entry, xml};
+use super::xml;
 use crate::Result;
-use crate::corpus::background::Emit;
+use crate::corpus::file::Emit;
 
 const MAX_VARIANTS: usize = 1000;
 
@@ -12,7 +13,8 @@ pub(super) fn parse(mut xml: xml::Reader, emit: Emit<Entry>) -> Result<()> {
         if !unit.is("tu") {
             continue;
         }
-        let mut entry = Entry { line: unit.line, ..Entry::default() };
+        let id = unit.attribute("tuid").unwrap_or_default();
+        let mut entry = Entry { line: unit.line, id, ..Entry::default() };
         let mut language = None;
         while let Some(element) = xml.next_in(&unit)? {
             if element.is("tuv") {
@@ -23,9 +25,8 @@ pub(super) fn parse(mut xml: xml::Reader, emit: Emit<Entry>) -> Result<()> {
                 entry.add(&language, inline::read(&mut xml, &element, &OriginalData::new())?.text);
             }
             if entry.texts.len() > MAX_VARIANTS {
-                return Err(
-                    xml.error(format!("a unit passes the limit of {MAX_VARIANTS} languages"))
-                );
+                let problem = format!("a unit passes the limit of {MAX_VARIANTS} languages");
+                return Err(xml.past_limit(problem));
             }
         }
         if !emit(entry) {

@@ -2,11 +2,11 @@
 
 use hashbrown::{HashMap, HashSet};
 
+use super::entry::{Entry, FUZZY, UNSTATED, UNTRANSLATED};
 use super::inline::{self, Marked, OriginalData};
 use super::xml::{self, Element};
-use super::{Entry, FUZZY, UNSTATED, UNTRANSLATED};
 use crate::Result;
-use crate::corpus::background::Emit;
+use crate::corpus::file::Emit;
 use crate::lang::is_listed;
 
 /// The element and attributes that state the two languages, in version 2 and in version 1.2.
@@ -22,7 +22,7 @@ const SUGGESTIONS: &str = "fuzzy-match mt-suggestion tm-suggestion leveraged-mt"
 
 /// The parts of a `trans-unit` or a `segment`.
 #[derive(Default)]
-struct Unit {
+struct TransUnit {
     languages: [String; 2],
     source: Marked,
     /// The source again, cut into segments.
@@ -62,7 +62,7 @@ pub(super) fn parse(mut xml: xml::Reader, emit: Emit<Entry>) -> Result<()> {
         }
         if element.is("trans-unit") || element.is("segment") {
             let skip = skip.or_else(|| why_unfit(&element));
-            let mut unit = Unit { languages: languages.clone(), skip, ..Unit::default() };
+            let mut unit = TransUnit { languages: languages.clone(), skip, ..TransUnit::default() };
             unit.read(&mut xml, &element, &data)?;
             if !unit.entries(element.line, &id).all(&mut *emit) {
                 break;
@@ -72,7 +72,7 @@ pub(super) fn parse(mut xml: xml::Reader, emit: Emit<Entry>) -> Result<()> {
     Ok(())
 }
 
-impl Unit {
+impl TransUnit {
     fn read(&mut self, xml: &mut xml::Reader, unit: &Element, data: &OriginalData) -> Result<()> {
         while let Some(child) = xml.next_in(unit)? {
             if let Some(side) = ["source", "target"].iter().position(|name| child.is(name)) {

@@ -7,9 +7,8 @@ use quick_xml::XmlVersion;
 use quick_xml::escape::resolve_xml_entity;
 use quick_xml::events::{BytesRef, BytesStart, Event};
 
-use super::INVALID;
-use crate::corpus::MAX_LINE_BYTES;
-use crate::corpus::decode::Stream;
+use super::entry::INVALID;
+use crate::corpus::file::{MAX_LINE_BYTES, Stream, past_limit};
 use crate::{Error, Result};
 
 const MAX_DEPTH: usize = 256;
@@ -21,7 +20,7 @@ const UNPARSED: [(&[u8], &[u8]); 2] = [(b"<![CDATA[", b"]]>"), (b"<!--", b"-->")
 
 pub(super) struct Reader {
     path: PathBuf,
-    events: quick_xml::Reader<Source>,
+    events: quick_xml::Reader<Utf8Input>,
     buffer: Vec<u8>,
     depth: usize,
 }
@@ -58,7 +57,7 @@ impl Element {
 impl Reader {
     pub fn new(path: &Path, text: Stream<'static>) -> Self {
         let source =
-            Source { text, chunk: vec![], at: 0, cut_off: vec![], line: 1, event_bytes: 0 };
+            Utf8Input { text, chunk: vec![], at: 0, cut_off: vec![], line: 1, event_bytes: 0 };
         let mut events = quick_xml::Reader::from_reader(source);
         events.config_mut().expand_empty_elements = true;
         events.config_mut().allow_dangling_amp = true;
@@ -98,7 +97,11 @@ impl Reader {
         Ok(text)
     }
 
-    pub fn error(&self, problem: impl Into<String>) -> Error {
+    pub fn past_limit(&self, problem: impl Into<String>) -> Error {
+        past_limit(&self.path, self.events.get_ref().line, problem)
+    }
+
+    fn error(&self, problem: impl Into<String>) -> Error {
         Error::input(&self.path, Some(self.events.get_ref().line), problem)
     }
 
@@ -113,7 +116,7 @@ impl Reader {
             match (self.events.read_event_into(&mut self.buffer), &mut text) {
                 (Ok(Event::Start(_)), _) if self.depth == MAX_DEPTH => {
                     let problem = format!("elements nest deeper than the limit of {MAX_DEPTH}");
-                    return Err(self.error(problem));
+                    return Err(self.past_limit(problem));
                 }
                 (Ok(Event::Start(tag)), _) => {
                     self.depth += 1;
@@ -133,7 +136,7 @@ impl Reader {
                 (Err(cause), _) => return Err(self.error(format!("malformed XML: {cause}"))),
             }
             if text.as_ref().is_some_and(|text| text.len() > MAX_LINE_BYTES) {
-                return Err(self.error(TOO_LONG));
+                return Err(self.past_limit(TOO_LONG));
             }
         }
         Ok(None)
@@ -157,7 +160,7 @@ pub(super) fn declared_encoding(start: &str) -> Option<&str> {
 }
 
 /// Feeds the parser valid UTF-8, counts lines, and refuses an event that would not end.
-struct Source {
+struct Utf8Input {
     text: Stream<'static>,
     chunk: Vec<u8>,
     at: usize,
@@ -167,7 +170,7 @@ struct Source {
     event_bytes: usize,
 }
 
-impl Source {
+impl Utf8Input {
     /// Passes over text, CDATA sections and comments.
     fn skip_to_tag(&mut self) -> io::Result<()> {
         loop {
@@ -222,7 +225,7 @@ impl Source {
     }
 }
 
-impl BufRead for Source {
+impl BufRead for Utf8Input {
     fn fill_buf(&mut self) -> io::Result<&[u8]> {
         if self.event_bytes > MAX_LINE_BYTES {
             return Err(io::Error::other(TOO_LONG));
@@ -238,7 +241,7 @@ impl BufRead for Source {
     }
 }
 
-impl Read for Source {
+impl Read for Utf8Input {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let len = self.fill_buf()?.read(buffer)?;
         self.consume(len);
