@@ -6,7 +6,6 @@ use std::io::{self, Cursor, Read};
 use std::str::FromStr;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use serde::{Deserialize, Serialize};
 
 use super::archive::{is_tar, only_member};
 use super::compression::decompress;
@@ -16,8 +15,7 @@ use crate::{Error, Result};
 /// A character encoding, parsed from a WHATWG label such as `latin1`, `shift_jis` or `utf-16le`.
 ///
 /// A file's byte order mark overrides it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(try_from = "String", into = "&str")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Encoding(pub(crate) &'static encoding_rs::Encoding);
 
 impl serde::Serialize for Encoding {
@@ -58,20 +56,6 @@ impl FromStr for Encoding {
                      shift_jis, gbk or utf-16le"
                 ))
             })
-    }
-}
-
-impl TryFrom<String> for Encoding {
-    type Error = Error;
-
-    fn try_from(label: String) -> Result<Self> {
-        label.parse()
-    }
-}
-
-impl From<Encoding> for &str {
-    fn from(encoding: Encoding) -> Self {
-        encoding.0.name()
     }
 }
 
