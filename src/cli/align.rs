@@ -3,10 +3,10 @@
 use std::io::stdout;
 use std::path::PathBuf;
 
+use pivot::Skipped;
 use pivot::align::{Gold, Score, Settings, align_files};
-use pivot::corpus::{Encoding, Skipped};
 
-use super::common::ThreadsFlag;
+use super::common::{EncodingFlag, ThreadsFlag};
 use super::note;
 use super::progress::Reporter;
 use super::wording::reword;
@@ -42,9 +42,8 @@ pub struct Args {
     #[arg(long)]
     no_grow: bool,
 
-    /// The files' encoding, such as latin1 [default: UTF-8]
-    #[arg(long, value_name = "LABEL")]
-    encoding: Option<Encoding>,
+    #[command(flatten)]
+    encoding: EncodingFlag,
 
     #[command(flatten)]
     threads: ThreadsFlag,
@@ -55,8 +54,9 @@ impl Args {
         self.threads.apply()?;
         let gold = self.gold.as_deref().map(Gold::read).transpose()?;
         let settings = Settings { threshold: self.threshold, grow: !self.no_grow };
+        let encoding = self.encoding.encoding;
         let alignment =
-            align_files(&self.first, &self.second, self.encoding, settings, &Reporter::default())?;
+            align_files(&self.first, &self.second, encoding, settings, &Reporter::default())?;
         let score = gold.map(|gold| gold.score(&alignment)).transpose()?;
         alignment.write(stdout())?;
 

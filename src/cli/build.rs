@@ -4,11 +4,10 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use bytesize::ByteSize;
-use clap::ValueEnum;
 use pivot::corpus::{Input, LinkBase, LinkOrder, ReadOptions, Symmetrization};
 use pivot::{BuildOptions, Edges, LanguageModelSource};
 
-use super::common::{EncodingFlag, IndexFlag, ThreadsFlag, clean_up_on_interrupt};
+use super::common::{Choices, EncodingFlag, IndexFlag, ThreadsFlag, clean_up_on_interrupt, one_of};
 use super::note;
 use super::pair::PairFlag;
 use super::progress::Reporter;
@@ -79,8 +78,8 @@ pub struct Args {
     max_phrase_len: usize,
 
     /// What may stand at the edges of a phrase pair
-    #[arg(long, help_heading = "Model", default_value = "mixed")]
-    edges: EdgeRule,
+    #[arg(long, help_heading = "Model", default_value = "mixed", value_parser = one_of(EDGES))]
+    edges: Edges,
 
     /// Keep tokens as they are written and filter nothing, as Moses does
     #[arg(long, help_heading = "Model")]
@@ -114,15 +113,11 @@ pub struct Args {
     temp_dir: Option<PathBuf>,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum EdgeRule {
-    /// Any word, as in Moses
-    Loose,
-    /// Only linked words
-    Tight,
-    /// The loose pairs that are worth their room
-    Mixed,
-}
+const EDGES: Choices<Edges> = &[
+    ("loose", Edges::Loose, "Any word, as in Moses"),
+    ("tight", Edges::Tight, "Only linked words"),
+    ("mixed", Edges::Mixed, "As loose, without the pairs that are likely noise"),
+];
 
 impl Args {
     pub fn run(self) -> anyhow::Result<()> {
@@ -156,11 +151,7 @@ impl Args {
                 symmetrization: self.symmetrize,
             },
             max_phrase_len: self.max_phrase_len,
-            edges: match self.edges {
-                EdgeRule::Loose => Edges::Loose,
-                EdgeRule::Tight => Edges::Tight,
-                EdgeRule::Mixed => Edges::Mixed,
-            },
+            edges: self.edges,
             verbatim: self.verbatim,
             language_model: match self.lm {
                 Some(path) => LanguageModelSource::Arpa(path),

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use clap::ValueEnum;
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use pivot::corpus::Encoding;
 use pivot::{Destination, Index, Keep, QueryOptions, Rank};
 
@@ -12,6 +13,16 @@ use super::summary::SAMPLE_NOTE;
 use super::{escape_controls, note};
 
 const DEFAULT_INDEX: &str = "pivot.index";
+
+/// The values that a flag takes, each with its name and its help.
+pub type Choices<T> = &'static [(&'static str, T, &'static str)];
+
+/// Parses a flag straight into one of the library's enums.
+pub fn one_of<T: Copy + Send + Sync>(choices: Choices<T>) -> impl TypedValueParser<Value = T> {
+    let names = choices.iter().map(|&(name, _, help)| PossibleValue::new(name).help(help));
+    let value = |name: String| choices.iter().find(|it| it.0 == name).map(|it| it.1);
+    PossibleValuesParser::new(names).map(move |name| value(name).expect("clap checked the name"))
+}
 
 #[derive(clap::Args)]
 pub struct IndexFlag {
@@ -22,10 +33,8 @@ pub struct IndexFlag {
 
 impl IndexFlag {
     pub fn path(&self) -> PathBuf {
-        let from_environment = || std::env::var_os("PIVOT_INDEX").filter(|path| !path.is_empty());
-        self.index
-            .clone()
-            .unwrap_or_else(|| from_environment().unwrap_or(DEFAULT_INDEX.into()).into())
+        let from_environment = std::env::var_os("PIVOT_INDEX").filter(|path| !path.is_empty());
+        self.index.clone().unwrap_or(from_environment.unwrap_or(DEFAULT_INDEX.into()).into())
     }
 
     pub fn destination(&self) -> Destination {
@@ -61,21 +70,18 @@ pub struct RankingFlags {
     all: bool,
 
     /// The order of a list
-    #[arg(long, default_value = "best")]
-    rank: Order,
+    #[arg(long, default_value = "best", value_parser = one_of(RANKS))]
+    rank: Rank,
 
     /// Show what the ranking normally hides
     #[arg(long, value_name = "KINDS", value_delimiter = ',')]
     keep: Vec<Hidden>,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Order {
-    /// By how likely people are to accept each paraphrase
-    Best,
-    /// By p(paraphrase | phrase), with nothing hidden
-    Probability,
-}
+const RANKS: Choices<Rank> = &[
+    ("best", Rank::Best, "By how likely people are to accept each paraphrase"),
+    ("probability", Rank::Probability, "By p(paraphrase | phrase), with nothing hidden"),
+];
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Hidden {
@@ -91,10 +97,7 @@ impl RankingFlags {
         QueryOptions {
             top: self.top.unwrap_or(defaults.top),
             all: self.all,
-            rank: match self.rank {
-                Order::Best => Rank::Best,
-                Order::Probability => Rank::Probability,
-            },
+            rank: self.rank,
             keep: Keep {
                 inflections: self.keep.contains(&Hidden::Inflections),
                 overlaps: self.keep.contains(&Hidden::Overlaps),

@@ -3,11 +3,12 @@
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
-use clap::ValueEnum;
 use pivot::QueryOptions;
 use pivot::export::{DumpFormat, DumpOptions, DumpReport};
 
-use super::common::{EncodingFlag, IndexFlag, RankingFlags, ThreadsFlag, clean_up_on_interrupt};
+use super::common::{
+    Choices, EncodingFlag, IndexFlag, RankingFlags, ThreadsFlag, clean_up_on_interrupt, one_of,
+};
 use super::note;
 use super::progress::Reporter;
 
@@ -30,8 +31,8 @@ const MAX_RULES_IN_SET: u64 = 10_000;
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     /// The form of the output
-    #[arg(long, default_value = "tsv")]
-    format: Format,
+    #[arg(long, default_value = "tsv", value_parser = one_of(FORMATS))]
+    format: DumpFormat,
 
     /// Write to FILE, gzipped if it ends in .gz [default: standard output]
     #[arg(short, long, value_name = "FILE")]
@@ -77,23 +78,15 @@ fn min_score_help() -> String {
     format!("Leave out rows with a lower score [default: {}]", DumpOptions::DEFAULT_MIN_SCORE)
 }
 
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum Format {
-    /// Rows of phrase, paraphrase, score and probability
-    Tsv,
-    /// One object per phrase, on one line
-    Json,
-    /// The columns of tsv and the relation, as a Parquet file
-    Parquet,
-    /// Rules in the six fields of PPDB 2.0
-    Ppdb,
-    /// A paraphrase table for the Meteor metric; a file is always gzipped
-    Meteor,
-    /// Synonyms for Solr, Elasticsearch and OpenSearch
-    Solr,
-    /// Word-for-word rules for nlpaug's SynonymAug
-    Nlpaug,
-}
+const FORMATS: Choices<DumpFormat> = &[
+    ("tsv", DumpFormat::Tsv, "Rows of phrase, paraphrase, score and probability"),
+    ("json", DumpFormat::Json, "One object per phrase, on one line"),
+    ("parquet", DumpFormat::Parquet, "The columns of tsv and the relation, as a Parquet file"),
+    ("ppdb", DumpFormat::Ppdb, "Rules in the six fields of PPDB 2.0"),
+    ("meteor", DumpFormat::Meteor, "A table for the Meteor metric; a file is always gzipped"),
+    ("solr", DumpFormat::Solr, "Synonyms for Solr, Elasticsearch and OpenSearch"),
+    ("nlpaug", DumpFormat::Nlpaug, "Word-for-word rules for nlpaug's SynonymAug"),
+];
 
 impl Args {
     pub fn run(self) -> anyhow::Result<()> {
@@ -102,11 +95,11 @@ impl Args {
         let file = self.output.as_ref().filter(|&path| path != "-" && path != "/dev/stdout");
         let Some(path) = file else {
             anyhow::ensure!(
-                self.format != Format::Parquet || !io::stdout().is_terminal(),
+                self.format != DumpFormat::Parquet || !io::stdout().is_terminal(),
                 "Parquet is not text; name a file with -o"
             );
             let report = index.dump(&options, io::stdout())?;
-            if self.format == Format::Meteor && !io::stdout().is_terminal() {
+            if self.format == DumpFormat::Meteor && !io::stdout().is_terminal() {
                 note!("note: this is plain text, and Meteor reads only gzip; -o FILE compresses");
             }
             explain_gaps(&report, &options);
@@ -115,7 +108,7 @@ impl Args {
         clean_up_on_interrupt()?;
         let report = index.dump_to_path(&options, path, &Reporter::default())?;
         let DumpReport { phrases, paraphrases, .. } = report;
-        let how = if self.format == Format::Meteor { ", gzipped" } else { "" };
+        let how = if self.format == DumpFormat::Meteor { ", gzipped" } else { "" };
         note!("Wrote {}{how}: phrases {phrases}, paraphrases {paraphrases}", path.display());
         explain_gaps(&report, &options);
         Ok(())
@@ -124,15 +117,7 @@ impl Args {
     fn options(&self) -> DumpOptions {
         let QueryOptions { all, rank, keep, .. } = self.ranking.options();
         DumpOptions {
-            format: match self.format {
-                Format::Tsv => DumpFormat::Tsv,
-                Format::Json => DumpFormat::Json,
-                Format::Parquet => DumpFormat::Parquet,
-                Format::Ppdb => DumpFormat::Ppdb,
-                Format::Meteor => DumpFormat::Meteor,
-                Format::Solr => DumpFormat::Solr,
-                Format::Nlpaug => DumpFormat::Nlpaug,
-            },
+            format: self.format,
             top: self.ranking.top,
             all,
             rank,

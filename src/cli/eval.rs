@@ -101,7 +101,7 @@ impl Args {
         Ok(())
     }
 
-    /// All of them first, so that a bad one stops the command before any work.
+    /// Reads every file first, so that a bad one stops the command before any work.
     fn read_golds(&self) -> pivot::Result<Vec<Gold>> {
         let read = |file: &PathBuf| Gold::read(self.open(file)?);
         let mut golds = self.files.iter().map(read).collect::<Result<Vec<_>, _>>()?;

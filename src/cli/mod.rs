@@ -23,7 +23,6 @@ mod wording;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
-use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
@@ -52,6 +51,7 @@ fn escape_controls(text: &str) -> String {
     escaped
 }
 
+const NOTHING_FOUND: u8 = 1;
 const FAILURE: u8 = 2;
 
 const EXAMPLES: &str = "\
@@ -124,7 +124,7 @@ impl Command {
     fn run(self) -> anyhow::Result<u8> {
         match self {
             Self::Build(args) => args.run()?,
-            Self::Query(args) => return Ok(u8::from(args.run()? != ExitCode::SUCCESS)),
+            Self::Query(args) => return Ok(if args.run()? { 0 } else { NOTHING_FOUND }),
             Self::Dump(args) => args.run()?,
             Self::Rewrite(args) => args.run()?,
             Self::Eval(args) => args.run()?,

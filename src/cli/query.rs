@@ -2,14 +2,12 @@
 
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
-use std::process::ExitCode;
 
-use clap::ValueEnum;
 use pivot::corpus::LineReader;
 use pivot::export::AnswerFormat;
-use pivot::{Combine, Foreign, Index, QueryOptions, Rank};
+use pivot::{Combine, Foreign, Index, Query, QueryOptions, Rank};
 
-use super::common::{EncodingFlag, IndexFlag, RankingFlags, ThreadsFlag, print};
+use super::common::{Choices, EncodingFlag, IndexFlag, RankingFlags, ThreadsFlag, one_of, print};
 use super::note;
 use super::wording::reword;
 
@@ -35,8 +33,8 @@ pub struct Args {
     batch: Option<PathBuf>,
 
     /// How to write the answers [default: table on a terminal, else tsv]
-    #[arg(long)]
-    format: Option<Format>,
+    #[arg(long, value_parser = one_of(FORMATS))]
+    format: Option<AnswerFormat>,
 
     /// Show the pivots and reasons behind each paraphrase
     #[arg(long)]
@@ -75,37 +73,28 @@ pub struct Args {
     pivot: Vec<String>,
 
     /// How pivot languages merge [default: pooled]
-    #[arg(long)]
-    combine: Option<Merge>,
+    #[arg(long, value_parser = one_of(COMBINATIONS))]
+    combine: Option<Combine>,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Format {
-    /// Aligned columns
-    Table,
-    /// Rows of phrase, paraphrase, score and probability
-    Tsv,
-    /// One object per query, on one line
-    Json,
-}
+const FORMATS: Choices<AnswerFormat> = &[
+    ("table", AnswerFormat::Table, "Aligned columns"),
+    ("tsv", AnswerFormat::Tsv, "Rows of phrase, paraphrase, score and probability"),
+    ("json", AnswerFormat::Json, "One object per query, on one line"),
+];
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Merge {
-    /// Add up the counts of all languages
-    Pooled,
-    /// Average the probabilities of the languages
-    Mean,
-}
+const COMBINATIONS: Choices<Combine> = &[
+    ("pooled", Combine::Pooled, "Add up the counts of all languages"),
+    ("mean", Combine::Mean, "Average the probabilities of the languages"),
+];
 
 impl Args {
-    pub fn run(self) -> anyhow::Result<ExitCode> {
+    /// Returns false if a single query finds nothing.
+    pub fn run(self) -> anyhow::Result<bool> {
         self.threads.apply()?;
         let index = self.index.open()?;
         let options = QueryOptions {
-            combine: self.combine.map(|merge| match merge {
-                Merge::Pooled => Combine::Pooled,
-                Merge::Mean => Combine::Mean,
-            }),
+            combine: self.combine,
             pivots: self.pivot.clone(),
             via: self.via.clone(),
             translations: self.translation.clone(),
@@ -113,19 +102,16 @@ impl Args {
             min_score: self.min_score,
             ..self.ranking.options()
         };
-        let format = match self.format {
-            Some(Format::Table) => AnswerFormat::Table,
-            Some(Format::Json) => AnswerFormat::Json,
-            None if io::stdout().is_terminal() => AnswerFormat::Table,
-            Some(Format::Tsv) | None => AnswerFormat::Tsv,
-        };
+        let usual =
+            if io::stdout().is_terminal() { AnswerFormat::Table } else { AnswerFormat::Tsv };
+        let format = self.format.unwrap_or(usual);
         let Some(batch) = &self.batch else { return self.answer_one(&index, &options, format) };
         let queries = LineReader::open(batch, self.encoding.encoding)?;
         let name = queries.path().to_owned();
         index.answer_batch(queries, &options, format, io::stdout(), |bad| {
             note!("{}, line {}: {}", name.display(), bad.line, reword(&bad.problem));
         })?;
-        Ok(ExitCode::SUCCESS)
+        Ok(true)
     }
 
     fn answer_one(
@@ -133,29 +119,27 @@ impl Args {
         index: &Index,
         options: &QueryOptions,
         format: AnswerFormat,
-    ) -> anyhow::Result<ExitCode> {
+    ) -> anyhow::Result<bool> {
         let phrase = self.phrase.join(" ");
         let mut searcher = index.searcher(options)?;
         if self.context.is_some() && options.rank == Rank::Probability {
             note!("note: --rank probability is the plain formula, which --context does not change");
         }
-        let paraphrases = match &self.context {
-            Some(sentence) => searcher.query_in_context(&phrase, sentence)?,
-            None => searcher.query(&phrase)?,
-        };
+        let query = Query { sentence: self.context.as_deref(), ..Query::new(&phrase) };
+        let paraphrases = searcher.query(query)?;
         if !paraphrases.is_empty() || format == AnswerFormat::Json {
             let mut answer = Vec::new();
             format.write(&mut answer, &phrase, paraphrases);
             print(answer)?;
         }
         if !paraphrases.is_empty() {
-            return Ok(ExitCode::SUCCESS);
+            return Ok(true);
         }
         let missing = searcher.why_missing(&phrase)?;
         note!("Nothing found for \"{phrase}\": {}.", reword(&missing.reason));
         if !missing.near.is_empty() {
             note!("Near matches: \"{}\"", missing.near.join("\", \""));
         }
-        Ok(ExitCode::from(1))
+        Ok(false)
     }
 }

@@ -3,11 +3,10 @@
 use std::io;
 use std::path::PathBuf;
 
-use clap::ValueEnum;
 use pivot::corpus::LineReader;
-use pivot::rewrite::{RewriteFormat, RewriteOptions};
+use pivot::rewrite::{RewriteFormat, RewriteOptions, RewriteReport};
 
-use super::common::{EncodingFlag, IndexFlag, ThreadsFlag};
+use super::common::{Choices, EncodingFlag, IndexFlag, ThreadsFlag, one_of};
 use super::note;
 use super::summary::grouped;
 
@@ -44,7 +43,7 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = RewriteOptions::default().max_edits)]
     max_edits: usize,
 
-    /// The least chance that a rewrite is right; lower gives more rewrites, higher gives safer ones
+    /// The lowest chance that a rewrite is right; lower gives more rewrites, higher gives safer ones
     #[arg(long, value_name = "SCORE", default_value_t = RewriteOptions::default().min_score)]
     min_score: f32,
 
@@ -65,8 +64,8 @@ pub struct Args {
     seed: u64,
 
     /// How to write the rewrites
-    #[arg(long, default_value = "text")]
-    format: Format,
+    #[arg(long, default_value = "text", value_parser = one_of(FORMATS))]
+    format: RewriteFormat,
 
     #[command(flatten)]
     index: IndexFlag,
@@ -78,18 +77,18 @@ pub struct Args {
     threads: ThreadsFlag,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Format {
-    /// A line for each rewrite, or the sentence itself if it has none. With -n above 1, each line
-    /// begins with its input's line number and a tab. A table gets a row for each rewrite
-    Text,
-    /// One object for each input line, with the edits
-    Json,
-}
+const FORMATS: Choices<RewriteFormat> = &[
+    ("text", RewriteFormat::Text, TEXT_HELP),
+    ("json", RewriteFormat::Json, "One object for each input line, with the edits"),
+];
+
+const TEXT_HELP: &str = "\
+A line for each rewrite, or the sentence itself if it has none. With -n above 1, each line \
+begins with its input's line number and a tab. A table gets a row for each rewrite";
 
 impl Args {
     pub fn run(self) -> anyhow::Result<()> {
-        let Self { count, max_edits, protect: mut protected, seed, .. } = self;
+        let Self { count, max_edits, protect: mut protected, seed, format, .. } = self;
         let min_score = if self.all { 0.0 } else { self.min_score };
         self.threads.apply()?;
         let index = self.index.open()?;
@@ -106,10 +105,6 @@ impl Args {
         }
         let options =
             RewriteOptions { count, max_edits, min_score, protected, seed, ..Default::default() };
-        let format = match self.format {
-            Format::Text => RewriteFormat::Text,
-            Format::Json => RewriteFormat::Json,
-        };
         let mut input = LineReader::open(&self.file, self.encoding.encoding)?;
         let report = if !self.column.is_empty() {
             index.rewrite_columns(input, &self.column, &options, format, io::stdout())?
@@ -124,29 +119,28 @@ impl Args {
         } else {
             index.rewrite_lines(input, &options, format, io::stdout())?
         };
-        if let Some(line) = report.first_too_long {
-            note!("note: lines longer than 1 MiB, first line {line}, were not rewritten");
-        }
-        if let Some(line) = report.first_bad_row {
-            note!(
-                "note: rows whose columns are not the table's, first line {line}, were not rewritten"
-            );
-        }
-        if let Some(line) = report.first_not_utf8 {
-            note!(
-                "note: lines that are not UTF-8, first line {line}, were not rewritten; see --encoding"
-            );
-        }
-        if report.unchanged > 0 {
-            let [unchanged, all, held_back] =
-                [report.unchanged, report.sentences, report.held_back].map(grouped);
-            let advice = match report.held_back {
-                0 if min_score == 0.0 => String::new(),
-                0 => "; --all gives unlikely ones too".into(),
-                _ => format!("; for {held_back} one was held back, which --min-score 0.5 gives"),
-            };
-            note!("note: {unchanged} of {all} sentences got no rewrite{advice}");
-        }
+        explain_gaps(&report, min_score);
         Ok(())
+    }
+}
+
+fn explain_gaps(report: &RewriteReport, min_score: f32) {
+    for (first, what, advice) in [
+        (report.first_too_long, "lines longer than 1 MiB", ""),
+        (report.first_bad_row, "rows whose columns are not the table's", ""),
+        (report.first_not_utf8, "lines that are not UTF-8", "; see --encoding"),
+    ] {
+        let Some(line) = first else { continue };
+        note!("note: {what}, first line {line}, were not rewritten{advice}");
+    }
+    if report.unchanged > 0 {
+        let [unchanged, all, held_back] =
+            [report.unchanged, report.sentences, report.held_back].map(grouped);
+        let advice = match report.held_back {
+            0 if min_score == 0.0 => String::new(),
+            0 => "; --all gives unlikely ones too".into(),
+            _ => format!("; for {held_back} one was held back, which --min-score 0.5 gives"),
+        };
+        note!("note: {unchanged} of {all} sentences got no rewrite{advice}");
     }
 }

@@ -4,11 +4,11 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
-use clap::ValueEnum;
 use pivot::corpus::{Encoding, LineReader};
 use pivot::eval::{Choice, Places, SheetOptions};
 use pivot::{Foreign, Index, QueryOptions};
 
+use super::common::{Choices, one_of};
 use super::note;
 
 #[derive(clap::Args)]
@@ -32,23 +32,19 @@ pub struct SheetFlags {
     translations: Vec<Foreign>,
 
     /// Which paraphrase to substitute [default: context, or first with --rank probability]
-    #[arg(long, requires = "sheet")]
-    choose: Option<Choose>,
+    #[arg(long, requires = "sheet", value_parser = one_of(CHOICES))]
+    choose: Option<Choice>,
 
     /// Decides the sentences that are drawn, and the order of the rows
     #[arg(long, value_name = "N", default_value_t = 0, requires = "sheet")]
     seed: u64,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Choose {
-    /// The best for the sentence, as with `query --context`
-    Context,
-    /// The first of the list, whatever the sentence
-    First,
-    /// The highest product of score and sentence probability
-    Lm,
-}
+const CHOICES: Choices<Choice> = &[
+    ("context", Choice::Context, "The best for the sentence, as with `query --context`"),
+    ("first", Choice::First, "The first of the list, whatever the sentence"),
+    ("lm", Choice::LanguageModel, "The highest product of score and sentence probability"),
+];
 
 impl SheetFlags {
     /// Prints the sheet for `phrases`.
@@ -72,12 +68,7 @@ impl SheetFlags {
                 .context("--translations needs a language, as in de:corpus.de")?;
             places.add_translations(language, open(file.as_ref())?)?;
         }
-        let choice = choose.map(|choose| match choose {
-            Choose::Context => Choice::Context,
-            Choose::First => Choice::First,
-            Choose::Lm => Choice::LanguageModel,
-        });
-        let options = SheetOptions { query, choice, seed: *seed };
+        let options = SheetOptions { query, choice: *choose, seed: *seed };
         let unanswered = index.write_sheet(&places, &options, io::BufWriter::new(io::stdout()))?;
         if !places.absent().is_empty() {
             note!("note: no sentence has \"{}\"", places.absent().join("\", \""));

@@ -8,8 +8,8 @@ use std::time::Instant;
 use bytesize::ByteSize;
 use indicatif::HumanCount;
 use itertools::Itertools;
-use pivot::corpus::{PassedOver, Skipped, Unused};
-use pivot::{CorpusReport, Manifest};
+use pivot::corpus::{PassedOver, Unused};
+use pivot::{CorpusReport, Manifest, Skipped};
 
 use super::wording::reword;
 
@@ -19,25 +19,10 @@ pub const SAMPLE_NOTE: &str = "the built-in sample, a few hundred model-written 
 const MAX_LISTED: usize = 6;
 const MAX_LANGUAGES: usize = 12;
 
-/// The bytes of names that stand for a group which is summed up.
+/// How many bytes of a line may go to examples from a list that is summed up.
 const MAX_EXAMPLE_BYTES: usize = 64;
 
-/// Reasons to skip a pair that every good corpus has some of. Others are shown with their files.
-const ROUTINE_SKIPS: [&str; 11] = [
-    "untranslated",
-    "repeated",
-    "fuzzy",
-    "obsolete",
-    "empty",
-    "credits",
-    "marked as missing",
-    "without words",
-    "with a key for text",
-    "missing in the source language",
-    "absurd length ratio",
-];
-
-/// A number with its thousands apart.
+/// A number with commas between its thousands.
 pub fn grouped(number: u64) -> impl fmt::Display {
     HumanCount(number)
 }
@@ -102,7 +87,7 @@ impl Facts {
         self.add("Time", format!("{:.2} s", started.elapsed().as_secs_f32()));
     }
 
-    /// A line for each file that may have been meant, and for each other kind one line.
+    /// Lists the files that the user may have meant as corpora, and sums up the others by kind.
     pub fn describe_unused(&mut self, files: &[PassedOver]) {
         let by_kind = files.iter().into_group_map_by(|file| file.kind);
         for (kind, files) in by_kind.into_iter().sorted_by_key(|(kind, _)| *kind) {
@@ -140,7 +125,7 @@ impl Facts {
 
     fn describe_corpus(&mut self, corpus: &CorpusReport, unit: &str) {
         let CorpusReport { name, language, format, skipped, links, .. } = corpus;
-        let name = if self.is_verbose { place(corpus) } else { name.clone() };
+        let name = if self.is_verbose { file_of(corpus) } else { name.clone() };
         self.add("Corpus", format!("{name} ({language}, {format}): {}", totals(&[corpus], unit)));
         links.iter().for_each(|links| self.add("", format!("  {}", reword(links))));
         skipped.iter().for_each(|skipped| self.add("", format!("  {}", reword(skipped))));
@@ -171,14 +156,14 @@ impl Facts {
         }
     }
 
-    /// What was skipped in all, and where to look for what should not have been.
+    /// Sums up the skipped pairs by reason. A reason that is not routine gets its files and lines.
     fn describe_skips(&mut self, corpora: &[&CorpusReport]) {
         let skips = corpora.iter().flat_map(|&it| it.skipped.iter().map(move |skip| (it, skip)));
         let count = |group: &[(_, &Skipped)]| group.iter().map(|(_, it)| it.count).sum::<u64>();
         let by_reason = skips.into_group_map_by(|(_, skip)| &*skip.reason).into_iter();
         let (routine, faults): (Vec<_>, Vec<_>) = by_reason
             .sorted_by_key(|(reason, group)| (Reverse(count(group)), *reason))
-            .partition(|(reason, _)| ROUTINE_SKIPS.contains(reason));
+            .partition(|(_, group)| group[0].1.is_routine());
         if !routine.is_empty() {
             let each =
                 routine.iter().map(|(reason, it)| format!("{} {reason}", grouped(count(it))));
@@ -192,11 +177,11 @@ impl Facts {
         for (reason, mut group) in faults {
             group.sort_by_key(|(_, skip)| Reverse(skip.count));
             let at = |&(corpus, skip): &(_, &Skipped)| {
-                format!("{}: line {}", place(corpus), skip.first_line)
+                format!("{}: line {}", file_of(corpus), skip.first_line)
             };
             self.add("", format!("  skipped {} {reason}, first in", grouped(count(&group))));
-            let places = group.iter().map(at).collect_vec();
-            self.shortened(&places).for_each(|line| self.add("", format!("    {line}")));
+            let lines = group.iter().map(at).collect_vec();
+            self.shortened(&lines).for_each(|line| self.add("", format!("    {line}")));
         }
         // A file that only repeats another has lost nothing.
         let is_lost = |corpus: &&&CorpusReport| {
@@ -204,13 +189,13 @@ impl Facts {
         };
         let unused = corpora.iter().filter(is_lost).collect_vec();
         if !unused.is_empty() {
-            self.add("Nothing used", some_of(unused.iter().map(|it| place(it))));
+            self.add("Nothing used", some_of(unused.iter().map(|it| file_of(it))));
         }
     }
 }
 
-/// A corpus' file, which only the build that read it knows, or else its name.
-fn place(corpus: &CorpusReport) -> String {
+/// A corpus' path, or its name if it comes from an index, which stores no paths.
+fn file_of(corpus: &CorpusReport) -> String {
     corpus.path.as_ref().map_or(corpus.name.clone(), |path| path.display().to_string())
 }
 
@@ -219,7 +204,7 @@ fn totals(corpora: &[&CorpusReport], unit: &str) -> String {
     format!("{} {unit} read, {} used", sum(|it| it.pairs_read), sum(|it| it.pairs_used))
 }
 
-/// As many as fit a line but one at least, and how many more there are.
+/// Lists the items that fit on a line, at least one, and counts the rest.
 fn some_of(items: impl ExactSizeIterator<Item: fmt::Display>) -> String {
     let (count, mut bytes) = (items.len(), 0);
     let fits = |name: &String| {

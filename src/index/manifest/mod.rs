@@ -113,6 +113,26 @@ pub struct Skipped {
     pub first_line: u64,
 }
 
+impl Skipped {
+    /// Whether every good corpus has some such pairs. Other reasons point to a fault in a file.
+    pub fn is_routine(&self) -> bool {
+        const ROUTINE: [&str; 11] = [
+            "absurd length ratio",
+            "credits",
+            "empty",
+            "fuzzy",
+            "marked as missing",
+            "missing in the source language",
+            "obsolete",
+            "repeated",
+            "untranslated",
+            "with a key for text",
+            "without words",
+        ];
+        ROUTINE.contains(&&*self.reason)
+    }
+}
+
 /// A way to find paraphrases. It displays as the command that makes such an index.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "lowercase")]
