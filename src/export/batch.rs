@@ -73,7 +73,7 @@ fn answer(
 
 /// A line's text, and what is wrong with it, if anything.
 fn decode<'a>(line: &Line<'a>) -> (Cow<'a, str>, Option<&'static str>) {
-    const NOT_UTF8: &str = "the line is not UTF-8; name the file's encoding with `encoding`";
+    const NOT_UTF8: &str = "the line is not UTF-8; name its encoding with `encoding`";
     if line.part != Part::Whole {
         return ("".into(), Some(LINE_TOO_LONG));
     }

@@ -44,7 +44,7 @@ fn probabilities_follow_the_formula() {
             expected.iter().map(|&(text, value)| (text.to_owned(), value)).collect();
         assert_eq!(probabilities(&workspace, flags), expected, "{flags:?}");
     }
-    workspace.fail(&["query", "big", "--pivot", "es"], &["`es`", "de, fr"]);
+    workspace.fail(&["query", "big", "--pivot", "es"], &["\"es\"", "de, fr"]);
     workspace.fail(&["query", "big", "--top", "99999999"], &["--top", "1000000"]);
 }
 
@@ -116,7 +116,7 @@ fn a_batch_has_one_object_for_each_line() {
     let phrases: Vec<_> = objects.iter().map(|object| object["phrase"].as_str().unwrap()).collect();
     assert_eq!(phrases, ["Under  control", "", "xyzzy", "caf\u{fffd}", "buy"]);
     assert_eq!(objects[4]["paraphrases"][0]["text"], "purchase");
-    assert!(objects[3]["error"].as_str().unwrap().contains("--encoding"));
+    assert!(objects[3]["error"].as_str().unwrap().contains("`encoding`"));
     assert!(outcome.stderr.contains("line 4"));
 }
 

@@ -71,7 +71,7 @@ fn each_rewrite_gets_a_row_or_an_object() {
     assert_eq!(object["line"], 2);
     town.fail(
         &["rewrite", "a.csv", "--column", "text"],
-        &["no column `text`", "`a`, `label`, `b`"],
+        &["no column \"text\"", "\"a\", \"label\", \"b\""],
     );
 }
 
