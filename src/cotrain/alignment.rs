@@ -7,13 +7,13 @@ use indicatif::HumanCount;
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::anchors::{Anchor, Runs};
+use super::anchors::Runs;
 use super::beads::{self, Clauses};
 use super::lexicon::Translation;
 use super::lines;
-use crate::Progress;
-use crate::Stage;
 use crate::lang::Symbol;
+use crate::parallel::checkpoint;
+use crate::{Progress, Result, Stage};
 
 /// Translations of one text share more of their words than this, rare ones weighing more.
 const MIN_SHARED: f32 = 0.2;
@@ -30,7 +30,7 @@ pub(super) struct SentencePair {
 
 /// How two translations were aligned.
 pub(super) struct Alignment {
-    /// Their places among the files, from 0.
+    /// Their positions among the files, from 0.
     pub files: [usize; 2],
     /// Their lines turned out to correspond one to one, and were used as they are.
     by_line: bool,
@@ -59,35 +59,33 @@ impl fmt::Display for Alignment {
 pub(super) fn align_all(
     translations: &[Translation],
     progress: &dyn Progress,
-) -> (Vec<SentencePair>, Vec<Alignment>) {
+) -> Result<(Vec<SentencePair>, Vec<Alignment>)> {
     let couples = (0..translations.len()).array_combinations().collect_vec();
     progress.stage(Stage::AligningSentences, Some(couples.len() as u64));
-    let runs: Vec<_> = translations.par_iter().map(|text| Runs::of(&text.roots)).collect();
+    let runs_of = |text: &Translation| checkpoint().map(|()| Runs::of(&text.roots));
+    let runs: Vec<_> = translations.par_iter().map(runs_of).collect::<Result<_>>()?;
     let align_couple = |files: [usize; 2]| {
         let texts = files.map(|file| &translations[file]);
-        let (by_line, pairs) = align(texts, &runs[files[0]].chain_with(&runs[files[1]]));
+        let anchors = runs[files[0]].chain_with(&runs[files[1]]);
+        let clauses = texts.map(|text| Clauses { roots: &text.roots, bounds: &text.text.clauses });
+        let (by_line, mut pairs) = match lines::pair_off(texts, &anchors) {
+            Some(pairs) => (true, pairs),
+            None => (false, beads::pair_off(clauses, &anchors)?),
+        };
+        let is_one_text = shared_weight(texts.map(|text| &text.roots[..]), &pairs) >= MIN_SHARED;
+        pairs.retain(|_| is_one_text);
         let coverage = [0, 1].map(|side| {
             let aligned: usize = pairs.iter().map(|words| words[side].len()).sum();
             aligned as f32 / texts[side].roots.len() as f32
         });
         let alignment = Alignment { files, by_line, sentence_pairs: pairs.len(), coverage };
-        progress.advance(1);
+        progress.step(1)?;
         let pairs = pairs.into_iter().map(|words| SentencePair { texts: files, words });
-        (pairs.collect_vec(), alignment)
+        Ok((pairs.collect_vec(), alignment))
     };
-    let (pairs, alignments): (Vec<_>, _) = couples.into_par_iter().map(align_couple).unzip();
-    (pairs.concat(), alignments)
-}
-
-/// Returns whether the lines correspond, and the pairs.
-fn align(texts: [&Translation; 2], anchors: &[Anchor]) -> (bool, Vec<[Range<usize>; 2]>) {
-    let clauses = texts.map(|text| Clauses { roots: &text.roots, bounds: &text.text.clauses });
-    let (by_line, pairs) = match lines::pair_off(texts, anchors) {
-        Some(pairs) => (true, pairs),
-        None => (false, beads::pair_off(clauses, anchors)),
-    };
-    let is_one_text = shared_weight(texts.map(|text| &text.roots[..]), &pairs) >= MIN_SHARED;
-    if is_one_text { (by_line, pairs) } else { (false, Vec::new()) }
+    let (pairs, alignments): (Vec<_>, _) =
+        couples.into_par_iter().map(align_couple).collect::<Result<_>>()?;
+    Ok((pairs.concat(), alignments))
 }
 
 /// The share of a text's words that their sentence's counterpart has too, for the text where it

@@ -8,7 +8,9 @@ use std::ops::Range;
 use itertools::Itertools;
 
 use super::anchors::Anchor;
+use crate::Result;
 use crate::lang::Symbol;
+use crate::parallel::checkpoint;
 
 /// How many clauses a bead may take from each text, and what that shape costs.
 #[rustfmt::skip]
@@ -47,7 +49,7 @@ impl Clauses<'_> {
 }
 
 /// Returns the words of each bead that has two sides, in order.
-pub(super) fn pair_off(texts: [Clauses; 2], anchors: &[Anchor]) -> Vec<[Range<usize>; 2]> {
+pub(super) fn pair_off(texts: [Clauses; 2], anchors: &[Anchor]) -> Result<Vec<[Range<usize>; 2]>> {
     let band = band(texts, anchors);
     let mut scorer = Scorer::new(texts);
     let words = |end: [usize; 2], shape: [usize; 2]| {
@@ -61,6 +63,7 @@ pub(super) fn pair_off(texts: [Clauses; 2], anchors: &[Anchor]) -> Vec<[Range<us
         table[row].get(column.checked_sub(band[row].start)?).copied()
     };
     for (row, columns) in band.iter().enumerate() {
+        checkpoint()?;
         table.push(Vec::with_capacity(columns.len()));
         for column in columns.clone() {
             let mut best = (if row + column == 0 { 0.0 } else { f64::NEG_INFINITY }, 0);
@@ -91,7 +94,7 @@ pub(super) fn pair_off(texts: [Clauses; 2], anchors: &[Anchor]) -> Vec<[Range<us
         end = [end[0] - shape[0], end[1] - shape[1]];
     }
     beads.reverse();
-    beads
+    Ok(beads)
 }
 
 /// For each clause boundary of the first text, those of the second that it may meet.
@@ -121,9 +124,9 @@ struct Scorer<'a> {
     texts: [Clauses<'a>; 2],
     /// For each text, running totals of what its words cost when the other side lacks them.
     losses: [Vec<f64>; 2],
-    /// For each root, what sharing it earns, those two costs refunded.
+    /// For each root, what sharing it earns. That includes taking back its losses in both texts.
     gains: Vec<f32>,
-    /// For each root, how often it is still on offer. All zero between calls.
+    /// For each root, how many of its occurrences are not matched yet. All 0 between calls.
     unmatched: Vec<u16>,
 }
 
@@ -138,7 +141,7 @@ impl<'a> Scorer<'a> {
             let gain = (1.0 + repeated * (1.0 - by_chance) / by_chance.max(1e-6)).ln();
             (gain.min(MAX_GAIN), -(1.0 - repeated).ln())
         };
-        // Each side tells the same story, so each counts by half.
+        // Both sides give the same evidence, so each counts half.
         let losses = [0, 1].map(|side| {
             let loss = counts.iter().map(|&counts| odds(counts, side).1 / 2.0).collect_vec();
             let totals = texts[side].roots.iter().scan(0.0, |total, &root| {
@@ -221,7 +224,8 @@ mod tests {
             let versions = versions(REACH - 2, &mut fastrand::Rng::with_seed(seed));
             let texts = versions.each_ref().map(|(roots, bounds)| Clauses { roots, bounds });
             assert!(band(texts, &[]).iter().all(|columns| *columns == (0..texts[1].bounds.len())));
-            assert_eq!(pair_off(texts, &anchors(texts)), pair_off(texts, &[]));
+            let beads = |anchors: &[Anchor]| pair_off(texts, anchors).unwrap();
+            assert_eq!(beads(&anchors(texts)), beads(&[]));
         }
     }
 
@@ -240,7 +244,7 @@ mod tests {
         for lengths in itertools::iproduct!([1, 2, 70, 400], [1, 2, 70, 400]) {
             let texts = <[usize; 2]>::from(lengths)
                 .map(|len| Clauses { roots: &roots[..len], bounds: &bounds[..=len] });
-            assert!(!pair_off(texts, &[]).is_empty());
+            assert!(!pair_off(texts, &[]).unwrap().is_empty());
         }
     }
 }

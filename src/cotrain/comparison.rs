@@ -2,55 +2,69 @@
 
 use std::ops::Range;
 
+use foldhash::HashMap;
 use itertools::{Itertools, iproduct};
 
 use super::contexts::{Context, Slot, WIDTH};
 use super::corpus::Corpus;
 use super::examples::{Examples, Label};
-use super::phrase::{MAX_PHRASE, Place, phrase};
+use super::phrase::{MAX_PHRASE, Span, phrase};
 use super::text::{Gap, Word};
 use crate::lang::Symbol;
+use crate::parallel::{chunks, map_in_order};
+use crate::{Progress, Result};
+
+/// The sentence pairs that one task searches.
+const BATCH: usize = 4096;
 
 /// Stands before a sentence's first word and after its last.
 const EDGE: Symbol = Symbol::MAX;
 
-/// For each form, those that are known to stand for it, and so count as equal to it.
-#[derive(Default)]
-pub(super) struct Synonyms(Vec<Vec<Symbol>>);
+/// For each form, the forms that are known to mean the same, and so count as equal to it.
+pub(super) type Synonyms = HashMap<Symbol, Vec<Symbol>>;
 
-impl Synonyms {
-    pub fn new(pairs: impl Iterator<Item = [Symbol; 2]>) -> Self {
-        let mut lists = Vec::new();
-        for [form, synonym] in pairs.flat_map(|[one, other]| [[one, other], [other, one]]) {
-            lists.resize(lists.len().max(form as usize + 1), Vec::new());
-            lists[form as usize].push(synonym);
+/// The examples of all sentence pairs.
+pub(super) fn find_examples(
+    corpus: &Corpus,
+    synonyms: &Synonyms,
+    progress: &dyn Progress,
+) -> Result<Examples> {
+    let search = |comparison: &mut Comparison, numbers: Range<usize>| {
+        let mut batch = Examples::default();
+        for number in numbers {
+            comparison.search(number, &mut batch);
+            progress.step(1)?;
         }
-        Self(lists)
-    }
-
-    fn of(&self, form: Symbol) -> &[Symbol] {
-        self.0.get(form as usize).map_or(&[], Vec::as_slice)
-    }
+        Ok(batch)
+    };
+    let comparison =
+        || Comparison { corpus, synonyms, sentences: Default::default(), equal: Vec::new() };
+    let mut all = Examples::default();
+    map_in_order(chunks(corpus.pairs.len(), BATCH), comparison, search, |batch| {
+        all.absorb(&batch);
+        Ok(())
+    })?;
+    Ok(all)
 }
 
-/// One sentence of a pair, between two edges.
+/// One sentence of a pair, with [`EDGE`] added before and after it.
 #[derive(Default)]
 struct Sentence {
     text: usize,
-    /// The place in its text of its first word.
+    /// The position of its first word in its text.
     start: usize,
     roots: Vec<Symbol>,
     forms: Vec<Symbol>,
     classes: Vec<Symbol>,
     /// For each position but the last, how many words a phrase that starts there may have.
-    reach: Vec<usize>,
+    max_len: Vec<usize>,
 }
 
 /// A phrase in each sentence.
-type Spans = [Range<usize>; 2];
+type Ranges = [Range<usize>; 2];
 
 /// The working space for one sentence pair at a time.
-pub(super) struct Comparison<'a> {
+struct Comparison<'a> {
     corpus: &'a Corpus,
     synonyms: &'a Synonyms,
     sentences: [Sentence; 2],
@@ -58,16 +72,12 @@ pub(super) struct Comparison<'a> {
     equal: Vec<bool>,
 }
 
-impl<'a> Comparison<'a> {
-    pub fn new(corpus: &'a Corpus, synonyms: &'a Synonyms) -> Self {
-        Self { corpus, synonyms, sentences: Default::default(), equal: Vec::new() }
-    }
-
+impl Comparison<'_> {
     /// Adds the examples of a sentence pair to `found`.
-    pub fn search(&mut self, sentence_pair: usize, found: &mut Examples) {
+    fn search(&mut self, sentence_pair: usize, found: &mut Examples) {
         self.load(sentence_pair);
         let [first, second] = &self.sentences;
-        for (i, j) in iproduct!(1..first.reach.len(), 1..second.reach.len()) {
+        for (i, j) in iproduct!(1..first.max_len.len(), 1..second.max_len.len()) {
             let words = [i..i + 1, j..j + 1];
             let (left, right) = (self.are_equal(i - 1, j - 1), self.are_equal(i + 1, j + 1));
             if first.roots[i] == second.roots[j] {
@@ -81,7 +91,7 @@ impl<'a> Comparison<'a> {
             if !left || first.forms[i] == second.forms[j] {
                 continue;
             }
-            for (len, other_len) in iproduct!(1..=first.reach[i], 1..=second.reach[j]) {
+            for (len, other_len) in iproduct!(1..=first.max_len[i], 1..=second.max_len[j]) {
                 let spans = [i..i + len, j..j + other_len];
                 if self.are_equal(spans[0].end, spans[1].end) && self.is_minimal(&spans) {
                     self.add(spans, sentence_pair, found);
@@ -90,16 +100,16 @@ impl<'a> Comparison<'a> {
         }
     }
 
-    fn add(&self, spans: Spans, sentence_pair: usize, found: &mut Examples) {
+    fn add(&self, spans: Ranges, sentence_pair: usize, found: &mut Examples) {
         if self.has_moved_word(&spans) {
             return found.add_seed(self.context(&spans), Label::Negative);
         }
         let sides = [0, 1].map(|side| {
             let (Sentence { text, start, forms, .. }, span) = (&self.sentences[side], &spans[side]);
-            let place = Place::new(*text, start + span.start - 1..start + span.end - 1);
-            (phrase(&forms[span.clone()]), place)
+            let words = start + span.start - 1..start + span.end - 1;
+            (phrase(&forms[span.clone()]), Span::new(*text, words))
         });
-        found.add_site(sentence_pair, sides, self.context(&spans));
+        found.add_instance(sentence_pair, sides, self.context(&spans));
     }
 
     fn load(&mut self, sentence_pair: usize) {
@@ -117,9 +127,9 @@ impl<'a> Comparison<'a> {
                 padded.extend(itertools::chain!(&[EDGE], &numbers[words.clone()], &[EDGE]));
             }
             let words = &translation.text.words[words.clone()];
-            sentence.reach.clear();
-            sentence.reach.push(0);
-            sentence.reach.extend((0..words.len()).map(|at| reach(&words[at..])));
+            sentence.max_len.clear();
+            sentence.max_len.push(0);
+            sentence.max_len.extend((0..words.len()).map(|at| max_len(&words[at..])));
         }
 
         let [first, second] = &self.sentences;
@@ -127,7 +137,7 @@ impl<'a> Comparison<'a> {
         for (&root, &form) in first.roots.iter().zip(&first.forms) {
             let row = self.equal.len();
             self.equal.extend(second.roots.iter().map(|&other| other == root));
-            for synonym in self.synonyms.of(form) {
+            for synonym in self.synonyms.get(&form).into_iter().flatten() {
                 for (equal, other) in self.equal[row..].iter_mut().zip(&second.forms) {
                     *equal |= other == synonym;
                 }
@@ -145,7 +155,7 @@ impl<'a> Comparison<'a> {
 
     /// Whether the phrases differ, and no shorter pairs say the same. "to talk" / "talking" and
     /// "came back" / "back came" are minimal; "big old house" / "large old home" is not.
-    fn is_minimal(&self, [span, other]: &Spans) -> bool {
+    fn is_minimal(&self, [span, other]: &Ranges) -> bool {
         let [first, second] = &self.sentences;
         let last = (span.end - 1, other.end - 1);
         if span.len() == 1 && other.len() == 1 {
@@ -163,9 +173,9 @@ impl<'a> Comparison<'a> {
 
     /// Whether a content word of either phrase has its equal elsewhere in the other sentence,
     /// where no other word accounts for it.
-    fn has_moved_word(&self, spans: &Spans) -> bool {
+    fn has_moved_word(&self, spans: &Ranges) -> bool {
         let outside = |side: usize| {
-            (1..spans[side].start).chain(spans[side].end..self.sentences[side].reach.len())
+            (1..spans[side].start).chain(spans[side].end..self.sentences[side].max_len.len())
         };
         (0..2).any(|side| {
             let meets = |own, other| {
@@ -181,7 +191,7 @@ impl<'a> Comparison<'a> {
         })
     }
 
-    fn context(&self, spans: &Spans) -> Context {
+    fn context(&self, spans: &Ranges) -> Context {
         let [first, second] = &self.sentences;
         let slot = |at: [Option<usize>; 2]| {
             let (i, j) = (at[0]?, at[1]?);
@@ -200,8 +210,9 @@ impl<'a> Comparison<'a> {
     }
 }
 
-/// How many of `words` the longest phrase at their start has.
-fn reach(words: &[Word]) -> usize {
-    let joined = words[1..].iter().take(MAX_PHRASE - 1).take_while(|word| word.gap < Gap::Pause);
-    if words[0].gap == Gap::Bond { 0 } else { 1 + joined.count() }
+/// The length of the longest phrase that may begin with the first of `words`.
+fn max_len(words: &[Word]) -> usize {
+    let joined =
+        words[1..].iter().take(MAX_PHRASE - 1).take_while(|word| word.gap < Gap::Punctuation);
+    if words[0].gap == Gap::Attached { 0 } else { 1 + joined.count() }
 }

@@ -24,7 +24,7 @@ pub(super) struct Translation {
     pub classes: Vec<Symbol>,
 }
 
-/// What those numbers stand for.
+/// What the numbers of a [`Translation`] stand for.
 pub(super) struct Lexicon {
     /// Every translation came as CoNLL-U. Otherwise lemmas and tags would not be comparable.
     pub is_tagged: bool,
@@ -92,7 +92,8 @@ fn usual_spellings(translations: &[Translation], forms: &Interner) -> Vec<String
     let mut best = forms.words().map(|folded| (0, folded)).collect_vec();
     for Translation { text, forms, .. } in translations {
         let mut counts = vec![0_u32; text.strings.len()];
-        for (word, &form) in text.words.iter().zip(forms).filter(|(word, _)| word.gap < Gap::Pause)
+        for (word, &form) in
+            text.words.iter().zip(forms).filter(|(word, _)| word.gap < Gap::Punctuation)
         {
             let count = &mut counts[word.spelling as usize];
             *count += 1;

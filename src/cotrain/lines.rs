@@ -9,16 +9,16 @@ use super::lexicon::Translation;
 
 /// Longer lines are paragraphs or chapters, whose sentences still need aligning.
 const MAX_LINE_WORDS: usize = 200;
-/// One line in so many may be longer all the same, and is left out.
+/// One line in this many may be longer than that. Such a line is left out.
 const LINES_PER_LONG_LINE: usize = 500;
-/// One anchored line in so many may meet another line than its own.
+/// One anchored line in this many may match a line with another number.
 const LINES_PER_STRAY: usize = 50;
-/// So many of those in a row show a shift.
+/// This many such lines in a row show that the texts are shifted.
 const SHIFT: usize = 3;
 /// By how much of its words the other line must be the better match.
 const CLEARLY_BETTER: f32 = 0.25;
 
-/// The words of each two lines with one number, if those say the same thing.
+/// Pairs each line with the line of the same number, if those say the same thing.
 pub(super) fn pair_off(
     texts: [&Translation; 2],
     anchors: &[Anchor],
@@ -42,7 +42,7 @@ pub(super) fn pair_off(
 /// Equal counts are not enough: a line lost here and one gained there shift all between them.
 fn is_shifted(texts: [&Translation; 2], lines: [&[Range<usize>]; 2], anchors: &[Anchor]) -> bool {
     let likeness = |numbers: [usize; 2]| {
-        // This takes time by the square of the words, so only the start of a long line counts.
+        // This takes quadratic time, so only the start of a long line counts.
         let [first, second] = [0, 1].map(|side| {
             let roots = &texts[side].roots[lines[side][numbers[side]].clone()];
             &roots[..roots.len().min(MAX_LINE_WORDS)]
@@ -50,7 +50,7 @@ fn is_shifted(texts: [&Translation; 2], lines: [&[Range<usize>]; 2], anchors: &[
         let shared = first.iter().filter(|root| second.contains(root)).count();
         2.0 * shared as f32 / (first.len() + second.len()) as f32
     };
-    // Formulas lead anchors astray, so the line that one points to must also be the better match.
+    // Stock phrases give false anchors, so the line that one points to must also be the better match.
     let strays = |[line, other]: [usize; 2]| {
         line != other && likeness([line, other]) > likeness([line, line]) + CLEARLY_BETTER
     };

@@ -5,14 +5,14 @@ use std::hash::Hash;
 use itertools::Itertools;
 
 use super::corpus::Corpus;
-use super::examples::{Examples, Site};
-use super::phrase::Place;
+use super::examples::{Examples, Instance};
+use super::phrase::Span;
 use super::support::Candidate;
 use super::training::Classifier;
 use crate::build::finish::{Listed, Listing};
 use crate::lang::{IndexSet, Symbol};
 
-/// The most contexts that `--explain` shows for a pair.
+/// The most contexts that an explanation shows for a pair.
 const SHOWN_CONTEXTS: usize = 3;
 /// A pair with a lower score often holds only in the sentences where it was seen.
 const MIN_SURE_SCORE: f32 = 0.4;
@@ -24,21 +24,21 @@ pub(super) fn listings(
     pairs: &[&Candidate],
 ) -> Vec<Listing> {
     let mut phrases = IndexSet::default();
-    let mut listings: Vec<(Listing, Vec<Place>)> = Vec::new();
+    let mut listings: Vec<(Listing, Vec<Span>)> = Vec::new();
     for pair in pairs {
         let numbers = pair.phrases.map(|phrase| phrases.insert_full(phrase).0);
         listings.resize_with(phrases.len(), Default::default);
         let contexts = describe_contexts(corpus, classifier, pair);
-        let clearest = clearest_site(corpus, examples, pair);
+        let clearest = clearest_instance(corpus, examples, pair);
         for (side, other) in [(0, 1), (1, 0)] {
-            let (listing, places) = &mut listings[numbers[side]];
-            places.extend(pair.sites.iter().map(|site| site.places[side]));
+            let (listing, spans) = &mut listings[numbers[side]];
+            spans.extend(pair.instances.iter().map(|instance| instance.spans[side]));
             listing.count = pair.occurrences[side] as u64;
             let evidence = format!(
                 "in place of {} of {} occurrences, between {} different neighbours\n{contexts}\n{}\n{}",
-                pair.places[side],
+                pair.replacements[side],
                 pair.occurrences[side],
-                pair.settings,
+                pair.count,
                 quote(corpus, clearest, side),
                 quote(corpus, clearest, other),
             );
@@ -50,10 +50,10 @@ pub(super) fn listings(
             });
         }
     }
-    let name = |(listing, places): (Listing, Vec<Place>)| {
-        let spellings = places.iter().map(|&place| corpus.spell(place));
-        let (phrase, _) = by_frequency(spellings).next().expect("every pair has a site");
-        Listing { phrase, aliases: lemmas(corpus, places[0]).into_iter().collect(), ..listing }
+    let name = |(listing, spans): (Listing, Vec<Span>)| {
+        let spellings = spans.iter().map(|&span| corpus.spell(span));
+        let (phrase, _) = by_frequency(spellings).next().expect("every pair has an instance");
+        Listing { phrase, aliases: lemmas(corpus, spans[0]).into_iter().collect(), ..listing }
     };
     listings.into_iter().map(name).collect()
 }
@@ -66,7 +66,7 @@ fn by_frequency<T: Ord + Hash>(
 }
 
 fn describe_contexts(corpus: &Corpus, classifier: &Classifier, pair: &Candidate) -> String {
-    let rules = pair.sites.iter().filter_map(|site| classifier.accepting(site.context));
+    let rules = pair.instances.iter().filter_map(|instance| classifier.accepting(instance.context));
     let describe = |(number, count): (usize, usize)| {
         let rule = &classifier.rules[number];
         let context = rule.context.describe(&corpus.lexicon);
@@ -75,10 +75,14 @@ fn describe_contexts(corpus: &Corpus, classifier: &Classifier, pair: &Candidate)
     by_frequency(rules).take(SHOWN_CONTEXTS).map(describe).join("\n")
 }
 
-/// The site with the firmest context, and then the one whose sentences differ least.
-fn clearest_site<'a>(corpus: &Corpus, examples: &Examples, pair: &'a Candidate) -> &'a Site {
-    let differing_words = |site: &Site| {
-        let pair = &corpus.pairs[site.sentence_pair];
+/// The instance with the context that differs least, and then the one whose sentences differ least.
+fn clearest_instance<'a>(
+    corpus: &Corpus,
+    examples: &Examples,
+    pair: &'a Candidate,
+) -> &'a Instance {
+    let differing_words = |instance: &Instance| {
+        let pair = &corpus.pairs[instance.sentence_pair];
         let [one, other] = [0, 1]
             .map(|side| &corpus.translations[pair.texts[side]].roots[pair.words[side].clone()]);
         let lacking = |words: &[Symbol], other: &[Symbol]| {
@@ -86,26 +90,30 @@ fn clearest_site<'a>(corpus: &Corpus, examples: &Examples, pair: &'a Candidate) 
         };
         lacking(one, other) + lacking(other, one)
     };
-    let firmest = pair.sites.iter().min_set_by_key(|site| examples.context(site).differences());
-    firmest.into_iter().min_by_key(|site| differing_words(site)).expect("every pair has a site")
+    let firmest =
+        pair.instances.iter().min_set_by_key(|instance| examples.context(instance).differences());
+    firmest
+        .into_iter()
+        .min_by_key(|instance| differing_words(instance))
+        .expect("every pair has an instance")
 }
 
-/// One sentence of a site, with its phrase in double brackets.
-fn quote(corpus: &Corpus, site: &Site, side: usize) -> String {
-    let (place, pair) = (site.places[side], &corpus.pairs[site.sentence_pair]);
-    let text = &corpus.translations[place.text()].text;
+/// One sentence of an instance, with its phrase in double brackets.
+fn quote(corpus: &Corpus, instance: &Instance, side: usize) -> String {
+    let (span, pair) = (instance.spans[side], &corpus.pairs[instance.sentence_pair]);
+    let text = &corpus.translations[span.text()].text;
     let sentence =
-        text.bytes_with_punctuation(&pair.words[usize::from(pair.texts[1] == place.text())]);
-    let phrase = text.bytes(&place.words());
+        text.bytes_with_punctuation(&pair.words[usize::from(pair.texts[1] == span.text())]);
+    let phrase = text.bytes(&span.words());
     let [before, phrase, after] =
         [sentence.start..phrase.start, phrase.clone(), phrase.end..sentence.end]
             .map(|bytes| &text.written[bytes]);
-    format!("text {}: {before}[[{phrase}]]{after}", place.text() + 1)
+    format!("text {}: {before}[[{phrase}]]{after}", span.text() + 1)
 }
 
 /// A phrase in its base form, if the text has lemmas.
-fn lemmas(corpus: &Corpus, place: Place) -> Option<String> {
-    let text = &corpus.translations[place.text()].text;
-    let annotations = text.annotations.get(place.words())?;
+fn lemmas(corpus: &Corpus, span: Span) -> Option<String> {
+    let text = &corpus.translations[span.text()].text;
+    let annotations = text.annotations.get(span.words())?;
     Some(annotations.iter().map(|annotation| text.strings.word(annotation.lemma)).join(" "))
 }

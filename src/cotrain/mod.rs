@@ -15,10 +15,10 @@
 mod alignment;
 mod anchors;
 mod beads;
+mod builder;
 mod comparison;
 mod contexts;
 mod corpus;
-mod cutter;
 mod examples;
 mod lexicon;
 mod lines;
@@ -36,20 +36,20 @@ mod training;
 use std::path::{Path, PathBuf};
 
 use self::alignment::Alignment;
-use self::comparison::Synonyms;
+use self::comparison::{Synonyms, find_examples};
 use self::corpus::Corpus;
-use self::examples::Examples;
 pub use self::patterns::Pattern;
 use self::saving::AlignmentFile;
 use self::training::Classifier;
 use crate::build::finish::write_listings;
 use crate::corpus::Encoding;
+use crate::parallel::cancellable;
 use crate::{Destination, Error, Manifest, Method, Progress, Result, Stage};
 
 /// The most translations in one build. Each is compared with every other.
 const MAX_FILES: usize = 32;
 
-/// Up to so many aligned words in any two texts, few pairs have had a second chance to occur.
+/// In texts with no more aligned words than this, few pairs occur twice.
 const SHORT_TEXT_WORDS: usize = 30_000;
 
 /// The settings of a build.
@@ -93,7 +93,7 @@ pub struct Report {
 /// # Errors
 ///
 /// If a file cannot be read, repeats another or translates another text, if no paraphrase is
-/// found, or if an output cannot be written.
+/// found, if an output cannot be written, or if `progress` cancels the job.
 pub fn build(
     files: &[impl AsRef<Path>],
     destination: impl Into<Destination>,
@@ -106,26 +106,32 @@ pub fn build(
             "co-training takes 2 to {MAX_FILES} translations of one text, not {}",
             files.len()
         );
-        return Err(Error::Request(problem));
+        return Err(if files.len() < 2 { Error::Request(problem) } else { Error::Limit(problem) });
     }
     let destination = destination.into();
+    cancellable(progress, || run(&files, &destination, options, progress))
+}
+
+fn run(
+    files: &[&Path],
+    destination: &Destination,
+    options: &Options,
+    progress: &dyn Progress,
+) -> Result<Report> {
     destination.check(Method::Cotrain, false)?;
-    let create = |path| AlignmentFile::create(path, &files, destination.path());
+    let create = |path| AlignmentFile::create(path, files, destination.path());
     let alignment_file = options.save_alignment.as_deref().map(create).transpose()?;
 
-    let corpus = Corpus::read(&files, options, progress)?;
-    if let Some(file) = alignment_file {
-        file.write(&corpus)?;
-    }
+    let corpus = Corpus::read(files, &options.language, options.encoding, progress)?;
 
     let learn = |round, synonyms: &Synonyms| {
         progress.stage(Stage::Cotraining(round), Some(corpus.pairs.len() as u64));
-        let examples = Examples::find(&corpus, synonyms, progress)?;
-        let classifier = Classifier::train(&examples);
+        let examples = find_examples(&corpus, synonyms, progress)?;
+        let classifier = Classifier::train(&examples)?;
         let candidates = support::candidates(&corpus, &examples, &classifier);
         Result::<_>::Ok((examples, classifier, candidates))
     };
-    // Once "thy" is known to be "your", "thy seed" / "your offspring" speaks for its nouns.
+    // Once "thy" is known to be "your", "thy seed" / "your offspring" is evidence for its nouns.
     let (_, _, first_candidates) = learn(1, &Synonyms::default())?;
     let synonyms = selection::synonyms(first_candidates);
     let (examples, classifier, candidates) = learn(2, &synonyms)?;
@@ -133,9 +139,13 @@ pub fn build(
     progress.stage(Stage::WritingIndex, None);
     let min_count = options.min_count.unwrap_or_else(|| default_min_count(&corpus));
     let pairs = selection::select(&corpus, &candidates, min_count);
+    let listings = listings::listings(&corpus, &examples, &classifier, &pairs);
+    // Nothing is written before this last chance to cancel.
+    progress.step(0)?;
+    alignment_file.map(|file| file.write(&corpus)).transpose()?;
     if pairs.is_empty() {
         let remedy = if min_count > 1 {
-            "try a lower --min-count"
+            "try a lower `min_count`"
         } else {
             "the texts are too short, or too much alike"
         };
@@ -146,8 +156,7 @@ pub fn build(
     let mut manifest = Manifest::new(Method::Cotrain, &options.language);
     manifest.notes = notes::on_texts(&corpus, &options.language);
     manifest.notes.extend(notes::on_results(&classifier, pairs.len(), min_count, &patterns));
-    let listings = listings::listings(&corpus, &examples, &classifier, &pairs);
-    let size = write_listings(&destination, &mut manifest, &listings)?;
+    let size = write_listings(destination, &mut manifest, &listings)?;
     Ok(Report { manifest, size, pairs: pairs.len(), patterns })
 }
 

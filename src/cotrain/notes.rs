@@ -1,4 +1,4 @@
-//! What the summary and `pivot info` say of a build. An index holds no paths, so texts go by number.
+//! The notes that an index keeps on its build. They name texts by number, never by path.
 
 use indicatif::HumanCount;
 
@@ -41,7 +41,7 @@ pub(super) fn on_results(
         .map(|label| rules.iter().filter(|rule| rule.label == label).count());
     let mut notes = vec![
         format!("contexts: {positive} positive, {negative} negative; rounds: {rounds}"),
-        format!("{} paraphrase pairs, with --min-count {min_count}", HumanCount(pairs as u64)),
+        format!("{} paraphrase pairs, with `min_count: {min_count}`", HumanCount(pairs as u64)),
     ];
     notes.extend(patterns.iter().map(|pattern| format!("pattern {pattern}")));
     notes

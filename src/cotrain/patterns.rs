@@ -7,7 +7,7 @@ use std::fmt;
 use itertools::Itertools;
 
 use super::corpus::Corpus;
-use super::phrase::Place;
+use super::phrase::Span;
 use super::support::Candidate;
 use crate::lang::Symbol;
 
@@ -40,17 +40,16 @@ pub(super) fn find(corpus: &Corpus, candidates: &[Candidate], min_count: usize) 
         return Vec::new();
     }
     let mut found = BTreeMap::new();
-    for pair in candidates.iter().sorted_by_key(|pair| Reverse(pair.settings)) {
-        let [one, other] = pair.sites[0].places;
-        let roots = [one, other].map(|place| content_roots(corpus, place));
+    for pair in candidates.iter().sorted_by_key(|pair| Reverse(pair.count)) {
+        let [one, other] = pair.instances[0].spans;
+        let roots = [one, other].map(|span| content_roots(corpus, span));
         if roots[0].is_empty() || !roots[0].iter().sorted().eq(roots[1].iter().sorted()) {
             continue;
         }
-        // Either phrase can give the numbers; the lesser spelling stands for both.
-        let spell =
-            |places: [Place; 2], roots| (places.map(|place| tags(corpus, place, roots)), places);
-        let (tags, places) = spell([one, other], &roots[0]).min(spell([other, one], &roots[1]));
-        let example = || places.map(|place| corpus.spell(place));
+        // Either phrase can number the roots. The pattern that sorts first stands for both.
+        let spell = |spans: [Span; 2], roots| (spans.map(|span| tags(corpus, span, roots)), spans);
+        let (tags, spans) = spell([one, other], &roots[0]).min(spell([other, one], &roots[1]));
+        let example = || spans.map(|span| corpus.spell(span));
         found
             .entry(tags.clone())
             .or_insert_with(|| Pattern { tags, pairs: 0, example: example() })
@@ -60,15 +59,15 @@ pub(super) fn find(corpus: &Corpus, candidates: &[Candidate], min_count: usize) 
     common.sorted_by_key(|pattern| Reverse(pattern.pairs)).take(MAX_PATTERNS).collect()
 }
 
-fn content_roots(corpus: &Corpus, place: Place) -> Vec<Symbol> {
-    let translation = &corpus.translations[place.text()];
-    let content = place.words().filter(|&at| corpus.lexicon.is_content(translation.classes[at]));
+fn content_roots(corpus: &Corpus, span: Span) -> Vec<Symbol> {
+    let translation = &corpus.translations[span.text()];
+    let content = span.words().filter(|&at| corpus.lexicon.is_content(translation.classes[at]));
     content.map(|at| translation.roots[at]).collect()
 }
 
 /// The language's own tags where the file has them, since they tell inflections apart.
-fn tags(corpus: &Corpus, place: Place, numbered: &[Symbol]) -> String {
-    let translation = &corpus.translations[place.text()];
+fn tags(corpus: &Corpus, span: Span, numbered: &[Symbol]) -> String {
+    let translation = &corpus.translations[span.text()];
     let tag = |at: usize| {
         let tag = match translation.text.strings.word(translation.text.annotations[at].xpos) {
             "" => corpus.lexicon.class_name(translation.classes[at]),
@@ -77,5 +76,5 @@ fn tags(corpus: &Corpus, place: Place, numbered: &[Symbol]) -> String {
         let number = numbered.iter().position(|&root| root == translation.roots[at]);
         format!("{tag}{}", number.iter().format(""))
     };
-    place.words().map(tag).join(" ")
+    span.words().map(tag).join(" ")
 }

@@ -22,13 +22,13 @@ pub(super) fn forms(phrase: &Phrase) -> &[Symbol] {
 
 /// Where a phrase stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct Place {
+pub(super) struct Span {
     text: u16,
     start: u32,
     len: u8,
 }
 
-impl Place {
+impl Span {
     pub fn new(text: usize, words: Range<usize>) -> Self {
         Self { text: text as u16, start: words.start as u32, len: words.len() as u8 }
     }

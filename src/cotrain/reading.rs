@@ -4,12 +4,13 @@ use std::path::Path;
 
 use itertools::Itertools;
 
-use super::cutter::Cutter;
+use super::builder::TextBuilder;
 use super::lexicon::CONTENT_TAGS;
 use super::text::{Annotation, Text};
 use crate::corpus::conllu::{self, Heads, Token, Written};
 use crate::corpus::{BadLines, LineBlock, LineReader, Skips};
 use crate::lang::{Kind, Tokenizer, Tokens};
+use crate::parallel::checkpoint;
 use crate::{Error, Result};
 
 /// The most text that one file may hold, in bytes. Offsets into it are 32 bits wide.
@@ -20,23 +21,25 @@ const WRAPPED_FILL: f64 = 0.8;
 
 pub(super) fn read(mut reader: LineReader, tokenizer: Tokenizer) -> Result<Text> {
     let path = reader.path().to_owned();
-    let too_long = || Error::input(&path, None, "the text is longer than the limit of 1 GiB");
+    let too_long =
+        || Error::Limit(format!("{}: the text is over the limit of 1 GiB", path.display()));
     let (mut blocks, mut bytes) = (Vec::new(), 0);
     while let Some(block) = reader.next_block()? {
         bytes += valid_lines(&block).map(|line| line.len() + 1).sum::<usize>();
         if bytes > MAX_FILE_BYTES {
             return Err(too_long());
         }
+        checkpoint()?;
         blocks.push(block);
     }
 
-    let mut cutter = Cutter::new(tokenizer);
+    let mut builder = TextBuilder::new(tokenizer);
     let skips = if conllu::is_conllu(blocks.iter().flat_map(valid_lines)) {
-        add_conllu(&path, blocks, &mut cutter)?
+        add_conllu(&path, blocks, &mut builder)?
     } else {
-        add_plain(&path, &blocks, &mut cutter)?
+        add_plain(&path, &blocks, &mut builder)?
     };
-    let text = cutter.finish();
+    let text = builder.finish();
     if text.words.is_empty() {
         return Err(Error::input(&path, None, "the file has no words"));
     }
@@ -50,15 +53,16 @@ fn valid_lines(block: &LineBlock) -> impl Iterator<Item = &str> {
     block.lines().map(|(_, line)| line.unwrap_or_default())
 }
 
-fn add_plain(path: &Path, blocks: &[LineBlock], cutter: &mut Cutter) -> Result<Skips> {
+fn add_plain(path: &Path, blocks: &[LineBlock], builder: &mut TextBuilder) -> Result<Skips> {
     let is_wrapped = is_hard_wrapped(blocks.iter().flat_map(valid_lines));
     let (mut tokens, mut bad_lines) = (Tokens::default(), BadLines::default());
     for (number, line) in blocks.iter().flat_map(LineBlock::lines) {
-        cutter.tokenizer.tokenize(bad_lines.admit(number, line).unwrap_or_default(), &mut tokens);
-        cutter.start_line(tokens.is_empty() || !is_wrapped);
+        checkpoint()?;
+        builder.tokenizer.tokenize(bad_lines.admit(number, line).unwrap_or_default(), &mut tokens);
+        builder.start_line(tokens.is_empty() || !is_wrapped);
         let mut previous_end = None;
         for token in tokens.iter() {
-            cutter.push(token.text, previous_end != Some(token.span.start));
+            builder.push(token.text, previous_end != Some(token.span.start));
             previous_end = Some(token.span.end);
         }
     }
@@ -118,22 +122,22 @@ fn rows(tokenizer: Tokenizer, sentence: &[Token]) -> Vec<Row> {
     rows
 }
 
-fn add_conllu(path: &Path, blocks: Vec<LineBlock>, cutter: &mut Cutter) -> Result<Skips> {
-    let tokenizer = cutter.tokenizer;
+fn add_conllu(path: &Path, blocks: Vec<LineBlock>, builder: &mut TextBuilder) -> Result<Skips> {
+    let tokenizer = builder.tokenizer;
     let gather = |batch: &mut Vec<Vec<Row>>, tokens: &[Token]| batch.push(rows(tokenizer, tokens));
-    let tally = conllu::read(path, blocks.into_iter().map(Ok), Heads::Ignored, gather, |batch| {
-        batch.into_iter().for_each(|sentence| add_sentence(sentence, cutter));
+    let file = conllu::read(path, blocks.into_iter().map(Ok), Heads::Ignored, gather, |batch| {
+        batch.into_iter().for_each(|sentence| add_sentence(sentence, builder));
         Ok(())
     })?;
-    Ok(tally.skips().clone())
+    Ok(file.skips().clone())
 }
 
-fn add_sentence(sentence: Vec<Row>, cutter: &mut Cutter) {
-    cutter.start_line(true);
+fn add_sentence(sentence: Vec<Row>, builder: &mut TextBuilder) {
+    builder.start_line(true);
     let mut after_space = true;
     for row in sentence {
-        if cutter.push(&row.form, after_space) {
-            let Text { strings, annotations, .. } = &mut cutter.text;
+        if builder.push(&row.form, after_space) {
+            let Text { strings, annotations, .. } = &mut builder.text;
             let [lemma, upos, xpos] = row.annotation.map(|column| strings.intern(&column));
             annotations.push(Annotation { lemma, upos, xpos });
         }
@@ -146,7 +150,7 @@ mod tests {
     use std::io::Cursor;
 
     use super::*;
-    use crate::cotrain::cutter::LONG_CLAUSE;
+    use crate::cotrain::builder::LONG_CLAUSE;
 
     fn clauses(content: &str) -> Vec<String> {
         let reader = LineReader::from_reader("a", Cursor::new(content.to_owned()), None).unwrap();

@@ -8,7 +8,7 @@ use super::corpus::Corpus;
 use crate::store::{AtomicFile, Container, would_replace};
 use crate::{Error, Result};
 
-/// It is created before the work starts, so that nobody waits for a bad path to fail.
+/// The file is created before the work starts, so that a bad path fails at once.
 pub(super) struct AlignmentFile<'a> {
     path: &'a Path,
     file: AtomicFile,
@@ -21,7 +21,7 @@ impl<'a> AlignmentFile<'a> {
         if taken.any(|other| would_replace(path, other)) || Container::is_at(path) {
             let problem =
                 "the alignment does not replace an input or an index; choose another path";
-            return Err(Error::input(path, None, problem));
+            return Err(Error::Request(format!("{}: {problem}", path.display())));
         }
         Ok(Self { path, file: AtomicFile::create(path)? })
     }

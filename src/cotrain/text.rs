@@ -6,26 +6,26 @@ use std::path::PathBuf;
 use crate::corpus::Skips;
 use crate::lang::{Interner, Symbol};
 
-/// A word of a text. Punctuation is no word: translators differ in it for no reason.
+/// A word of a text. Punctuation is left out, since translators vary it freely.
 #[derive(Clone, Debug)]
 pub(super) struct Word {
     /// Its number in [`Text::strings`], in the case it was written in.
     pub spelling: Symbol,
-    /// Its place in [`Text::written`].
+    /// Its bytes in [`Text::written`].
     pub bytes: Range<u32>,
     pub gap: Gap,
 }
 
-/// What parts a word from the one before. Where there are several things, the greatest counts.
+/// What separates a word from the one before. If several things do, the last in this list counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Gap {
     Space,
-    /// The word leans on that one, so no phrase starts with it.
-    Bond,
+    /// It is a clitic or follows a hyphen, so no phrase starts with it.
+    Attached,
     /// Punctuation, which no phrase crosses.
-    Pause,
+    Punctuation,
     /// The end of a clause.
-    Stop,
+    ClauseEnd,
 }
 
 /// A word's columns in CoNLL-U, as numbers in [`Text::strings`].
@@ -47,7 +47,7 @@ pub(super) struct Text {
     pub annotations: Vec<Annotation>,
     /// The word at which each line (or CoNLL-U sentence) starts, and the number of words.
     pub lines: Vec<usize>,
-    /// Likewise for clauses, none of which is empty.
+    /// The word at which each clause starts, and the number of words. No clause is empty.
     pub clauses: Vec<usize>,
     pub skips: Skips,
 }

@@ -4,35 +4,35 @@ use std::ops::Range;
 
 use super::inflect::{FormCounts, Inflection};
 use super::lexicon::{Lexicon, Word};
-use super::path::{Article, Chain, Kind, MAX_STEPS, Path, Place, Relation, Step, Wording};
-use super::syntax::{Class, Edge, Graph, MAX_TIE_LENGTH, Tie};
+use super::path::{ArgumentSlot, Article, Chain, Kind, MAX_STEPS, Path, Relation, Step, Wording};
+use super::syntax::{Coordination, Edge, Graph, MAX_VERB_DISTANCE, Pos};
 use super::verbs::VerbCounts;
 use crate::corpus::conllu::Token;
+use crate::store::Rows;
 
-/// A path in a sentence.
-pub(super) struct Occurrence {
-    pub path: Path,
+/// A path in a sentence. `P` is the path itself, or its number.
+#[derive(Clone, Copy)]
+pub(super) struct Occurrence<P = Path> {
+    pub path: P,
     pub fillers: [Word; 2],
     pub wording: Wording,
 }
 
-/// What some sentences hold, in words of its own lexicon.
+/// What was found in a batch of sentences. Its words are numbered by its own lexicon.
 #[derive(Default)]
 pub(super) struct Extract {
     pub lexicon: Lexicon,
     pub occurrences: Vec<Occurrence>,
-    /// Each with its filler, and with its verb's part of `cues`.
-    pub places: Vec<(Place, Word, Range<usize>)>,
+    /// Every filled slot, with its filler and the range of its verb's `cues`.
+    pub slots: Vec<(ArgumentSlot, Word, Range<usize>)>,
     pub cues: Vec<Word>,
     pub forms: FormCounts,
     pub verbs: VerbCounts,
     graph: Graph,
     /// The current sentence's words as steps.
     steps: Vec<Step>,
-    /// The arguments of each of those, end to end.
-    arguments: Vec<Argument>,
-    /// Where each word's arguments start, and where the last one's end.
-    argument_bounds: Vec<usize>,
+    /// A row for each of those words.
+    arguments: Rows<Argument>,
 }
 
 #[derive(Clone, Copy)]
@@ -59,14 +59,14 @@ impl Extract {
         for word in 0..tokens.len() {
             let walk =
                 Walk { chain: Chain::default(), words: [0; MAX_STEPS], cues: self.cues.len() };
-            match self.graph.nodes()[word].class {
-                Class::Verb => {
+            match self.graph.nodes()[word].pos {
+                Pos::Verb => {
                     self.graph.cues(tokens, word, |words| {
                         self.cues.push(self.lexicon.phrase(words.iter().copied()));
                     });
                     self.note_verb(tokens, word, self.cues[walk.cues]);
                 }
-                Class::Noun => {}
+                Pos::Noun => {}
                 _ => continue,
             }
             self.follow(walk, word, None);
@@ -77,10 +77,10 @@ impl Extract {
         self.steps.clear();
         for (token, node) in tokens.iter().zip(self.graph.nodes()) {
             let mut step = Step { kind: Kind::Noun, ..Step::default() };
-            if node.class == Class::Verb || node.class.fills_slots() {
+            if node.pos == Pos::Verb || node.pos.fills_slots() {
                 step.lemma = self.lexicon.word(token.lemma);
             }
-            if node.class == Class::Verb {
+            if node.pos == Pos::Verb {
                 let mut form =
                     |word: Option<usize>| self.lexicon.phrase(word.map(|at| tokens[at].form));
                 (step.particle, step.adjective) = (form(node.particle), form(node.adjective));
@@ -96,8 +96,6 @@ impl Extract {
 
     fn number_arguments(&mut self, tokens: &[Token]) {
         self.arguments.clear();
-        self.argument_bounds.clear();
-        self.argument_bounds.push(0);
         for head in 0..tokens.len() {
             for dependent in self.graph.dependents(head) {
                 let Edge::Argument(relation) = dependent.edge.clone() else { continue };
@@ -105,10 +103,10 @@ impl Extract {
                 let relation = relation.map(|span| self.lexicon.phrase(forms(span)));
                 let filler = self.steps[self.graph.filler(dependent.word)].lemma;
                 if filler != Word::default() {
-                    self.arguments.push(Argument { relation, filler, word: dependent.word });
+                    self.arguments.items.push(Argument { relation, filler, word: dependent.word });
                 }
             }
-            self.argument_bounds.push(self.arguments.len());
+            self.arguments.end_row();
         }
     }
 
@@ -119,15 +117,15 @@ impl Extract {
         let objects =
             if steps[word].negated { &mut verbs.denied_objects } else { &mut verbs.objects };
         objects.extend(graph.object(word).map(|object| (verb, steps[graph.filler(object)].lemma)));
-        let earlier = word.saturating_sub(MAX_TIE_LENGTH)..word;
+        let earlier = word.saturating_sub(MAX_VERB_DISTANCE)..word;
         for first in earlier.filter(|&first| steps[first].kind == Kind::Verb) {
-            let tied = match graph.tie(tokens, first, word) {
-                Some(Tie::Partners) => &mut verbs.partners,
-                Some(Tie::Contrast) => &mut verbs.contrasts,
+            let pairs = match graph.coordination(tokens, first, word) {
+                Some(Coordination::Partners) => &mut verbs.partners,
+                Some(Coordination::Contrast) => &mut verbs.contrasts,
                 None => continue,
             };
             let other = steps[first].meaning();
-            tied.extend([(verb, other), (other, verb)]);
+            pairs.extend([(verb, other), (other, verb)]);
         }
     }
 
@@ -147,7 +145,7 @@ impl Extract {
             match dependent.edge {
                 Edge::Complement(kind) => self.follow(walk, dependent.word, Some(kind)),
                 Edge::Argument(Relation::Object)
-                    if self.graph.nodes()[dependent.word].class == Class::Noun =>
+                    if self.graph.nodes()[dependent.word].pos == Pos::Noun =>
                 {
                     self.follow(walk, dependent.word, None);
                 }
@@ -156,17 +154,16 @@ impl Extract {
         }
     }
 
-    /// Notes the paths and places whose chain is exactly that of `walk`.
+    /// Notes the paths and slots whose chain is exactly that of `walk`.
     fn note(&mut self, Walk { chain, words, cues }: Walk) {
         let steps = chain.steps();
         let words = &words[..steps.len()];
-        let [firsts, seconds] = [words[0], words[words.len() - 1]].map(|word| {
-            &self.arguments[self.argument_bounds[word]..self.argument_bounds[word + 1]]
-        });
+        let [firsts, seconds] =
+            [words[0], words[words.len() - 1]].map(|word| &self.arguments[word]);
         let has_complement = steps.get(1).is_some_and(|step| step.kind != Kind::Noun);
         for second in seconds {
-            let place = Place::new(steps, second.relation);
-            self.places.push((place, second.filler, cues..self.cues.len()));
+            let slot = ArgumentSlot::new(steps, second.relation);
+            self.slots.push((slot, second.filler, cues..self.cues.len()));
             for first in firsts.iter().filter(|first| first.word != second.word) {
                 let is_path = match steps.len() {
                     // Two arguments of one word meet twice, and make one path.
@@ -196,11 +193,11 @@ impl Extract {
         let last = &self.graph.nodes()[words[words.len() - 1]];
         let is_transitive = |at| words.get(at).is_some_and(|&word| self.graph.is_transitive(word));
         // The published form is "X rents Y bike", whatever the sentence has.
-        let is_dressed = last.class == Class::Noun && !slots.contains(&Relation::Compound);
+        let keeps_article = last.pos == Pos::Noun && !slots.contains(&Relation::Compound);
         Wording {
             transitive: std::array::from_fn(is_transitive),
-            plural: is_dressed && last.inflection == Some(Inflection::Plural),
-            article: if is_dressed { last.article } else { Article::None },
+            plural: keeps_article && last.inflection == Some(Inflection::Plural),
+            article: if keeps_article { last.article } else { Article::None },
         }
     }
 }

@@ -2,11 +2,10 @@
 
 use super::path::{Article, Path};
 use super::reading::Reading;
-use super::shape::active;
 use super::templates::Template;
 use crate::lang::IndexSet;
 
-/// A reading whatever its voice. Its path is one of [`Frames::actives`], not a template.
+/// A reading that stands for both voices. Its path number indexes [`Frames::actives`].
 pub(super) type Frame = Reading;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -18,11 +17,11 @@ pub(super) enum Voice {
 /// A path in the active voice, though the corpus may have only its passive.
 pub(super) struct Active {
     pub path: Path,
-    /// In both voices together.
+    /// How often it was seen, in both voices together.
     pub count: u64,
-    /// The usual one of its noun.
+    /// The usual article of its noun.
     pub article: Article,
-    /// By voice: the template's reading that says the same.
+    /// For each voice, the reading of a template that says the same.
     readings: [Option<Reading>; 2],
 }
 
@@ -37,7 +36,7 @@ impl Frames {
         let (mut numbers, mut actives, mut by_template) =
             (IndexSet::default(), Vec::new(), Vec::new());
         for (at, template) in templates.iter().enumerate() {
-            let (path, is_swapped) = active(template.path);
+            let (path, is_swapped) = template.path.active();
             let voice = if path == template.path { Voice::Active } else { Voice::Passive };
             let (number, is_new) = numbers.insert_full(path);
             if is_new {
@@ -57,7 +56,7 @@ impl Frames {
         (frame.reversed_if(reading.is_reversed()), voice)
     }
 
-    /// The frame of a template as it is.
+    /// The frame of a template that is not reversed.
     pub fn own(&self, template: usize) -> Frame {
         self.by_template[template].0
     }

@@ -37,7 +37,7 @@ const IRREGULAR: &str = "bear bore borne,beat beat beaten,become became become,b
 /// Spells the words of a lexicon.
 pub(super) struct Inflector<'a> {
     lexicon: &'a Lexicon,
-    /// The count of the most frequent form, and that form. Of equals, the earlier wins.
+    /// The count of the most frequent form, and that form. In a tie, the form seen first wins.
     seen: HashMap<(Word, Inflection), (u64, Reverse<Word>)>,
 }
 

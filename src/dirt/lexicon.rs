@@ -58,7 +58,7 @@ impl Lexicon {
         self.words.word(word.0)
     }
 
-    /// Adds the words of `other`, and returns what each is here.
+    /// Adds the words of `other`, and returns the number that each has here.
     pub fn absorb(&mut self, other: &Self) -> Vec<Word> {
         other.words.words().map(|word| Word(self.words.intern(word))).collect()
     }

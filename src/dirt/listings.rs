@@ -4,22 +4,24 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::english;
+use super::features::FeatureVector;
 use super::inflect::Inflector;
-use super::profile::Profile;
-use super::reading::{Choice, Reading};
+use super::reading::{Reading, Selection};
 use super::similarity::slot_similarity;
 use super::templates::Template;
+use crate::Result;
 use crate::build::finish::{Listed, Listing};
+use crate::parallel::checkpoint;
 
-/// The most fillers that `--explain` shows for a slot.
+/// The most fillers that an explanation shows for a slot.
 const FILLERS_SHOWN: usize = 8;
 
 /// A listing for both readings of each template that has a list or is in one.
 pub(super) fn listings(
     templates: &[Template],
-    lists: &[Choice],
+    lists: &[Selection],
     forms: &Inflector,
-) -> Vec<Listing> {
+) -> Result<Vec<Listing>> {
     let mut is_needed = lists.iter().map(|list| !list.rows.is_empty()).collect_vec();
     lists
         .iter()
@@ -31,6 +33,7 @@ pub(super) fn listings(
     };
 
     let both_readings = |&path: &usize| {
+        checkpoint()?;
         let template = &templates[path];
         let aliases = english::aliases(&template.path, template.wording, forms);
         let reversed = aliases.iter().map(|alias| english::reversed(alias)).collect();
@@ -54,13 +57,13 @@ pub(super) fn listings(
             listings[0].paraphrases.push(row(reading, &x, &y));
             listings[1].paraphrases.push(row(reading.reversed(), &y, &x));
         }
-        listings
+        Ok(listings)
     };
-    needed.par_iter().flat_map_iter(both_readings).collect()
+    Ok(needed.par_iter().map(both_readings).collect::<Result<Vec<_>>>()?.into_flattened())
 }
 
 /// The similarity of two slots, and the fillers that give most of it.
-fn shared_fillers(ours: &Profile, theirs: &Profile, forms: &Inflector) -> String {
+fn shared_fillers(ours: &FeatureVector, theirs: &FeatureVector, forms: &Inflector) -> String {
     let mut shared =
         ours.shared(theirs).map(|(word, ours, theirs)| (word, ours + theirs)).collect_vec();
     shared.sort_by(|a, b| b.1.total_cmp(&a.1));

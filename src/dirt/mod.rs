@@ -1,4 +1,4 @@
-//! DIRT (Lin and Pantel 2001): dependency paths that link the same nouns tend to mean the same.
+//! DIRT (Lin and Pantel 2001): dependency paths that join the same nouns tend to mean the same.
 //!
 //! [`build`] finds the paths of each sentence, weighs the nouns that fill their two slots, compares
 //! the frequent paths by those, and writes the closest as English templates into an ordinary index.
@@ -16,13 +16,13 @@ mod closeness;
 mod counts;
 mod english;
 mod extract;
+mod features;
 mod frames;
 mod inflect;
 mod lexicon;
 mod listings;
 mod opposites;
 mod path;
-mod profile;
 mod reading;
 mod restate;
 mod select;
@@ -45,6 +45,7 @@ use self::inflect::Inflector;
 use self::vouch::Voucher;
 use crate::build::finish::write_listings;
 use crate::corpus::Encoding;
+use crate::parallel::cancellable;
 use crate::{Destination, Error, Index, Manifest, Method, Progress, Result, Stage};
 
 /// How to read the parses, and which paths to list. Take what you don't set from
@@ -75,29 +76,39 @@ pub struct Report {
 ///
 /// # Errors
 ///
-/// If a file is not CoNLL-U or lacks lemmas or heads, if [`Options::vouch`] cannot serve, or if the
-/// index cannot be written.
+/// If a file is not CoNLL-U or lacks lemmas or heads, if [`Options::vouch`] cannot serve, if the
+/// index cannot be written, or if `progress` cancels the job.
 pub fn build(
     files: &[impl AsRef<Path>],
     destination: impl Into<Destination>,
     options: &Options,
     progress: &dyn Progress,
 ) -> Result<Report> {
+    let files: Vec<&Path> = files.iter().map(AsRef::as_ref).collect();
     let destination = destination.into();
+    cancellable(progress, || run(&files, &destination, options, progress))
+}
+
+fn run(
+    files: &[&Path],
+    destination: &Destination,
+    options: &Options,
+    progress: &dyn Progress,
+) -> Result<Report> {
     destination.check(Method::Dirt, false)?;
     if let Some(index) = options.vouch {
         if options.unfiltered {
-            return Err(Error::Request("--vouch is part of the filter; drop --unfiltered".into()));
+            return Err(Error::Request("`vouch` is part of the filter; drop `unfiltered`".into()));
         }
-        Voucher::check(index, &destination)?;
+        Voucher::check(index, destination)?;
     }
     let mut counts = Counts::read(files, options.encoding, progress)?;
 
     progress.stage(Stage::WeighingFillers, None);
-    counts.sort();
+    counts.sort()?;
     let forms = Inflector::new(&counts.lexicon, &counts.forms);
     let min_count = options.min_count.unwrap_or_else(|| default_min_count(counts.words));
-    let templates = templates::frequent(&counts, &forms, min_count);
+    let templates = templates::frequent(&counts, &forms, min_count)?;
 
     let voucher = options.vouch.map(|index| {
         progress.stage(Stage::LookingUpTranslations, None);
@@ -107,15 +118,15 @@ pub fn build(
 
     progress.stage(Stage::ComparingPaths, Some(templates.len() as u64));
     let (lists, filter) = if options.unfiltered {
-        (select::unfiltered(&templates, progress), "unfiltered")
+        (select::unfiltered(&templates, progress)?, "unfiltered")
     } else {
         let filter =
             if options.vouch.is_some() { "filtered with a pivot index" } else { "filtered" };
-        (select::filtered(&templates, &counts, &voucher, min_count, progress), filter)
+        (select::filtered(&templates, &counts, &voucher, min_count, progress)?, filter)
     };
 
     progress.stage(Stage::WritingIndex, None);
-    let listings = listings::listings(&templates, &lists, &forms);
+    let listings = listings::listings(&templates, &lists, &forms)?;
     let [sentences, words, paths, compared, rules] = [
         counts.sentences,
         counts.words,
@@ -127,11 +138,12 @@ pub fn build(
     let mut manifest = Manifest::new(Method::Dirt, lexicon::LANGUAGE);
     manifest.notes = vec![
         format!("{sentences} sentences of {words} words read"),
-        format!("{paths} distinct paths; {compared} compared, at --min-count {min_count}"),
+        format!("{paths} distinct paths; {compared} compared, at `min_count: {min_count}`"),
         format!("{rules} paraphrases, {filter}"),
     ];
     manifest.notes.extend_from_slice(&counts.skips);
-    let size = write_listings(&destination, &mut manifest, &listings)?;
+    progress.step(0)?;
+    let size = write_listings(destination, &mut manifest, &listings)?;
     Ok(Report { manifest, size })
 }
 
@@ -158,10 +170,10 @@ pub fn write_paths(
     let counts = Counts::read(files, encoding, &())?;
     let forms = Inflector::new(&counts.lexicon, &counts.forms);
     let mut out = BufWriter::new(out);
-    for sighting in &counts.sightings {
-        let path = &counts.paths[sighting.path as usize];
-        let mut template = english::template(path, sighting.wording, &forms);
-        let [mut x, mut y] = sighting.fillers.map(|filler| forms.base(filler));
+    for seen in &counts.occurrences {
+        let path = &counts.paths[seen.path as usize];
+        let mut template = english::template(path, seen.wording, &forms);
+        let [mut x, mut y] = seen.fillers.map(|filler| forms.base(filler));
         if template.find('Y') < template.find('X') {
             (template, x, y) = (english::reversed(&template), y, x);
         }

@@ -5,7 +5,7 @@ use super::lexicon::Word;
 /// The most words between two slots: "X tries to find a solution to Y".
 pub(super) const MAX_STEPS: usize = 3;
 
-/// How a slot hangs on a word. Two slots of one word are read in this order.
+/// The grammatical relation of a slot to its word. Two slots of one word are read in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Relation<P = Word> {
     Subject,
@@ -89,7 +89,7 @@ impl Chain {
         self.steps().last().filter(|step| step.kind == Kind::Noun)
     }
 
-    /// That of its last word.
+    /// The [meaning](Step::meaning) of its last word.
     pub fn meaning(&self) -> Word {
         self.steps().last().map(Step::meaning).unwrap_or_default()
     }
@@ -107,7 +107,7 @@ impl Chain {
     }
 }
 
-/// The first slot hangs on the chain's first word, and the second on its last.
+/// The first slot depends on the chain's first word, and the second on its last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Path {
     pub chain: Chain,
@@ -115,43 +115,57 @@ pub(super) struct Path {
 }
 
 impl Path {
-    pub fn places(&self) -> [Place; 2] {
+    /// The path in the active voice, and whether that swaps its slots.
+    pub fn active(self) -> (Self, bool) {
+        let agent = Relation::Preposition(Word::BY);
+        let with = |far| Self { slots: [Relation::Subject, far], ..self };
+        match (self.chain.steps(), self.slots) {
+            ([_], [Relation::Object, far]) if far == agent => (with(Relation::Object), true),
+            ([_, noun], [near, far]) if near == agent && noun.kind == Kind::Noun => {
+                (with(far), false)
+            }
+            _ => (self, false),
+        }
+    }
+
+    pub fn argument_slots(&self) -> [ArgumentSlot; 2] {
         let steps = self.chain.steps();
-        [Place::new(&steps[..1], self.slots[0]), Place::new(steps, self.slots[1])]
+        [ArgumentSlot::new(&steps[..1], self.slots[0]), ArgumentSlot::new(steps, self.slots[1])]
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Article {
     Indefinite,
     Definite,
+    #[default]
     None,
     Possessive,
     /// What "no" becomes when its negation moves to the verb.
     Any,
 }
 
-/// What a sentence has around a path that makes it English, but no other path.
+/// The details that a template needs to read as English, and that do not change its path.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Wording {
     /// Whether each word has an object.
     pub transitive: [bool; MAX_STEPS],
-    /// Of the chain's noun.
+    /// Whether the chain's noun is plural.
     pub plural: bool,
     pub article: Article,
 }
 
-/// A place that a noun can take at the end of a chain: "solve _", "find solution to _".
+/// One slot on its own, at the end of a chain: "solve _", "find solution to _".
 ///
-/// A path needs two nouns. This needs one, so the corpus has far more to say about it.
+/// A path needs two nouns and this only one, so a corpus has far more examples of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Place {
+pub(super) struct ArgumentSlot {
     pub chain: Chain,
     pub relation: Relation,
 }
 
-impl Place {
-    /// The place at `relation` to the last of `steps`, whatever the first's form and polarity.
+impl ArgumentSlot {
+    /// The slot that has `relation` to the last of `steps`. The first's form and negation are ignored.
     pub fn new(steps: &[Step], relation: Relation) -> Self {
         let mut chain = Chain { len: steps.len() as u8, ..Chain::default() };
         chain.steps[..steps.len()].copy_from_slice(steps);

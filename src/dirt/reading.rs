@@ -9,14 +9,14 @@ pub(super) type List = Vec<(Reading, f32)>;
 
 /// What is listed for a template.
 #[derive(Clone, Default)]
-pub(super) struct Choice {
+pub(super) struct Selection {
     pub rows: List,
     /// The readings that are very likely right.
     pub sure: Vec<Reading>,
 }
 
 impl Reading {
-    /// A path as it is.
+    /// The reading of a path that is not reversed.
     pub fn of(path: usize) -> Self {
         Self(2 * path)
     }
@@ -42,7 +42,7 @@ impl Reading {
         Self::of(path).reversed_if(self.is_reversed())
     }
 
-    /// Its place among both readings of every path. That is also its X slot's among both slots.
+    /// Its index in a table of two readings a path, and that of its X slot in one of two slots a path.
     pub fn index(self) -> usize {
         self.0
     }

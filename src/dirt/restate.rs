@@ -8,9 +8,9 @@ use super::lexicon::Lexicon;
 use super::path::{Article, Path, Relation, Step};
 
 /// The fewest letters that a derived word shares with its verb, unless it is spelt the same.
-const STEM: usize = 4;
+const MIN_STEM: usize = 4;
 /// The most letters that a verb loses to a suffix: "describe", "description".
-const ENDING: usize = 2;
+const MAX_ENDING: usize = 2;
 
 /// Verbs that leave the meaning to their noun. With any other, the act is someone else's or never
 /// happens: "X proposes an increase in Y".
@@ -24,7 +24,7 @@ pub(super) fn restatements(actives: &[Active], lexicon: &Lexicon) -> Vec<Vec<usi
     let words = words.sorted_unstable().collect_vec();
     let of_path = |path: &Path| {
         let verb = plain_verb(path, lexicon)?;
-        let kept = STEM.max(verb.chars().count().saturating_sub(ENDING));
+        let kept = MIN_STEM.max(verb.chars().count().saturating_sub(MAX_ENDING));
         let stem: String = verb.chars().take(kept).collect();
         let first = words.partition_point(|&(word, _)| word < stem.as_str());
         let alike = words[first..].iter().take_while(|(word, _)| word.starts_with(&stem));
@@ -36,9 +36,11 @@ pub(super) fn restatements(actives: &[Active], lexicon: &Lexicon) -> Vec<Vec<usi
 /// Whether a `word` that begins with the stem of `verb` names its act or its doer.
 fn is_derived(word: &str, verb: &str) -> bool {
     let keeps_verb = word.starts_with(verb.trim_end_matches(['e', 'y']));
-    // What is acceptable does not accept.
+    // An adjective in -ble swaps the roles: "acceptable" does not restate "accepts".
     word == verb
-        || (verb.len() >= STEM && (keeps_verb || word.ends_with("ion")) && !word.ends_with("ble"))
+        || (verb.len() >= MIN_STEM
+            && (keeps_verb || word.ends_with("ion"))
+            && !word.ends_with("ble"))
 }
 
 /// The verb of a path that is no more than "X assesses Y".

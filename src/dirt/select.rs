@@ -12,65 +12,69 @@ use super::closeness::{Candidate, Closeness, Workspace, best};
 use super::counts::Counts;
 use super::frames::{Frame, Frames, Voice};
 use super::opposites::{Opposites, Pair};
-use super::reading::{Choice, List, Reading};
+use super::reading::{List, Reading, Selection};
 use super::restate::restatements;
 use super::shape::Shape;
 use super::similarity::{Search, SlotIndex};
-use super::sure::Favourites;
+use super::sure::TopChoices;
 use super::templates::Template;
 use super::usage::Usages;
-use super::verbs::Verbs;
 use super::vouch::{Verdict, Voucher};
-use crate::Progress;
+use crate::parallel::checkpoint;
+use crate::{Progress, Result};
 
 /// The length of a list that nothing but the published similarity has chosen.
 const UNFILTERED_LENGTH: usize = 100;
-/// The rows that most people read.
+/// The first rows of a list, which are the ones that most people read.
 const HEAD: usize = 10;
-/// The length up to which a common path's list goes on below them.
-const LENGTH: usize = 40;
+/// The most rows that a common path's list is filled up to.
+const MAX_ROWS: usize = 40;
 /// How many of a rare path's closest frames are listed. Past the fourth, most are wrong.
-const LIKELY_IF_RARE: usize = 4;
+const MAX_FRAMES_IF_RARE: usize = 4;
 /// The most restatements in a list.
-const RESTATEMENTS: usize = 3;
-/// A path seen so many times the least count is common, and gets a full list.
-const COMMON: u64 = 5;
+const MAX_RESTATEMENTS: usize = 3;
+/// A path seen this many times `min_count` is common, and gets a full list.
+const COMMON_FACTOR: u64 = 5;
 /// The frames whose closeness is worked out in full, for a rare path.
 const RARE_SHORTLIST: usize = 32;
 /// The same for a common path.
-const COMMON_SHORTLIST: usize = 3 * LENGTH;
+const COMMON_SHORTLIST: usize = 3 * MAX_ROWS;
 /// The neighbours that say how close a path is to others in general.
 const NEIGHBOURHOOD: usize = 5;
 /// The least closeness of a listed frame, and the least cosine of a restatement with its verb.
-const PLAUSIBLE: f32 = 0.1;
-/// The closeness that earns a place at any rank.
-const COMPELLING: f32 = 0.45;
+const MIN_CLOSENESS: f32 = 0.1;
+/// A frame with this closeness is listed at any rank.
+const CERTAIN_CLOSENESS: f32 = 0.45;
 
 /// For each template, the most similar by the published measure alone. None is held back.
-pub(super) fn unfiltered(templates: &[Template], progress: &dyn Progress) -> Vec<Choice> {
+pub(super) fn unfiltered(
+    templates: &[Template],
+    progress: &dyn Progress,
+) -> Result<Vec<Selection>> {
     let index = SlotIndex::new(templates.iter().map(|template| &template.slots));
     let list = |search: &mut Search, path| {
-        progress.advance(1);
+        progress.step(1)?;
         let rows = best(index.similar(path, search), UNFILTERED_LENGTH, |found| found.1);
-        Choice { sure: rows.iter().map(|row| row.0).collect(), rows }
+        Ok(Selection { sure: rows.iter().map(|row| row.0).collect(), rows })
     };
     (0..templates.len()).into_par_iter().map_init(Search::default, list).collect()
 }
 
-/// For each template, the similar ones that the rest of the corpus bears out.
+/// For each template, the similar ones that other evidence in the corpus supports.
 pub(super) fn filtered(
     templates: &[Template],
     counts: &Counts,
     voucher: &Voucher,
     min_count: u64,
     progress: &dyn Progress,
-) -> Vec<Choice> {
+) -> Result<Vec<Selection>> {
     let usages = Usages::new(counts);
-    let opposites = Opposites { verbs: Verbs::new(&counts.verbs), lexicon: &counts.lexicon };
+    let opposites = Opposites::new(&counts.verbs, &counts.lexicon);
     let other_passives = other_passives(templates, &counts.lexicon);
-    let mut lists = vec![Choice::default(); templates.len()];
+    let mut lists = vec![Selection::default(); templates.len()];
     let groups = (0..templates.len()).into_group_map_by(|&at| Shape::of(&templates[at]));
     for (shape, members) in groups {
+        checkpoint()?;
         let own = members.iter().map(|&at| &templates[at]).collect_vec();
         let frames = &Frames::new(&own);
         let group = Group {
@@ -85,24 +89,24 @@ pub(super) fn filtered(
             voucher,
             min_count,
         };
-        for (&at, list) in members.iter().zip(group.lists(progress)) {
+        for (&at, list) in members.iter().zip(group.lists(progress)?) {
             lists[at] = list;
         }
     }
-    lists
+    Ok(lists)
 }
 
 /// The templates of one shape, numbered from 0.
 struct Group<'a> {
     shape: Shape,
-    /// The number that each has among all templates, which is the one that lists have.
+    /// The number of each among all templates. Lists use those numbers.
     members: &'a [usize],
     frames: &'a Frames,
     slots: SlotIndex<'a>,
     closeness: Closeness<'a>,
-    /// By active path: those that have a word derived from its verb.
+    /// For each active path, the paths that have a word derived from its verb.
     restatements: Vec<Vec<usize>>,
-    /// Of all templates, since these have another shape than their verb.
+    /// Indexed like all templates, not like `members`, since these passives have another shape.
     other_passives: &'a [List],
     opposites: &'a Opposites<'a>,
     voucher: &'a Voucher,
@@ -110,32 +114,40 @@ struct Group<'a> {
 }
 
 impl Group<'_> {
-    fn lists(&self, progress: &dyn Progress) -> Vec<Choice> {
+    fn lists(&self, progress: &dyn Progress) -> Result<Vec<Selection>> {
         let shortlist = |(search, workspace): &mut (Search, Workspace), template| {
-            progress.advance(1);
+            progress.step(1)?;
             let own = self.frames.own(template);
             let length = if self.is_common(own) { COMMON_SHORTLIST } else { RARE_SHORTLIST };
-            self.closeness.shortlist(own, self.slots.similar(template, search), length, workspace)
+            let similar = self.slots.similar(template, search);
+            Ok(self.closeness.shortlist(own, similar, length, workspace))
         };
-        let shortlists: Vec<_> =
-            (0..self.members.len()).into_par_iter().map_init(Default::default, shortlist).collect();
+        let templates = (0..self.members.len()).into_par_iter();
+        let shortlists =
+            templates.map_init(Default::default, shortlist).collect::<Result<Vec<_>>>()?;
         let usual = self.usual_closeness(&shortlists);
-        let rank = |(template, shortlist)| self.rank(self.frames.own(template), shortlist, &usual);
-        let rankings: Vec<_> = shortlists.into_par_iter().enumerate().map(rank).collect();
-        let favourites = Favourites::new(self.frames, &rankings);
+        let rank = |(template, shortlist)| {
+            checkpoint().map(|()| self.rank(self.frames.own(template), shortlist, &usual))
+        };
+        let rankings =
+            shortlists.into_par_iter().enumerate().map(rank).collect::<Result<Vec<_>>>()?;
+        let top_choices = TopChoices::new(self.frames, &rankings);
         let choose = |(template, ranking): (usize, Vec<Candidate>)| {
             let own = self.frames.own(template);
             let is_sure =
-                |other: &&Candidate| self.shape.is_whole() && favourites.is_sure(own, other);
+                |other: &&Candidate| self.shape.is_whole() && top_choices.is_sure(own, other);
             let sure = ranking.iter().filter(is_sure).flat_map(|other| self.rows(other));
-            Choice { rows: self.choose(template, &ranking), sure: sure.map(|row| row.0).collect() }
+            Selection {
+                rows: self.choose(template, &ranking),
+                sure: sure.map(|row| row.0).collect(),
+            }
         };
-        rankings.into_par_iter().enumerate().map(choose).collect()
+        Ok(rankings.into_par_iter().enumerate().map(choose).collect())
     }
 
     /// For each active path, how close its nearest neighbours are.
     fn usual_closeness(&self, shortlists: &[Vec<Candidate>]) -> Vec<f32> {
-        let mut usual = vec![PLAUSIBLE; self.frames.actives.len()];
+        let mut usual = vec![MIN_CLOSENESS; self.frames.actives.len()];
         for (template, shortlist) in shortlists.iter().enumerate() {
             let own = self.frames.own(template);
             let nearest = shortlist.iter().filter(|other| other.frame != own).take(NEIGHBOURHOOD);
@@ -153,7 +165,7 @@ impl Group<'_> {
         }
         shortlist.retain(|other| match self.verdict(own, other.frame) {
             Verdict::Vouched => true,
-            Verdict::Unknown => other.closeness >= PLAUSIBLE && !self.may_oppose(own, other),
+            Verdict::Unknown => other.closeness >= MIN_CLOSENESS && !self.may_oppose(own, other),
             Verdict::Denied => false,
         });
         let margin = |other: &Candidate| other.closeness / usual[other.frame.path()].sqrt();
@@ -162,7 +174,7 @@ impl Group<'_> {
         shortlist
     }
 
-    /// Translations say nothing of who does what, or of a verb's own other uses.
+    /// What the pivot index says. It cannot judge swapped slots, or two uses of one verb.
     fn verdict(&self, own: Frame, other: Frame) -> Verdict {
         let paths = [own, other].map(|frame| &self.frames.active(frame).path);
         let is_own_verb = paths[0].chain.meaning() == paths[1].chain.meaning();
@@ -190,11 +202,12 @@ impl Group<'_> {
         let with_own_verb = chain!(
             shortlist.iter().filter(|other| other.frame == own).flat_map(rows),
             self.other_passives[self.members[template]].iter().copied(),
-            self.restate(template).into_iter().take(RESTATEMENTS),
+            self.restate(template).into_iter().take(MAX_RESTATEMENTS),
         );
-        let likely = others().take(if self.is_common(own) { HEAD } else { LIKELY_IF_RARE });
+        let likely = others().take(if self.is_common(own) { HEAD } else { MAX_FRAMES_IF_RARE });
         let head = with_own_verb.chain(likely.flat_map(rows)).unique_by(|row| row.0).take(HEAD);
-        let compelling = others().filter(|other| other.closeness >= COMPELLING).flat_map(rows);
+        let compelling =
+            others().filter(|other| other.closeness >= CERTAIN_CLOSENESS).flat_map(rows);
         let mut list = head.chain(compelling).unique_by(|row| row.0).collect_vec();
         if self.is_common(own) {
             add_tail(&mut list, others().filter_map(|other| rows(other).next()));
@@ -202,12 +215,12 @@ impl Group<'_> {
         list
     }
 
-    /// A reading of this group, as lists have it.
+    /// A row for a reading of this group, renumbered among all templates.
     fn row(&self, reading: Reading, similarity: f32) -> (Reading, f32) {
         (reading.renumbered(self.members[reading.path()]), similarity)
     }
 
-    /// The voices of a candidate that are at all similar.
+    /// A row for each voice of a candidate that has any similarity.
     fn rows(&self, candidate: &Candidate) -> impl Iterator<Item = (Reading, f32)> {
         [Voice::Active, Voice::Passive].into_iter().filter_map(|voice| {
             let reading = self.frames.reading(candidate.frame, voice)?;
@@ -224,17 +237,17 @@ impl Group<'_> {
             let reading = self.frames.reading(other, Voice::Active)?;
             let cosine = self.closeness.of_nouns(own, other);
             let similarity = self.slots.similarity(template, reading);
-            let is_plausible = cosine >= PLAUSIBLE && similarity > 0.0;
+            let is_plausible = cosine >= MIN_CLOSENESS && similarity > 0.0;
             is_plausible.then_some((self.row(reading, similarity), cosine * similarity))
         });
         found.sorted_by(|a, b| b.1.total_cmp(&a.1)).map(|found| found.0).collect()
     }
 
     fn is_common(&self, frame: Frame) -> bool {
-        self.frames.active(frame).count / COMMON >= self.min_count
+        self.frames.active(frame).count / COMMON_FACTOR >= self.min_count
     }
 
-    /// Less than 1 for a path that only just reached the least count.
+    /// A factor that is well below 1 for a path that only just reached `min_count`.
     fn trust(&self, frame: Frame) -> f32 {
         let count = self.frames.active(frame).count as f32;
         count / (count + self.min_count.saturating_sub(1) as f32)
@@ -248,7 +261,7 @@ fn add_tail(list: &mut List, spares: impl Iterator<Item = (Reading, f32)>) {
     let floor = head.last().unwrap_or(0.0);
     let is_new = |spare: &(Reading, f32)| list.iter().all(|row| row.0 != spare.0);
     let tail = spares.filter(|spare| spare.1 < floor && is_new(spare));
-    let tail = tail.take(LENGTH.saturating_sub(list.len())).collect_vec();
+    let tail = tail.take(MAX_ROWS.saturating_sub(list.len())).collect_vec();
     list.extend(tail);
 }
 
@@ -265,7 +278,7 @@ mod tests {
             let mut list = rows[..chosen].to_vec();
             add_tail(&mut list, rows.iter().copied());
             list.sort_by(|a, b| b.1.total_cmp(&a.1));
-            assert_eq!(list.iter().map(|row| row.0).unique().count(), LENGTH);
+            assert_eq!(list.iter().map(|row| row.0).unique().count(), MAX_ROWS);
             assert!(list[..HEAD].iter().all(|row| row.0.path() < chosen));
         }
     }

@@ -1,25 +1,13 @@
 //! What the grammar of two paths says about one standing in for the other.
 
 use super::english;
-use super::lexicon::Word;
 use super::path::{Kind, Path, Relation};
 use super::templates::Template;
-
-/// The path in the active voice, and whether that swaps its slots.
-pub(super) fn active(path: Path) -> (Path, bool) {
-    let agent = Relation::Preposition(Word::BY);
-    let with = |far| Path { slots: [Relation::Subject, far], ..path };
-    match (path.chain.steps(), path.slots) {
-        ([_], [Relation::Object, far]) if far == agent => (with(Relation::Object), true),
-        ([_, noun], [near, far]) if near == agent && noun.kind == Kind::Noun => (with(far), false),
-        _ => (path, false),
-    }
-}
 
 /// What two paths must have in common.
 #[derive(PartialEq, Eq, Hash)]
 pub(super) struct Shape {
-    /// How the first slot hangs on the verb. `None` for "X's solution to Y".
+    /// The relation of the first slot to the verb. `None` for "X's solution to Y".
     near: Option<Relation<()>>,
     negated: bool,
     /// As in "X solves Y's problems".
@@ -30,7 +18,7 @@ pub(super) struct Shape {
 
 impl Shape {
     pub fn of(template: &Template) -> Self {
-        let (Path { chain, slots: [near, far] }, _) = active(template.path);
+        let (Path { chain, slots: [near, far] }, _) = template.path.active();
         Self {
             near: (chain.steps()[0].kind != Kind::Noun).then(|| near.map(drop)),
             negated: chain.steps().iter().any(|step| step.negated),

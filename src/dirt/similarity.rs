@@ -1,15 +1,18 @@
 //! Lin and Pantel's similarity, and the search for similar paths.
 
-use super::profile::{Postings, Profile};
+use super::features::{FeatureVector, Postings};
 use super::reading::{List, Reading};
 
 /// The share of two slots' mutual information that their common fillers have.
-pub(super) fn slot_similarity(one: &Profile, other: &Profile) -> f32 {
+pub(super) fn slot_similarity(one: &FeatureVector, other: &FeatureVector) -> f32 {
     share(one.shared(other).map(|(_, ours, theirs)| ours + theirs).sum(), one.sum(), other.sum())
 }
 
 /// The geometric mean of the similarities of the X slots and of the Y slots.
-pub(super) fn path_similarity([x, y]: [&Profile; 2], [other_x, other_y]: [&Profile; 2]) -> f32 {
+pub(super) fn path_similarity(
+    [x, y]: [&FeatureVector; 2],
+    [other_x, other_y]: [&FeatureVector; 2],
+) -> f32 {
     (slot_similarity(x, other_x) * slot_similarity(y, other_y)).sqrt()
 }
 
@@ -19,8 +22,8 @@ fn share(shared: f32, ours: f32, theirs: f32) -> f32 {
 
 /// The slots of some paths, two each, with the slots that each word fills.
 pub(super) struct SlotIndex<'a> {
-    slots: Vec<&'a Profile>,
-    /// Of each slot, side by side for the search.
+    slots: Vec<&'a FeatureVector>,
+    /// The total weight of each slot, copied here so that the search reads one array.
     sums: Vec<f32>,
     postings: Postings,
 }
@@ -30,7 +33,7 @@ pub(super) struct SlotIndex<'a> {
 pub(super) type Search = [Vec<f32>; 2];
 
 impl<'a> SlotIndex<'a> {
-    pub fn new(paths: impl Iterator<Item = &'a [Profile; 2]>) -> Self {
+    pub fn new(paths: impl Iterator<Item = &'a [FeatureVector; 2]>) -> Self {
         let slots: Vec<_> = paths.flatten().collect();
         let sums = slots.iter().map(|slot| slot.sum()).collect();
         Self { postings: Postings::new(slots.iter().copied()), sums, slots }
@@ -67,7 +70,7 @@ impl<'a> SlotIndex<'a> {
         found
     }
 
-    fn slots_of(&self, reading: Reading) -> [&Profile; 2] {
+    fn slots_of(&self, reading: Reading) -> [&FeatureVector; 2] {
         [reading, reading.reversed()].map(|reading| self.slots[reading.index()])
     }
 }
@@ -79,15 +82,15 @@ mod tests {
     use itertools::Itertools;
 
     use super::*;
+    use crate::dirt::features::Totals;
     use crate::dirt::lexicon::{Lexicon, Word};
-    use crate::dirt::profile::Totals;
 
     #[test]
     fn the_published_slots_have_the_published_similarity() {
         let mut lexicon = Lexicon::default();
         let mut slot = |fillers: &[(&str, f32)]| {
             let fillers = fillers.iter().map(|&(word, weight)| (lexicon.word(word), weight));
-            Profile::new(fillers.sorted_by_key(|filler| filler.0))
+            FeatureVector::new(fillers.sorted_by_key(|filler| filler.0))
         };
         let one = slot(&[
             ("driver", 2.45),
@@ -145,10 +148,10 @@ mod tests {
             });
             let triples = triples.collect_vec();
 
-            let totals: Totals = seen.iter().flat_map(|sighting| sighting.1).collect();
+            let totals: Totals = seen.iter().flat_map(|seen| seen.1).collect();
             let slot = |path, slot: usize| {
-                let own = seen.iter().filter(|sighting| sighting.0 == path);
-                Profile::of_information(own.map(|sighting| sighting.1[slot]), &totals)
+                let own = seen.iter().filter(|seen| seen.0 == path);
+                FeatureVector::weighed(own.map(|seen| seen.1[slot]), &totals)
             };
             let paths = (0..PATHS).map(|path| [slot(path, 0), slot(path, 1)]).collect_vec();
             let (index, mut search) = (SlotIndex::new(paths.iter()), Search::default());

@@ -1,58 +1,40 @@
 //! Evidence that paths leave out: how a verb is used when only one of its nouns is there.
 
-use rayon::prelude::*;
-
 use super::counts::Counts;
+use super::features::{FeatureVector, Totals};
 use super::lexicon::Word;
-use super::path::Place;
-use super::profile::{Profile, Totals};
-use crate::lang::IndexSet;
+use super::path::ArgumentSlot;
 
-/// What the corpus says of a [`Place`].
+/// What the corpus says of an [`ArgumentSlot`].
 #[derive(Default)]
 pub(super) struct Usage {
-    /// The nouns that take the place.
-    pub fillers: Profile,
-    /// The verb's auxiliaries, adverbs and governors there. What is wanted ("must improve") and
+    /// The nouns that fill it.
+    pub fillers: FeatureVector,
+    /// The auxiliaries, adverbs and governors of its verb. What is wanted ("must improve") and
     /// what is feared ("would undermine") take the same nouns, but differ in these.
-    pub cues: Profile,
+    pub cues: FeatureVector,
 }
 
-/// Describes places.
+/// Works out the [`Usage`] of any slot.
 pub(super) struct Usages<'a> {
     counts: &'a Counts,
-    fillers: Totals,
-    cues: Totals,
+    /// The fillers and the cues of all slots, sorted by slot, each with their totals.
+    words: [(&'a [(u32, Word)], Totals); 2],
 }
 
 impl<'a> Usages<'a> {
     pub fn new(counts: &'a Counts) -> Self {
-        let totals = |seen: &[(u32, Word)]| seen.iter().map(|sighting| sighting.1).collect();
-        let (fillers, cues) =
-            rayon::join(|| totals(&counts.place_fillers), || totals(&counts.place_cues));
-        Self { counts, fillers, cues }
+        let with_totals = |seen: &'a [(u32, Word)]| (seen, seen.iter().map(|it| it.1).collect());
+        Self { counts, words: [&counts.slot_fillers[..], &counts.slot_cues].map(with_totals) }
     }
 
-    pub fn of(&self, places: &IndexSet<Place>) -> Vec<Usage> {
-        let describe = |number| Usage {
-            fillers: Profile::of_direction(
-                seen_at(number, &self.counts.place_fillers),
-                &self.fillers,
-            ),
-            cues: Profile::of_direction(seen_at(number, &self.counts.place_cues), &self.cues),
-        };
-        let describe = |at: usize| {
-            let number = self.counts.places.get_index_of(&places[at]);
-            number.map(|number| describe(number as u32)).unwrap_or_default()
-        };
-        (0..places.len()).into_par_iter().map(describe).collect()
+    pub fn of(&self, slot: &ArgumentSlot) -> Usage {
+        let Some(number) = self.counts.slots.get_index_of(slot) else { return Usage::default() };
+        let [fillers, cues] = self.words.each_ref().map(|(seen, totals)| {
+            let rest = &seen[seen.partition_point(|it| (it.0 as usize) < number)..];
+            let own = rest.iter().take_while(|it| it.0 as usize == number);
+            FeatureVector::normalised(own.map(|it| it.1), totals)
+        });
+        Usage { fillers, cues }
     }
-}
-
-fn seen_at(place: u32, sorted: &[(u32, Word)]) -> impl Iterator<Item = Word> {
-    let start = sorted.partition_point(|sighting| sighting.0 < place);
-    sorted[start..]
-        .iter()
-        .take_while(move |sighting| sighting.0 == place)
-        .map(|sighting| sighting.1)
 }

@@ -8,15 +8,15 @@ use super::english;
 use super::inflect::Inflector;
 use super::lexicon::LANGUAGE;
 use super::path::Path;
-use super::shape::active;
 use super::templates::Template;
 use crate::lang::base_language;
+use crate::parallel::checkpoint;
 use crate::store::would_replace;
 use crate::{Destination, Error, Index, Method, QueryOptions, Result, Searcher};
 
 /// How far down a list is read.
 const ROWS: usize = 20;
-/// A bad link between two words gives less than this.
+/// An alignment error gives a lower probability than this.
 const MIN_PROBABILITY: f32 = 0.002;
 /// A phrase with so many rows is well known, so that an absence means something.
 const WELL_KNOWN: usize = 10;
@@ -30,37 +30,43 @@ pub(super) enum Verdict {
     Denied,
 }
 
-/// What a pivot index has for each active path. The default knows nothing.
+/// What a pivot index has for each active path. The default is empty, for a build without one.
 #[derive(Default)]
 pub(super) struct Voucher(HashMap<Path, Entry>);
 
 struct Entry {
     /// The words between the slots, in two forms.
     predicates: [String; 2],
-    /// Of both forms.
+    /// The paraphrases of both forms.
     paraphrases: Vec<String>,
     is_well_known_verb: bool,
 }
 
 impl Voucher {
-    /// Fails if `index` cannot vouch, or would be lost.
+    /// Fails if `index` cannot vouch, or if the new index would replace it.
     pub fn check(index: &Index, destination: &Destination) -> Result<()> {
         let (method, language) = (index.manifest().method, &index.manifest().language);
-        let problem = if method != Method::Pivot {
-            format!("`{method}` made this index, and only one made by `pivot build` can vouch")
+        let path = index.path().display();
+        if method != Method::Pivot {
+            let problem = "only one made by `build` can vouch";
+            Err(Error::Unsupported(format!("{path}: `{method}` made this index, and {problem}")))
         } else if base_language(language) != LANGUAGE {
-            format!("this index is of \"{language}\", and templates are English; use `--src en`")
+            let problem = "templates are English; use an index of English";
+            Err(Error::Unsupported(format!(
+                "{path}: this index is of \"{language}\", and {problem}"
+            )))
         } else if would_replace(destination.path(), index.path()) {
-            "this index is to vouch, so it is not replaced; choose another path with --index".into()
+            let problem =
+                "this index is to vouch, so it is not replaced; set another `destination`";
+            Err(Error::Request(format!("{path}: {problem}")))
         } else {
-            return Ok(());
-        };
-        Err(Error::index(index.path(), problem))
+            Ok(())
+        }
     }
 
     pub fn new(index: &Index, templates: &[Template], forms: &Inflector) -> Result<Self> {
         let options = QueryOptions { top: ROWS, all: true, ..QueryOptions::default() };
-        let actives = templates.iter().map(|template| (active(template.path).0, template.wording));
+        let actives = templates.iter().map(|template| (template.path.active().0, template.wording));
         let asked = actives
             .unique_by(|(path, _)| *path)
             .filter_map(|(path, wording)| Some((path, english::predicates(path, wording, forms)?)))
@@ -68,6 +74,7 @@ impl Voucher {
         let ask = |paths: &[(Path, [String; 2])]| {
             let mut searcher = index.searcher(&options)?;
             let entry = |(path, predicates): &(Path, [String; 2])| {
+                checkpoint()?;
                 Ok((*path, Entry::new(&mut searcher, path, predicates.clone())?))
             };
             paths.iter().map(entry).collect::<Result<Vec<_>>>()

@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 use std::fs;
 
-use crate::common::{Workspace, fixture};
+use crate::common::{CancelAt, Workspace, fixture};
 use itertools::Itertools;
+use pivot::{Error, Stage, cotrain};
 
 fn story(name: &str) -> String {
     fs::read_to_string(fixture(&format!("cotrain/{name}"))).unwrap()
@@ -241,6 +242,20 @@ fn no_output_replaces_an_input_or_an_index() {
         workspace.fail(&arguments, &["does not replace"]);
     }
     assert_eq!(workspace.read("2"), story("second.txt").as_bytes());
+}
+
+#[test]
+fn a_build_that_is_cancelled_at_any_stage_leaves_no_file() {
+    let workspace = holding(&[&story("first.txt"), &story("second.txt")]);
+    let files = ["1", "2"].map(|name| workspace.path(name));
+    let options =
+        cotrain::Options { save_alignment: Some(workspace.path("pairs")), ..Default::default() };
+    for stage in [Stage::AligningSentences, Stage::Cotraining(2), Stage::WritingIndex] {
+        let outcome =
+            cotrain::build(&files, workspace.path("index"), &options, &CancelAt::new(stage));
+        assert!(matches!(outcome, Err(Error::Cancelled)), "{stage}");
+        assert_eq!(workspace.files(), ["1", "2"]);
+    }
 }
 
 /// A version of a generated book, which knows the verse of each of its words.

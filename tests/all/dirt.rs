@@ -2,9 +2,9 @@
 
 use std::fmt::Write;
 
-use crate::common::{Workspace, fixture};
+use crate::common::{CancelAt, Workspace, fixture};
 use itertools::Itertools;
-use pivot::Relation;
+use pivot::{Error, Relation, Stage};
 
 /// CoNLL-U for a sentence whose words are written `form/lemma/tag/head/relation`.
 fn conllu(sentence: &str) -> String {
@@ -369,4 +369,18 @@ fn input_that_cannot_serve_is_explained_and_leaves_no_index() {
     workspace.write("a.conllu", corpus());
     workspace.fail(&["dirt", "a.conllu", "-i", "a.conllu"], &["not a pivot index"]);
     assert_eq!(workspace.files(), ["a.conllu"]);
+}
+
+#[test]
+fn a_build_that_is_cancelled_at_any_stage_leaves_no_file() {
+    let workspace = Workspace::new();
+    workspace.write("a.conllu", corpus());
+    for stage in
+        [Stage::FindingPaths, Stage::WeighingFillers, Stage::ComparingPaths, Stage::WritingIndex]
+    {
+        let (files, index) = ([workspace.path("a.conllu")], workspace.path("index"));
+        let outcome = pivot::dirt::build(&files, index, &Default::default(), &CancelAt::new(stage));
+        assert!(matches!(outcome, Err(Error::Cancelled)), "{stage}");
+        assert_eq!(workspace.files(), ["a.conllu"]);
+    }
 }

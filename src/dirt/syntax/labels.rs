@@ -3,17 +3,18 @@
 use crate::corpus::conllu::Token;
 use crate::dirt::inflect::Inflection;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Class {
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Pos {
     Verb,
     Noun,
     Name,
     Pronoun,
     Adjective,
+    #[default]
     Other,
 }
 
-impl Class {
+impl Pos {
     pub fn of(token: &Token) -> Self {
         match if token.upos.is_empty() { token.xpos } else { token.upos } {
             "VERB" | "AUX" | "VB" | "VBD" | "VBG" | "VBN" | "VBP" | "VBZ" => Self::Verb,
@@ -31,7 +32,7 @@ impl Class {
 }
 
 /// What a word is to its head.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Role {
     Subject,
     PassiveSubject,
@@ -61,12 +62,13 @@ pub(crate) enum Role {
     PrepositionObject,
     Copula,
     /// An auxiliary, or a marker such as "to".
-    Helper,
-    PassiveHelper,
+    Auxiliary,
+    PassiveAuxiliary,
     Particle,
     Adverb,
     Determiner,
     Expletive,
+    #[default]
     Other,
 }
 
@@ -96,8 +98,8 @@ impl Role {
             ("prep" | "agent", _) => Self::Preposition,
             ("pobj", _) => Self::PrepositionObject,
             ("cop", _) => Self::Copula,
-            ("aux", "pass") | ("auxpass", _) => Self::PassiveHelper,
-            ("aux" | "mark", _) => Self::Helper,
+            ("aux", "pass") | ("auxpass", _) => Self::PassiveAuxiliary,
+            ("aux" | "mark", _) => Self::Auxiliary,
             ("advmod" | "neg", _) => Self::Adverb,
             ("det", _) => Self::Determiner,
             ("expl", _) => Self::Expletive,
@@ -107,16 +109,16 @@ impl Role {
 }
 
 /// Which inflected form a verb or a noun has: by its Penn tag, else by its features.
-pub(crate) fn inflection(token: &Token, class: Class) -> Option<Inflection> {
-    match (class, token.xpos) {
-        (Class::Noun, "NN") | (Class::Verb, "VB" | "VBP") => None,
-        (Class::Noun, "NNS") => Some(Inflection::Plural),
-        (Class::Noun, _) => token.has("Number=Plur").then_some(Inflection::Plural),
-        (Class::Verb, "VBZ") => Some(Inflection::Present),
-        (Class::Verb, "VBD") => Some(Inflection::Past),
-        (Class::Verb, "VBN") => Some(Inflection::Participle),
-        (Class::Verb, "VBG") => Some(Inflection::Gerund),
-        (Class::Verb, _) => [
+pub(crate) fn inflection(token: &Token, pos: Pos) -> Option<Inflection> {
+    match (pos, token.xpos) {
+        (Pos::Noun, "NN") | (Pos::Verb, "VB" | "VBP") => None,
+        (Pos::Noun, "NNS") => Some(Inflection::Plural),
+        (Pos::Noun, _) => token.has("Number=Plur").then_some(Inflection::Plural),
+        (Pos::Verb, "VBZ") => Some(Inflection::Present),
+        (Pos::Verb, "VBD") => Some(Inflection::Past),
+        (Pos::Verb, "VBN") => Some(Inflection::Participle),
+        (Pos::Verb, "VBG") => Some(Inflection::Gerund),
+        (Pos::Verb, _) => [
             (Inflection::Gerund, &["VerbForm=Ger"][..]),
             (Inflection::Gerund, &["VerbForm=Part", "Tense=Pres"]),
             (Inflection::Participle, &["VerbForm=Part"]),

@@ -1,13 +1,13 @@
 //! Who does what to whom in a sentence, whichever scheme it was parsed in.
 
-mod contrast;
+mod coordination;
 mod labels;
 mod tree;
 
 use std::ops::Range;
 
-pub(super) use contrast::{MAX_TIE_LENGTH, Tie};
-pub(super) use labels::Class;
+pub(super) use coordination::{Coordination, MAX_VERB_DISTANCE};
+pub(super) use labels::Pos;
 use labels::Role;
 pub(super) use tree::Node;
 use tree::is_any;
@@ -16,7 +16,7 @@ use super::inflect::Inflection;
 use super::path::{Kind, Relation};
 use crate::corpus::conllu::Token;
 
-/// A word keeps so many dependents. Paths pair them, so a long list would cost its square.
+/// The most dependents that a word keeps. Paths pair them, so their cost is quadratic.
 const MAX_DEPENDENTS: usize = 16;
 
 /// How a content word depends on another.
@@ -52,7 +52,7 @@ impl Graph {
         self.dependents.resize_with(self.dependents.len().max(tokens.len()), Vec::new);
         (0..tokens.len()).for_each(|word| self.attach(tokens, word));
         for word in 0..tokens.len() {
-            if self.nodes[word].class == Class::Verb {
+            if self.nodes[word].pos == Pos::Verb {
                 self.complete_verb(tokens, word);
             }
         }
@@ -66,7 +66,7 @@ impl Graph {
         &self.dependents[word]
     }
 
-    /// The word that a slot counts for `word`.
+    /// The word that is counted when `word` fills a slot.
     pub fn filler(&self, word: usize) -> usize {
         self.nodes[word].filler
     }
@@ -79,10 +79,10 @@ impl Graph {
         self.nodes[verb].passive || self.object(verb).is_some()
     }
 
-    /// Passes each thing that surrounds a verb, as a few words: its form first, and then its
-    /// governor and adverbs.
+    /// Calls `visit` with each cue of a verb, as a few words: first its auxiliary, negation and
+    /// ending, then its governor, then each adverb.
     pub fn cues(&self, tokens: &[Token], verb: usize, mut visit: impl FnMut(&[&str])) {
-        let Node { inflection, negated, passive, has_to, helper, head, role, .. } =
+        let Node { inflection, negated, passive, has_to, auxiliary, head, role, .. } =
             self.nodes[verb];
         let ending = match inflection {
             _ if passive => "be -ed",
@@ -91,8 +91,9 @@ impl Graph {
             Some(_) => "-ed",
             None => "-",
         };
-        let helper = helper.map_or(if has_to { "to" } else { "" }, |helper| tokens[helper].form);
-        visit(&[helper, if negated { "not" } else { "" }, ending]);
+        let auxiliary =
+            auxiliary.map_or(if has_to { "to" } else { "" }, |auxiliary| tokens[auxiliary].form);
+        visit(&[auxiliary, if negated { "not" } else { "" }, ending]);
         let is_governed =
             has_to || (inflection == Some(Inflection::Gerund) && role != Role::Conjunct);
         if let Some(governor) = head.filter(|_| is_governed) {
@@ -122,33 +123,33 @@ impl Graph {
     fn attach(&mut self, tokens: &[Token], word: usize) {
         let (node, first) = (&self.nodes[word], &self.nodes[self.first_conjunct(word)]);
         let Some(head) = first.head else { return };
-        let head_class = self.nodes[head].class;
+        let head_pos = self.nodes[head].pos;
         if first.role == Role::Adverb {
             return self.add(head, Edge::Adverb, word);
         }
-        if node.class == Class::Verb && first.role == Role::Complement {
+        if node.pos == Pos::Verb && first.role == Role::Complement {
             let kind = match first.inflection {
                 _ if first.passive && first.has_to => Kind::PassiveInfinitive,
                 Some(Inflection::Gerund) => Kind::Gerund,
                 None => Kind::Infinitive,
                 Some(_) => return,
             };
-            if head_class == Class::Verb {
+            if head_pos == Pos::Verb {
                 self.add(head, Edge::Complement(kind), word);
             }
             return;
         }
         let preposition =
             if node.preposition.is_empty() { first } else { node }.preposition.clone();
-        let relation = match (head_class, first.role) {
-            _ if !node.class.fills_slots() => return,
-            (Class::Verb, Role::Subject) if !self.nodes[head].passive => Relation::Subject,
-            (Class::Verb, Role::Subject | Role::PassiveSubject) => Relation::Object,
-            (Class::Verb, Role::Object | Role::Complement) => Relation::Object,
-            (Class::Verb, Role::Recipient) => Relation::Recipient,
-            (Class::Noun, Role::Possessor) => Relation::Possessor,
-            (Class::Noun, Role::Compound) => Relation::Compound,
-            (Class::Verb | Class::Noun, Role::Oblique | Role::NounModifier)
+        let relation = match (head_pos, first.role) {
+            _ if !node.pos.fills_slots() => return,
+            (Pos::Verb, Role::Subject) if !self.nodes[head].passive => Relation::Subject,
+            (Pos::Verb, Role::Subject | Role::PassiveSubject) => Relation::Object,
+            (Pos::Verb, Role::Object | Role::Complement) => Relation::Object,
+            (Pos::Verb, Role::Recipient) => Relation::Recipient,
+            (Pos::Noun, Role::Possessor) => Relation::Possessor,
+            (Pos::Noun, Role::Compound) => Relation::Compound,
+            (Pos::Verb | Pos::Noun, Role::Oblique | Role::NounModifier)
                 if !preposition.is_empty() =>
             {
                 Relation::Preposition(preposition)
@@ -159,18 +160,18 @@ impl Graph {
         let is_relative = clause.role == Role::RelativeClause
             && is_any(tokens[word].form, &["that", "which", "who", "whom"]);
         let word = clause.head.filter(|_| is_relative).unwrap_or(word);
-        if self.nodes[word].class.fills_slots() {
+        if self.nodes[word].pos.fills_slots() {
             self.add(head, Edge::Argument(relation), word);
         }
     }
 
     /// Adds the arguments that a verb takes from elsewhere in the sentence.
     fn complete_verb(&mut self, tokens: &[Token], verb: usize) {
-        let Node { role, head, inflection, helper, .. } = self.nodes[verb];
-        match (role, head.map(|head| (head, self.nodes[head].class)), inflection) {
-            (Role::Conjunct, Some((first, Class::Verb)), _) => self.share(tokens, first, verb),
-            (Role::NounClause, Some((noun, class)), Some(inflection))
-                if class.fills_slots() && helper.is_none() && !self.has_subject(verb) =>
+        let Node { role, head, inflection, auxiliary, .. } = self.nodes[verb];
+        match (role, head.map(|head| (head, self.nodes[head].pos)), inflection) {
+            (Role::Conjunct, Some((first, Pos::Verb)), _) => self.share(tokens, first, verb),
+            (Role::NounClause, Some((noun, pos)), Some(inflection))
+                if pos.fills_slots() && auxiliary.is_none() && !self.has_subject(verb) =>
             {
                 match inflection {
                     Inflection::Gerund => self.add_subject(verb, noun, false),
@@ -212,9 +213,9 @@ impl Graph {
         if self.has_subject(later) {
             return;
         }
-        let Node { passive, helper, inflection, .. } = self.nodes[later];
+        let Node { passive, auxiliary, inflection, .. } = self.nodes[later];
         if let Some(subject) = self.surface_subject(first) {
-            let elided = helper.is_none() && inflection == Some(Inflection::Participle);
+            let elided = auxiliary.is_none() && inflection == Some(Inflection::Participle);
             self.add_subject(later, subject, passive || (elided && self.nodes[first].passive));
         }
         if later > first && is_any(tokens[later - 1].form, &["or", "nor"]) {

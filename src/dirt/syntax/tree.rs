@@ -4,15 +4,15 @@
 
 use std::ops::Range;
 
-use super::labels::{self, Class, Role};
+use super::labels::{self, Pos, Role};
 use crate::corpus::conllu::Token;
 use crate::dirt::inflect::Inflection;
 use crate::dirt::path::Article;
 
 /// A word, with what its function words say about it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Node {
-    pub class: Class,
+    pub pos: Pos,
     pub inflection: Option<Inflection>,
     pub(super) role: Role,
     pub(super) head: Option<usize>,
@@ -27,28 +27,21 @@ pub(crate) struct Node {
     pub negated: bool,
     pub(super) passive: bool,
     pub(super) has_to: bool,
-    /// The first auxiliary or marker but "to".
-    pub(super) helper: Option<usize>,
+    /// The first auxiliary or marker other than "to".
+    pub(super) auxiliary: Option<usize>,
 }
 
 pub(super) fn normalise(tokens: &[Token], nodes: &mut Vec<Node>) {
     nodes.clear();
     nodes.extend(tokens.iter().enumerate().map(|(position, token)| {
-        let class = Class::of(token);
+        let pos = Pos::of(token);
         Node {
-            class,
-            inflection: labels::inflection(token, class),
+            pos,
+            inflection: labels::inflection(token, pos),
             role: Role::of(token),
             head: token.head,
-            preposition: 0..0,
             filler: position,
-            particle: None,
-            adjective: None,
-            article: Article::None,
-            negated: false,
-            passive: false,
-            has_to: false,
-            helper: None,
+            ..Node::default()
         }
     }));
     flatten_conjunctions(nodes);
@@ -107,7 +100,7 @@ fn whole_preposition(tokens: &[Token], nodes: &[Node], main: usize) -> Range<usi
     let is_child = |word: &usize| nodes.get(*word).is_some_and(|node| node.head == Some(main));
     let opens = |word: &usize| is_any(tokens[*word].form, &["such", "instead", "rather"]);
     let continues =
-        |word: &usize| nodes[*word].role == Role::CasePart && nodes[*word].class != Class::Verb;
+        |word: &usize| nodes[*word].role == Role::CasePart && nodes[*word].pos != Pos::Verb;
     let start = main.checked_sub(1).filter(is_child).filter(opens).unwrap_or(main);
     start..main + 1 + (main + 1..).take_while(is_child).take_while(continues).count()
 }
@@ -121,8 +114,8 @@ fn raise_copulas(nodes: &mut [Node]) {
         for node in nodes.iter_mut() {
             let belongs_to_clause = match node.role {
                 Role::Subject | Role::Oblique | Role::Expletive | Role::Complement => true,
-                Role::Helper | Role::Adverb => true,
-                Role::Conjunct => node.class == Class::Verb,
+                Role::Auxiliary | Role::Adverb => true,
+                Role::Conjunct => node.pos == Pos::Verb,
                 _ => false,
             };
             if belongs_to_clause && node.head == Some(predicate) {
@@ -130,12 +123,12 @@ fn raise_copulas(nodes: &mut [Node]) {
             }
         }
         (nodes[copula].head, nodes[copula].role) = (nodes[predicate].head, nodes[predicate].role);
-        nodes[copula].class = Class::Verb;
+        nodes[copula].pos = Pos::Verb;
         let predicate = &mut nodes[predicate];
         predicate.head = Some(copula);
-        predicate.role = match predicate.class {
+        predicate.role = match predicate.pos {
             _ if !predicate.preposition.is_empty() => Role::Oblique,
-            Class::Adjective => Role::Complement,
+            Pos::Adjective => Role::Complement,
             _ => Role::Object,
         };
     }
@@ -143,16 +136,16 @@ fn raise_copulas(nodes: &mut [Node]) {
 
 fn fold_function_words(tokens: &[Token], nodes: &mut [Node]) {
     for (word, token) in tokens.iter().enumerate() {
-        let Node { role, class, head: Some(head), .. } = nodes[word] else { continue };
+        let Node { role, pos, head: Some(head), .. } = nodes[word] else { continue };
         let is = |words: &[&str]| is_any(token.form, words);
         let head = &mut nodes[head];
         match role {
-            Role::Helper if is(&["to"]) => head.has_to = true,
-            Role::Helper => {
-                head.helper.get_or_insert(word);
+            Role::Auxiliary if is(&["to"]) => head.has_to = true,
+            Role::Auxiliary => {
+                head.auxiliary.get_or_insert(word);
                 head.negated |= is(&["cannot"]);
             }
-            Role::PassiveHelper | Role::PassiveSubject => head.passive = true,
+            Role::PassiveAuxiliary | Role::PassiveSubject => head.passive = true,
             Role::Particle => head.particle = Some(word),
             Role::NamePart => head.filler = word,
             Role::Adverb => {
@@ -169,15 +162,15 @@ fn fold_function_words(tokens: &[Token], nodes: &mut [Node]) {
             Role::Determiner if is(&["the", "this", "that", "these", "those"]) => {
                 head.article = Article::Definite;
             }
-            Role::Possessor if class == Class::Pronoun => head.article = Article::Possessive,
+            Role::Possessor if pos == Pos::Pronoun => head.article = Article::Possessive,
             Role::Possessor => head.article = Article::Definite,
             // The schemes disagree about the noun in "there is a problem", and it says little.
             Role::Expletive if is(&["there"]) && is_any(tokens[head.filler].lemma, &["be"]) => {
-                head.class = Class::Other;
+                head.pos = Pos::Other;
             }
             _ => {}
         }
-        nodes[word].negated |= class.fills_slots() && is(&["nobody", "nothing", "none"]);
+        nodes[word].negated |= pos.fills_slots() && is(&["nobody", "nothing", "none"]);
     }
 }
 
@@ -194,7 +187,7 @@ fn skip_quantifiers(tokens: &[Token], nodes: &mut [Node]) {
         {
             let Node { role, head, preposition, .. } = nodes[amount].clone();
             nodes[word] = Node { role, head, preposition, ..nodes[word].clone() };
-            (nodes[amount].role, nodes[amount].class) = (Role::Other, Class::Other);
+            (nodes[amount].role, nodes[amount].pos) = (Role::Other, Pos::Other);
         }
     }
 }
@@ -205,7 +198,7 @@ fn raise_subjects_of_complements(nodes: &mut [Node]) {
         if let Node { role: Role::Subject | Role::PassiveSubject, head: Some(head), .. } =
             nodes[word]
             && nodes[head].role == Role::Clause
-            && (nodes[head].has_to || nodes[head].class == Class::Adjective)
+            && (nodes[head].has_to || nodes[head].pos == Pos::Adjective)
         {
             nodes[head].role = Role::Complement;
             (nodes[word].head, nodes[word].role) = (nodes[head].head, Role::Object);
@@ -216,7 +209,7 @@ fn raise_subjects_of_complements(nodes: &mut [Node]) {
 /// Makes one word of a verb and its adjective, since parsers hang "for" on either.
 fn fold_adjectives(nodes: &mut [Node]) {
     for word in 0..nodes.len() {
-        if let Node { class: Class::Adjective, role: Role::Complement, head: Some(verb), .. } =
+        if let Node { pos: Pos::Adjective, role: Role::Complement, head: Some(verb), .. } =
             nodes[word]
         {
             nodes[verb].adjective.get_or_insert(word);

@@ -14,9 +14,13 @@ mod tests;
 use std::borrow::Cow;
 use std::ops::Range;
 
-pub(crate) use self::plain::{PLACEHOLDER, plain, plain_pair, plain_pairs, stand_in};
+pub(crate) use self::plain::{plain, plain_pair, plain_pairs, stand_in};
 pub(crate) use self::protected::protected_spans;
 use super::chars::{is_mark, is_of_unspaced_script};
+
+/// The token that takes the place of every placeholder. It is punctuation, and no phrase of the
+/// source language spans it, so the words on either side are not taken for neighbours.
+pub(crate) const PLACEHOLDER: &str = "\u{fffc}";
 
 /// What a span of a message is.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -81,24 +85,9 @@ fn scan(text: &str) -> Vec<Span> {
     spans
 }
 
-/// Whether markup may begin at this byte, or be told by it.
+/// Whether markup may begin at this byte, or be recognised by it.
 fn is_signal(byte: &u8) -> bool {
-    matches!(
-        byte,
-        b'{' | b'['
-            | b']'
-            | b'<'
-            | b'&'
-            | b'_'
-            | b'~'
-            | b'%'
-            | b'\\'
-            | b'\''
-            | b'$'
-            | b':'
-            | b'@'
-            | b'.'
-    )
+    b"{[]<&_~%\\'$:@.".contains(byte)
 }
 
 /// The outermost spans from an opening mark to the one that closes it.

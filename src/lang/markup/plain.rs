@@ -5,10 +5,6 @@ use itertools::Itertools;
 use super::choices::{self, OTHER};
 use super::{Mark, scan};
 
-/// The token that takes the place of every placeholder. It is punctuation, and no phrase of the
-/// source language spans it, so the words on either side are not taken for neighbours.
-pub(crate) const PLACEHOLDER: &str = "\u{fffc}";
-
 const SPACED_PLACEHOLDER: &str = " \u{fffc} ";
 
 /// The most sentence pairs that the plurals and selects of one message give.

@@ -5,6 +5,9 @@ use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::OnceLock;
+
+use pivot::{Progress, Stage};
 
 /// A temporary folder in which commands run.
 pub struct Workspace(tempfile::TempDir);
@@ -15,6 +18,27 @@ pub struct Outcome {
     pub status: Option<i32>,
     pub stdout: String,
     pub stderr: String,
+}
+
+/// Cancels a job as soon as it reaches a stage.
+pub struct CancelAt(Stage<'static>, OnceLock<()>);
+
+impl CancelAt {
+    pub fn new(stage: Stage<'static>) -> Self {
+        Self(stage, OnceLock::new())
+    }
+}
+
+impl Progress for CancelAt {
+    fn stage(&self, stage: Stage<'_>, _: Option<u64>) {
+        if stage == self.0 {
+            self.1.get_or_init(|| ());
+        }
+    }
+
+    fn is_cancelled(&self) -> bool {
+        self.1.get().is_some()
+    }
 }
 
 /// The path of a file under `fixtures/`.

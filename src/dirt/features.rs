@@ -1,10 +1,10 @@
-//! Weighted sets of words, and the inverted index that finds those which overlap.
+//! Sparse vectors of weighted words, and the inverted index that finds those which overlap.
 
 use itertools::Itertools;
 
 use super::lexicon::Word;
 
-/// How often each word occurs in all the profiles of one kind together.
+/// How often each word occurs in all the vectors of one kind together.
 #[derive(Default)]
 pub(super) struct Totals {
     by_word: Vec<u64>,
@@ -46,24 +46,24 @@ impl Totals {
 
 /// Words with positive weights, in order of word.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Profile {
+pub(super) struct FeatureVector {
     weights: Vec<(Word, f32)>,
     sum: f32,
 }
 
-impl Profile {
+impl FeatureVector {
     pub fn new(weights: impl Iterator<Item = (Word, f32)>) -> Self {
         let weights = weights.filter(|&(_, weight)| weight > 0.0).collect_vec();
         Self { sum: weights.iter().map(|entry| entry.1).sum(), weights }
     }
 
     /// Weighs by mutual information. `seen` has each word as often as it was seen.
-    pub fn of_information(seen: impl Iterator<Item = Word>, totals: &Totals) -> Self {
+    pub fn weighed(seen: impl Iterator<Item = Word>, totals: &Totals) -> Self {
         Self::new(totals.weigh(seen).map(|(word, _, information)| (word, information)))
     }
 
     /// A vector of length 1, in which a word seen once counts for less than its information.
-    pub fn of_direction(seen: impl Iterator<Item = Word>, totals: &Totals) -> Self {
+    pub fn normalised(seen: impl Iterator<Item = Word>, totals: &Totals) -> Self {
         let damp = |(word, count, information)| (word, information * (count as f32).ln_1p());
         let Self { weights, .. } = Self::new(totals.weigh(seen).map(damp));
         let length = weights.iter().map(|entry| entry.1 * entry.1).sum::<f32>().sqrt();
@@ -74,7 +74,7 @@ impl Profile {
         self.sum
     }
 
-    /// The words of both profiles, with both weights.
+    /// The words of both vectors, with both weights.
     pub fn shared(&self, other: &Self) -> impl Iterator<Item = (Word, f32, f32)> {
         let (mut ours, mut theirs) = (&self.weights[..], &other.weights[..]);
         std::iter::from_fn(move || {
@@ -94,31 +94,36 @@ impl Profile {
     }
 }
 
-/// For each word, the numbers of the profiles that have it, and its weight there.
+/// For each word, the numbers of the vectors that have it, and its weight there.
 pub(super) struct Postings {
     by_word: Vec<Vec<(u32, f32)>>,
-    profiles: usize,
+    vectors: usize,
 }
 
 impl Postings {
-    pub fn new<'a>(profiles: impl IntoIterator<Item = &'a Profile>) -> Self {
-        let mut postings = Self { by_word: Vec::new(), profiles: 0 };
-        for (number, profile) in (0..).zip(profiles) {
-            for &(word, weight) in &profile.weights {
+    pub fn new<'a>(vectors: impl IntoIterator<Item = &'a FeatureVector>) -> Self {
+        let mut postings = Self { by_word: Vec::new(), vectors: 0 };
+        for (number, vector) in (0..).zip(vectors) {
+            for &(word, weight) in &vector.weights {
                 let words = postings.by_word.len().max(word.index() + 1);
                 postings.by_word.resize_with(words, Vec::new);
                 postings.by_word[word.index()].push((number, weight));
             }
-            postings.profiles += 1;
+            postings.vectors += 1;
         }
         postings
     }
 
-    /// Sets `sums`, for each profile, to the sum of `term` over the words it shares with `query`,
-    /// which is one of them.
-    pub fn overlap(&self, query: &Profile, term: impl Fn(f32, f32) -> f32, sums: &mut Vec<f32>) {
+    /// Sets `sums`, for each vector, to the sum of `term` over the words it shares with `query`,
+    /// which must be among the vectors.
+    pub fn overlap(
+        &self,
+        query: &FeatureVector,
+        term: impl Fn(f32, f32) -> f32,
+        sums: &mut Vec<f32>,
+    ) {
         sums.clear();
-        sums.resize(self.profiles, 0.0);
+        sums.resize(self.vectors, 0.0);
         for &(word, ours) in &query.weights {
             for &(other, theirs) in &self.by_word[word.index()] {
                 sums[other as usize] += term(ours, theirs);

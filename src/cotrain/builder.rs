@@ -12,7 +12,7 @@ const CLAUSE_ENDS: &[char] = &[
 pub(super) const LONG_CLAUSE: usize = 50;
 
 /// Builds a [`Text`], a token at a time.
-pub(super) struct Cutter {
+pub(super) struct TextBuilder {
     pub text: Text,
     pub tokenizer: Tokenizer,
     /// What has come since the last word.
@@ -21,9 +21,9 @@ pub(super) struct Cutter {
     leans_right: bool,
 }
 
-impl Cutter {
+impl TextBuilder {
     pub fn new(tokenizer: Tokenizer) -> Self {
-        Self { text: Text::default(), tokenizer, gap: Gap::Stop, leans_right: false }
+        Self { text: Text::default(), tokenizer, gap: Gap::ClauseEnd, leans_right: false }
     }
 
     pub fn finish(self) -> Text {
@@ -38,7 +38,7 @@ impl Cutter {
     pub fn start_line(&mut self, ends_clause: bool) {
         self.text.lines.push(self.text.words.len());
         if ends_clause {
-            self.gap = Gap::Stop;
+            self.gap = Gap::ClauseEnd;
         }
     }
 
@@ -55,9 +55,9 @@ impl Cutter {
         let start = text.written.len();
         text.written.push_str(token);
         self.gap = self.gap.max(match kind {
-            Kind::Punctuation if token.starts_with(CLAUSE_ENDS) && !ends_title => Gap::Stop,
-            Kind::Punctuation if token != "-" || after_space => Gap::Pause,
-            Kind::Punctuation | Kind::Enclitic => Gap::Bond,
+            Kind::Punctuation if token.starts_with(CLAUSE_ENDS) && !ends_title => Gap::ClauseEnd,
+            Kind::Punctuation if token != "-" || after_space => Gap::Punctuation,
+            Kind::Punctuation | Kind::Enclitic => Gap::Attached,
             _ => Gap::Space,
         });
         if kind == Kind::Punctuation {
@@ -66,9 +66,9 @@ impl Cutter {
 
         let gap = std::mem::replace(&mut self.gap, Gap::Space);
         let longest = match gap {
-            Gap::Stop => 0,
-            Gap::Pause => LONG_CLAUSE,
-            Gap::Space | Gap::Bond => 2 * LONG_CLAUSE,
+            Gap::ClauseEnd => 0,
+            Gap::Punctuation => LONG_CLAUSE,
+            Gap::Space | Gap::Attached => 2 * LONG_CLAUSE,
         };
         if text.words.len() - text.clauses.last().unwrap_or(&0) >= longest {
             text.clauses.push(text.words.len());

@@ -1,4 +1,4 @@
-//! How a sentence ties two of its verbs together.
+//! Whether a sentence joins two of its verbs, or contrasts them.
 
 use super::Graph;
 use super::labels::Role;
@@ -10,11 +10,11 @@ const MAX_JOINING_WORDS: usize = 2;
 /// A marker such as "rather than" is among so many words before its verb.
 const MARKER_REACH: usize = 4;
 
-/// Verbs that are further apart have no tie.
-pub(crate) const MAX_TIE_LENGTH: usize = 12;
+/// Verbs that are further apart are not compared.
+pub(crate) const MAX_VERB_DISTANCE: usize = 12;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Tie {
+pub(crate) enum Coordination {
     /// Both are done: "protect and promote".
     Partners,
     /// They are told apart, which nobody does with synonyms (Lin et al. 2003).
@@ -22,13 +22,18 @@ pub(crate) enum Tie {
 }
 
 impl Graph {
-    /// The tie between a verb and a later one.
-    pub fn tie(&self, tokens: &[Token], first: usize, later: usize) -> Option<Tie> {
+    /// How the sentence relates a verb to a later one, if it does.
+    pub fn coordination(
+        &self,
+        tokens: &[Token],
+        first: usize,
+        later: usize,
+    ) -> Option<Coordination> {
         let between = &tokens[first + 1..later];
         let has = |words: &[&str]| between.iter().any(|token| is_any(token.form, words));
         let are_joined = between.len() <= MAX_JOINING_WORDS;
         if are_joined && has(&["and"]) && self.object(first).is_none_or(|object| object > later) {
-            return Some(Tie::Partners);
+            return Some(Coordination::Partners);
         }
         let are_conjuncts = self.nodes[later].role == Role::Conjunct
             && self.first_conjunct(later) == self.first_conjunct(first);
@@ -37,7 +42,7 @@ impl Graph {
             || (are_conjuncts && (one_is_negated || has(&["but"])))
             || [first, later].into_iter().any(|verb| is_passed_over(tokens, verb))
             || self.repeats_object(tokens, first, later);
-        is_contrast.then_some(Tie::Contrast)
+        is_contrast.then_some(Coordination::Contrast)
     }
 
     /// As in "back this motion and reject that motion", and "open a file or close it".
