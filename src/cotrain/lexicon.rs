@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::text::{Gap, Text};
-use crate::lang::{Interner, Kind, Symbol, Tokenizer, stemmer};
+use crate::lang::{Interner, Kind, Profile, Symbol, Tokenizer};
 
 /// The classes of plain text. The function words are the commonest, which make up half the text.
 const OWN_CLASSES: [&str; 4] = ["function", "content", "name", "number"];
@@ -37,7 +37,7 @@ pub(super) struct Lexicon {
 impl Lexicon {
     pub fn new(texts: Vec<Text>, language: &str) -> (Self, Vec<Translation>) {
         let tokenizer = Tokenizer::new(language, false);
-        let stemmer = stemmer(language);
+        let stemmer = Profile::of(language).stemmer();
         let is_tagged = texts.iter().all(|text| !text.annotations.is_empty());
         let (mut forms, mut roots) = (Interner::default(), Interner::default());
         let mut number = |string: &str| {

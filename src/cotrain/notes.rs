@@ -6,7 +6,7 @@ use super::corpus::Corpus;
 use super::examples::Label;
 use super::patterns::Pattern;
 use super::training::Classifier;
-use crate::lang::stemmer;
+use crate::lang::Profile;
 
 pub(super) fn on_texts(corpus: &Corpus, language: &str) -> Vec<String> {
     let mut notes = Vec::new();
@@ -21,7 +21,7 @@ pub(super) fn on_texts(corpus: &Corpus, language: &str) -> Vec<String> {
         let skips = translation.text.skips.as_slice().iter();
         notes.extend(skips.map(|skipped| format!("text {number}: {skipped}")));
     }
-    if !corpus.lexicon.is_tagged && stemmer(language).is_none() {
+    if !corpus.lexicon.is_tagged && Profile::of(language).stemmer().is_none() {
         notes.push(format!(
             "no stemmer has the language code \"{language}\", so inflections may pass for paraphrases"
         ));

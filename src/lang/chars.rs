@@ -31,7 +31,7 @@ pub(super) enum Class {
     Space,
     /// A letter, digit or mark of a script that puts spaces between words.
     Spaced,
-    /// The same of a script that does not.
+    /// A letter, digit or mark of a script without spaces.
     Unspaced,
     Symbol,
 }
@@ -138,7 +138,7 @@ fn plain(c: char) -> Option<char> {
     }
 }
 
-/// Whether normalising can leave composition aside, as it nearly always can.
+/// Whether `field` needs no Unicode normalisation, which is nearly always so.
 #[inline]
 fn is_composed(field: &str) -> bool {
     /// The first byte of U+0300, below which nothing composes.

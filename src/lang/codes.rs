@@ -5,78 +5,10 @@ use std::borrow::Cow;
 use icu_locale::{Locale, LocaleCanonicalizer};
 use itertools::Itertools;
 
-/// The names that people give to columns and files.
-const NAMES: &[(&str, &str)] = &[
-    ("af", "afrikaans"),
-    ("am", "amharic"),
-    ("ar", "arabic"),
-    ("bg", "bulgarian"),
-    ("bn", "bengali"),
-    ("ca", "catalan"),
-    ("cs", "czech"),
-    ("cy", "welsh"),
-    ("da", "danish"),
-    ("de", "german deutsch allemand"),
-    ("el", "greek"),
-    ("en", "english englisch anglais inglés"),
-    ("eo", "esperanto"),
-    ("es", "spanish español"),
-    ("et", "estonian"),
-    ("eu", "basque"),
-    ("fa", "persian"),
-    ("fi", "finnish"),
-    ("fil", "filipino tagalog"),
-    ("fr", "french français französisch"),
-    ("ga", "irish"),
-    ("gl", "galician"),
-    ("gu", "gujarati"),
-    ("ha", "hausa"),
-    ("he", "hebrew"),
-    ("hi", "hindi"),
-    ("hr", "croatian"),
-    ("hu", "hungarian"),
-    ("id", "indonesian"),
-    ("is", "icelandic"),
-    ("it", "italian italiano"),
-    ("ja", "japanese"),
-    ("kn", "kannada"),
-    ("ko", "korean"),
-    ("lt", "lithuanian"),
-    ("lv", "latvian"),
-    ("ml", "malayalam"),
-    ("mr", "marathi"),
-    ("ms", "malay"),
-    ("mt", "maltese"),
-    ("ne", "nepali"),
-    ("nl", "dutch"),
-    ("no", "norwegian"),
-    ("pa", "punjabi"),
-    ("pl", "polish"),
-    ("pt", "portuguese"),
-    ("ro", "romanian"),
-    ("ru", "russian"),
-    ("sk", "slovak"),
-    ("sl", "slovenian"),
-    ("sq", "albanian"),
-    ("sr", "serbian"),
-    ("sv", "swedish"),
-    ("sw", "swahili"),
-    ("ta", "tamil"),
-    ("te", "telugu"),
-    ("th", "thai"),
-    ("tr", "turkish"),
-    ("uk", "ukrainian"),
-    ("ur", "urdu"),
-    ("vi", "vietnamese"),
-    ("yo", "yoruba"),
-    ("zh", "chinese"),
-    ("zu", "zulu"),
-];
-
-/// Codes that are in use beside the usual one, and are not of three letters.
+/// Two-letter codes that are used in place of the usual one.
 const ALIASES: [(&str, &str); 3] = [("cz", "cs"), ("iw", "he"), ("tl", "fil")];
 
-/// How gettext's locales end that name a script, as `sr@latin` does.
+/// The modifiers by which gettext's locales name a script, as in `sr@latin`.
 const SCRIPT_MODIFIERS: [(&str, &str); 5] = [
     ("latin", "latn"),
     ("iqtelif", "latn"),
@@ -117,24 +49,12 @@ pub(crate) fn language_matches(requested: &str, found: &str) -> bool {
     }
 }
 
-/// The code under which a language's rules are listed: `de` for `DE-at`, `deu_Latn` and `German`.
-pub(crate) fn base_language(code: &str) -> String {
-    let language = first_subtag(code);
-    code_of_name(language).map_or_else(|| usual_language(language).to_lowercase(), str::to_owned)
-}
-
-/// The code of a language that is written out, such as "German".
-pub(crate) fn code_of_name(name: &str) -> Option<&'static str> {
-    let name = name.to_lowercase();
-    NAMES.iter().find(|(_, names)| is_listed(names, &name)).map(|&(code, _)| code)
-}
-
-fn first_subtag(code: &str) -> &str {
+pub(super) fn first_subtag(code: &str) -> &str {
     subtags(code).next().unwrap_or(code)
 }
 
 /// `de` for `deu` and `ger`, and `zh` for `cmn`.
-fn usual_language(language: &str) -> Cow<'_, str> {
+pub(super) fn usual_language(language: &str) -> Cow<'_, str> {
     if language.len() == 3
         && let Ok(mut locale) = language.parse::<Locale>()
     {
@@ -172,11 +92,5 @@ mod tests {
         let long = ["fre", "cze", "chi", "dut", "gre", "per", "may", "nob", "nor", "srp", "tur"];
         let short = ["fr", "cs", "zh", "nl", "el", "fa", "ms", "nb", "no", "sr", "tr"];
         assert_eq!(long.map(standard_code), short);
-    }
-
-    #[test]
-    fn every_way_to_write_a_language_has_the_same_rules() {
-        assert_eq!(["DE-at", "deu_Latn", "ger", "German"].map(base_language), ["de"; 4]);
-        assert_eq!(["YUE-hk", ""].map(base_language), ["yue", ""]);
     }
 }

@@ -6,15 +6,15 @@ use icu_segmenter::options::WordBreakInvariantOptions;
 use super::Tokens;
 use super::chars::{self, Class};
 use super::joining::{join_newest, join_unspaced};
-use super::language::Language;
+use super::orthography::Orthography;
 use super::tokens::Piece;
 
-/// The bytes of unspaced text that are segmented at once. The segmenter's time is quadratic in it.
+/// The most bytes of unspaced text that are segmented at once, since that takes quadratic time.
 const MAX_RUN_LEN: usize = 1536;
 
 /// Adds the fields of one text to its tokens.
 pub(super) struct Cutter<'a> {
-    language: Language,
+    orthography: &'static Orthography,
     tokens: &'a mut Tokens,
     /// The piece that the next character may extend.
     open: Option<Piece>,
@@ -25,10 +25,10 @@ pub(super) struct Cutter<'a> {
 impl<'a> Cutter<'a> {
     /// Empties `tokens`.
     #[inline]
-    pub fn new(language: Language, tokens: &'a mut Tokens) -> Self {
+    pub fn new(orthography: &'static Orthography, tokens: &'a mut Tokens) -> Self {
         tokens.text.clear();
         tokens.pieces.clear();
-        Self { language, tokens, open: None, ends: Vec::new() }
+        Self { orthography, tokens, open: None, ends: Vec::new() }
     }
 
     /// Adds the field with this `number`, which begins at byte `offset`, as one piece.
@@ -48,13 +48,13 @@ impl<'a> Cutter<'a> {
     #[inline]
     fn push(&mut self, piece: Piece) {
         self.tokens.pieces.push(piece);
-        join_newest(self.language, self.tokens);
+        join_newest(self.orthography, self.tokens);
     }
 
     /// As [`Self::keep_whole`], but normalised and in pieces.
     pub fn cut(&mut self, field: &str, number: usize, offset: usize, mut after_space: bool) {
         chars::normalise(field, |c, span| {
-            let c = self.language.respell(c);
+            let c = self.orthography.respell(c);
             let (class, span) = (Class::of(c), offset + span.start..offset + span.end);
             if !self.continues(c, class) {
                 self.close();

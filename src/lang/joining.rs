@@ -5,19 +5,20 @@
 
 use super::Tokens;
 use super::chars::Class;
-use super::language::Language;
+use super::codes::is_listed;
+use super::orthography::Orthography;
 use super::tokens::Piece;
 
-/// Past so many bytes nothing more is joined to a word, which keeps the rules' time linear.
+/// Nothing more is joined to a word of this many bytes, which keeps the rules' time linear.
 const MAX_WORD_LEN: usize = 256;
 
 /// The most pieces that another segmenter may have cut a Chinese or Japanese word into.
 const MAX_UNSPACED_PIECES: usize = 4;
 
-/// Before it are the unspaced scripts, such as Thai, in which a space ends a clause.
+/// The unspaced scripts below this, such as Thai, use a space to end a clause, so it must stay.
 const FIRST_EAST_ASIAN: char = '\u{3000}';
 
-/// A token near the end of the list. Before the first there are empty ones.
+/// A token near the end of the list. The default stands for one before the start of the text.
 #[derive(Clone, Copy, Default)]
 struct Recent<'a> {
     text: &'a str,
@@ -28,17 +29,17 @@ struct Recent<'a> {
 
 /// Joins the newest piece to those before it, if they are one word.
 #[inline]
-pub(super) fn join_newest(language: Language, tokens: &mut Tokens) {
+pub(super) fn join_newest(orthography: &Orthography, tokens: &mut Tokens) {
     let is_plain = |piece: &Piece| piece.class == Class::Spaced;
     match &tokens.pieces[..] {
         [] | [_] => {}
         [.., before, last] if is_plain(before) && is_plain(last) && last.after_space => {}
-        _ => apply_rules(language, tokens),
+        _ => apply_rules(orthography, tokens),
     }
 }
 
 /// Joins the newest piece of Chinese or Japanese to those before it, if together they pass
-/// `is_word`. A text that was cut finer than ours then has our words; its other bounds stand.
+/// `is_word`. That undoes another segmenter's cuts inside our words, and keeps its other cuts.
 pub(super) fn join_unspaced(tokens: &mut Tokens, is_word: impl Fn(&str) -> bool) {
     let Tokens { text, pieces } = &*tokens;
     let may_join = |piece: &&Piece| {
@@ -53,7 +54,7 @@ pub(super) fn join_unspaced(tokens: &mut Tokens, is_word: impl Fn(&str) -> bool)
     }
 }
 
-fn apply_rules(language: Language, tokens: &mut Tokens) {
+fn apply_rules(orthography: &Orthography, tokens: &mut Tokens) {
     let [earlier, left, middle, last] = [4, 3, 2, 1].map(|back| recent(tokens, back));
     // "arm's-length": before a hyphen, a clitic is part of the compound.
     let hyphen_after_clitic =
@@ -62,9 +63,9 @@ fn apply_rules(language: Language, tokens: &mut Tokens) {
     let count = if hyphen_after_clitic {
         3
     } else if !last.is_word {
-        if takes_symbol(language, middle, last) { 2 } else { 1 }
+        if takes_symbol(orthography, middle, last) { 2 } else { 1 }
     } else if middle.text == "'" {
-        around_apostrophe(language, earlier, left, middle, last)
+        around_apostrophe(orthography, earlier, left, middle, last)
     } else if middle.is_word {
         if last.touches && middle.text.ends_with('-') { 2 } else { 1 }
     } else if left.is_word && middle.touches && last.touches {
@@ -85,10 +86,10 @@ fn recent(tokens: &Tokens, back: usize) -> Recent<'_> {
 }
 
 /// Whether `symbol` is the end of `word`, as in `l'`, `U.S.` and `pre-`.
-fn takes_symbol(language: Language, word: Recent, symbol: Recent) -> bool {
+fn takes_symbol(orthography: &Orthography, word: Recent, symbol: Recent) -> bool {
     word.is_word
         && match symbol.text {
-            "'" => language.is_proclitic(word.text) || language.is_clipped(word.text),
+            "'" => orthography.is_proclitic(word.text) || orthography.is_clipped(word.text),
             "-" => symbol.touches,
             "." => is_dotted_abbreviation(word.text),
             _ => false,
@@ -104,19 +105,19 @@ fn is_dotted_abbreviation(word: &str) -> bool {
 
 /// How many tokens become one, now that a word has followed an apostrophe.
 fn around_apostrophe(
-    language: Language,
+    orthography: &Orthography,
     earlier: Recent,
     left: Recent,
     apostrophe: Recent,
     right: Recent,
 ) -> usize {
-    if language.is_enclitic(right.text) {
+    if orthography.is_enclitic(right.text) {
         return 2;
     }
     if !left.is_word {
         return 1;
     }
-    let is_negation = language == Language::English
+    let is_negation = orthography.contracts_negation
         && right.text.eq_ignore_ascii_case("t")
         && left.text.ends_with(['n', 'N']);
     if is_negation {
@@ -125,14 +126,14 @@ fn around_apostrophe(
     }
     // "main-d'œuvre": after a hyphen, a clitic is part of the compound.
     let ends_in_clitic =
-        left.text.rsplit_once('-').is_some_and(|(_, end)| language.is_proclitic(end));
-    let is_split_suffix = language == Language::Turkic
+        left.text.rsplit_once('-').is_some_and(|(_, end)| orthography.is_proclitic(end));
+    let is_split_suffix = orthography.has_apostrophe_suffixes
         && !apostrophe.touches
         && !right.touches
         && right.text.starts_with(char::is_lowercase);
     let is_one_word = apostrophe.touches && right.touches
         || ends_in_clitic
-        || language.is_unfinished(left.text)
+        || is_listed(orthography.word_beginnings, left.text)
         || right.text == "s" && !right.touches
         || is_split_suffix;
     if is_one_word { 3 } else { 1 }

@@ -10,7 +10,7 @@ use crate::parallel::lock;
 /// The words that a thread remembers before it starts afresh.
 const CACHED_WORDS: usize = 1 << 17;
 
-/// One thread's way to a shared interner. It takes the lock only for words that are new to it.
+/// One thread's cache of a shared interner. It takes the lock only for words that are new to it.
 pub(crate) struct LexiconCache<'a> {
     shared: &'a Mutex<Interner>,
     seen: Interner,

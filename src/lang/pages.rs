@@ -1,6 +1,6 @@
 //! A vocabulary's words as text, decoded a page at a time when they are first needed.
 //!
-//! Spelling is most of the work of an answer, and checking each word's bytes anew would treble it.
+//! Spelling words out is most of an answer's work. Validating their bytes each time would treble it.
 
 use std::sync::OnceLock;
 
@@ -25,10 +25,10 @@ impl Pages {
 
     #[inline]
     pub fn word(&self, records: &Records, id: WordId) -> Checked<(Spacing, &str)> {
-        let (number, place) = (id.index() / WORDS_PER_PAGE, id.index() % WORDS_PER_PAGE);
+        let (number, offset) = (id.index() / WORDS_PER_PAGE, id.index() % WORDS_PER_PAGE);
         let page = self.0.get(number).ok_or(Damaged)?.get_or_init(|| Page::read(records, number));
         let page = page.as_ref().map_err(|&damaged| damaged)?;
-        let &(start, end, spacing) = page.words.get(place).ok_or(Damaged)?;
+        let &(start, end, spacing) = page.words.get(offset).ok_or(Damaged)?;
         Ok((spacing, page.text.get(start as usize..end as usize).ok_or(Damaged)?))
     }
 }
@@ -40,7 +40,7 @@ impl Page {
             let [_, spacing, word @ ..] = records.get(id)? else { return Err(Damaged) };
             let start = page.text.len() as u32;
             page.text.push_str(str::from_utf8(word).map_err(|_| Damaged)?);
-            page.words.push((start, page.text.len() as u32, Spacing(*spacing)));
+            page.words.push((start, page.text.len() as u32, Spacing::from_bits_retain(*spacing)));
         }
         Ok(page)
     }

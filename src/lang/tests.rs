@@ -170,6 +170,30 @@ fn a_vocabulary_ranks_finds_and_is_stored() {
     assert_eq!(found, [Some(0), Some(3), Some(1), Some(5), None, Some(2)].map(|rank| rank.map(id)));
 }
 
+fn forms(language: &str, word: &str, old: &str, new: &str) -> Vec<&'static str> {
+    Profile::of(language).elision.forms(word, old, new).collect()
+}
+
+#[test]
+fn the_english_article_follows_the_sound_and_not_the_letter() {
+    for new in ["issue", "honest", "unimportant", "MEP", "8", "onerous"] {
+        assert_eq!(forms("en", "A", "problem", new), ["an"], "{new}");
+        assert!(forms("en", "an", "error", new).is_empty(), "{new}");
+    }
+    for new in ["problem", "unique", "European", "one-off", "UN", "NATO", "useful"] {
+        assert_eq!(forms("en", "an", "issue", new), ["a"], "{new}");
+    }
+}
+
+#[test]
+fn elision_comes_and_goes() {
+    assert_eq!(forms("fr", "de", "soutien", "aide"), ["d'"]);
+    assert_eq!(forms("fr", "d'", "augmentation", "hausse"), ["de"]);
+    assert_eq!(forms("fr", "la", "gloire", "honneur"), ["l'"]);
+    assert_eq!(forms("fr", "l'", "aide", "soutien"), ["le", "la"]);
+    assert!(!Profile::of("de").elision.applies_to("a"));
+}
+
 /// Bits of text that the rules treat specially.
 #[rustfmt::skip]
 const FRAGMENTS: &[&str] = &[

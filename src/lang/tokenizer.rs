@@ -2,15 +2,16 @@
 
 use std::ops::Range;
 
-use super::Tokens;
 use super::chars::{self, Class, SPLIT_HYPHEN};
 use super::cutter::Cutter;
-use super::language::Language;
+use super::orthography::Orthography;
+use super::profile::Profile;
+use super::tokens::Tokens;
 
 /// The rules for one language's text. It costs nothing to copy.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Tokenizer {
-    pub(super) language: Language,
+    pub(super) orthography: &'static Orthography,
     pub(super) verbatim: bool,
 }
 
@@ -45,7 +46,7 @@ fn is_plain_key(text: &str) -> bool {
 
 impl Tokenizer {
     /// The rules that all languages share.
-    pub const GENERAL: Self = Self { language: Language::Other, verbatim: false };
+    pub const GENERAL: Self = Self { orthography: &Orthography::GENERAL, verbatim: false };
 
     /// Leaves the [`fields`] as they are written.
     pub const VERBATIM: Self = Self { verbatim: true, ..Self::GENERAL };
@@ -53,7 +54,7 @@ impl Tokenizer {
     /// `language` is a code such as `en` or `pt-BR`; any is accepted. With `verbatim`, the tokens
     /// are the [`fields`] as they are written.
     pub fn new(language: &str, verbatim: bool) -> Self {
-        Self { language: Language::from_code(language), verbatim }
+        Self { orthography: &Profile::of(language).orthography, verbatim }
     }
 
     pub fn with_verbatim(self, verbatim: bool) -> Self {
@@ -66,7 +67,7 @@ impl Tokenizer {
 
     /// Replaces the contents of `tokens` with those of `text`.
     pub fn tokenize(&self, text: &str, tokens: &mut Tokens) {
-        let mut cutter = Cutter::new(self.language, tokens);
+        let mut cutter = Cutter::new(self.orthography, tokens);
         let mut after_split_hyphen = false;
         for (number, (span, is_plain)) in scan_fields(text).enumerate() {
             let field = &text[span.clone()];
@@ -112,7 +113,7 @@ impl Tokenizer {
                     if after_word && after_space && class == Class::Spaced {
                         key.push(' ');
                     }
-                    key.push(self.language.respell(c));
+                    key.push(self.orthography.respell(c));
                     (after_word, after_space) = (class == Class::Spaced, false);
                 }
             });
@@ -122,7 +123,7 @@ impl Tokenizer {
 
     /// Drops the space before each `n't` from `start` on, whatever kind of space it once was.
     fn join_negations(&self, start: usize, key: &mut String) {
-        let is_negation = |word: &str| self.language.is_split_negation(word);
+        let is_negation = |word: &str| self.orthography.is_split_negation(word);
         if !key[start..].split(' ').skip(1).any(is_negation) {
             return;
         }
@@ -137,28 +138,28 @@ impl Tokenizer {
     /// Appends `text` in folded case, and changes nothing else.
     #[inline]
     pub fn fold(&self, text: &str, folded: &mut String) {
-        if text.is_ascii() && self.language != Language::Turkic {
+        if text.is_ascii() && !self.orthography.has_dotless_i {
             let start = folded.len();
             folded.push_str(text);
             folded[start..].make_ascii_lowercase();
         } else {
-            folded.extend(text.chars().map(|c| self.language.fold(c)));
+            folded.extend(text.chars().map(|c| self.orthography.fold(c)));
         }
     }
 
     /// Whether two words differ in case at most.
     pub fn same_but_for_case(&self, one: &str, other: &str) -> bool {
-        let fold = |c| self.language.fold(c);
+        let fold = |c| self.orthography.fold(c);
         one == other || one.chars().map(fold).eq(other.chars().map(fold))
     }
 
     #[inline]
     pub(super) fn is_folded(&self, text: &str) -> bool {
-        text.chars().all(|c| self.language.fold(c) == c)
+        text.chars().all(|c| self.orthography.fold(c) == c)
     }
 
     pub(super) fn fold_from(&self, start: usize, text: &mut String) {
-        if text[start..].is_ascii() && self.language != Language::Turkic {
+        if text[start..].is_ascii() && !self.orthography.has_dotless_i {
             text[start..].make_ascii_lowercase();
         } else if !self.is_folded(&text[start..]) {
             let cased = text.split_off(start);

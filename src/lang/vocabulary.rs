@@ -6,8 +6,8 @@ use std::sync::Arc;
 use rayon::slice::ParallelSliceMut;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::language::Language;
 use super::pages::Pages;
+use super::profile::orthography_with_id;
 use super::spacing::Spacing;
 use super::{Kind, Tokenizer, Tokens, WordId};
 use crate::Result;
@@ -18,7 +18,7 @@ const RULES: &str = "rules";
 const COUNTS: &str = "counts";
 const SLOTS: &str = "slots";
 
-/// Immutable words, numbered by falling count and then by text. It is cheap to clone.
+/// An immutable set of words, ranked by falling count and then by text. It is cheap to clone.
 #[derive(Clone)]
 pub(crate) struct Vocabulary(Arc<Tables>);
 
@@ -28,14 +28,14 @@ struct Tables {
     words: Records,
     pages: Pages,
     counts: Section,
-    /// A hash table of numbers with linear probing. It hashes words in folded case and is filled
-    /// in order of number, so a word's forms share a chain, with the usual one first.
+    /// A hash table of ids with linear probing. It hashes words in folded case and is filled
+    /// in order of rank, so all cases of a word share a probe sequence, the most frequent first.
     slots: Section,
     sections: Sections,
 }
 
 impl Vocabulary {
-    /// Numbers distinct words with their counts. Also returns their numbers, in the order given.
+    /// Numbers distinct words with their counts. Also returns their ids, in the order given.
     pub fn new<'a>(
         tokenizer: Tokenizer,
         words: impl IntoIterator<Item = (&'a str, u64)>,
@@ -51,23 +51,23 @@ impl Vocabulary {
         for (id, &(_, word, at)) in (0..).map(WordId::with_rank).zip(&ranked) {
             ids[at] = id;
             record.clear();
-            record.extend([tokenizer.kind(word) as u8, tokenizer.spacing(word).0]);
+            record.extend([tokenizer.kind(word) as u8, tokenizer.spacing(word).bits()]);
             record.extend(word.as_bytes());
             records.push(&record)?;
             let free =
-                chain(tokenizer, word, slots.len()).find(|&slot| slots[slot] == WordId::NONE);
+                probes(tokenizer, word, slots.len()).find(|&slot| slots[slot] == WordId::NONE);
             slots[free.expect("half of the slots stay empty")] = id;
         }
 
         let mut sections = Sections::default();
         records.finish(&mut sections, WORDS)?;
-        sections.insert(RULES, vec![tokenizer.language as u8, u8::from(tokenizer.verbatim)]);
+        sections.insert(RULES, vec![tokenizer.orthography.id, u8::from(tokenizer.verbatim)]);
         sections.insert(COUNTS, ranked.iter().map(|(count, ..)| count.0).collect::<Vec<_>>());
         sections.insert(SLOTS, slots);
         Ok((Self::from_sections(sections)?, ids))
     }
 
-    /// English words whose numbers are their places in `words`.
+    /// English words whose ranks are their positions in `words`.
     #[cfg(test)]
     pub fn from_words(words: &[&str]) -> Self {
         let counts = (1..=words.len() as u64).rev();
@@ -124,21 +124,21 @@ impl Vocabulary {
 
     #[inline]
     pub fn kind(&self, id: WordId) -> Checked<Kind> {
-        self.0.words.get(id.index())?.first().copied().and_then(Kind::from_number).ok_or(Damaged)
+        self.0.words.get(id.index())?.first().copied().and_then(Kind::from_repr).ok_or(Damaged)
     }
 
-    /// The number of exactly this word.
+    /// The id of exactly this word.
     pub fn find(&self, word: &str) -> Checked<Option<WordId>> {
         self.find_where(word, |form| form == word)
     }
 
-    /// The number of the most frequent word that differs from this one in case at most.
+    /// The id of the most frequent word that differs from this one in case at most.
     pub fn find_usual(&self, word: &str) -> Checked<Option<WordId>> {
         self.find_where(word, |form| self.0.tokenizer.same_but_for_case(form, word))
     }
 
-    /// The number for a token of a user's sentence: that of its own form, unless its place in the
-    /// sentence explains its capital or the corpus only has it in another case.
+    /// The id for a token of a user's sentence. Its case counts, unless the token has a capital
+    /// only because it starts the sentence, or the corpus has it only in another case.
     pub fn find_token(&self, token: &str, starts_sentence: bool) -> Checked<Option<WordId>> {
         let tokenizer = self.0.tokenizer;
         let own = if starts_sentence && !tokenizer.verbatim && token.starts_with(char::is_uppercase)
@@ -171,10 +171,11 @@ impl Vocabulary {
         let mut ids = ids.into_iter().peekable();
         while let Some(id) = ids.next() {
             let (mut spacing, word) = self.entry(id)?;
-            if spacing.is_quote() {
+            if spacing.contains(Spacing::QUOTE) {
                 let is_possessive = word == "'" && text[start..].ends_with('s');
                 let closes = in_quotes || is_possessive || ids.peek().is_none();
-                (spacing, in_quotes) = (spacing.leaning(closes), !closes);
+                spacing |= if closes { Spacing::LEANS_LEFT } else { Spacing::LEANS_RIGHT };
+                in_quotes = !closes;
             }
             if before.text_has_space_before(spacing) {
                 text.push(' ');
@@ -216,18 +217,18 @@ impl Vocabulary {
                 key.push(' ');
             }
             key.push_str(word);
-            needs_folding |= spacing.needs_folding();
+            needs_folding |= spacing.contains(Spacing::NEEDS_FOLDING);
             before = spacing;
         }
         Ok(needs_folding)
     }
 
     fn from_sections(sections: Sections) -> Checked<Self> {
-        let &[language, verbatim] = sections.get(RULES)?.all::<u8>()? else { return Err(Damaged) };
-        let language = Language::from_number(language).ok_or(Damaged)?;
+        let &[id, verbatim] = sections.get(RULES)?.all::<u8>()? else { return Err(Damaged) };
+        let orthography = orthography_with_id(id).ok_or(Damaged)?;
         let words = Records::open(&sections, WORDS)?;
         Ok(Self(Arc::new(Tables {
-            tokenizer: Tokenizer { language, verbatim: verbatim != 0 },
+            tokenizer: Tokenizer { orthography, verbatim: verbatim != 0 },
             pages: Pages::new(&words),
             words,
             counts: sections.get(COUNTS).unwrap_or_default(),
@@ -247,9 +248,9 @@ impl Vocabulary {
         self.0.pages.word(&self.0.words, id)
     }
 
-    /// The first word on the chain of `word` that passes `test`.
+    /// The first word in the probe sequence of `word` that passes `test`.
     fn find_where(&self, word: &str, test: impl Fn(&str) -> bool) -> Checked<Option<WordId>> {
-        for slot in chain(self.0.tokenizer, word, self.0.slots.count::<WordId>()) {
+        for slot in probes(self.0.tokenizer, word, self.0.slots.count::<WordId>()) {
             match self.0.slots.item(slot)? {
                 WordId::NONE => return Ok(None),
                 id if test(self.word(id)?) => return Ok(Some(id)),
@@ -261,7 +262,7 @@ impl Vocabulary {
 }
 
 /// The slots to try for `word`, in a table whose size is a power of two.
-fn chain(tokenizer: Tokenizer, word: &str, slots: usize) -> impl Iterator<Item = usize> + use<> {
+fn probes(tokenizer: Tokenizer, word: &str, slots: usize) -> impl Iterator<Item = usize> + use<> {
     let hash = if tokenizer.is_folded(word) {
         xxh3_64(word.as_bytes())
     } else {

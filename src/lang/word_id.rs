@@ -19,7 +19,7 @@ impl WordId {
         Self(rank)
     }
 
-    /// The word that has this place in a table by word.
+    /// The word that has this index in a table with an entry for each word.
     #[inline]
     pub const fn from_index(index: usize) -> Self {
         Self(index as u32)
@@ -37,7 +37,7 @@ impl WordId {
         words.into_iter().max_by_key(|word| word.rank())
     }
 
-    /// Its place in a table by word.
+    /// Its index in a table with an entry for each word.
     #[inline]
     pub const fn index(self) -> usize {
         self.0 as usize

@@ -3,7 +3,7 @@
 
 use super::{Edges, Rules};
 use crate::corpus::Link;
-use crate::lang::{Negators, Vocabulary, WordId};
+use crate::lang::{Profile, Vocabulary, WordId};
 use crate::store::Checked;
 
 /// How far a negation may stand from its other half, or from the word that it negates.
@@ -12,8 +12,8 @@ const REACH: u16 = 3;
 /// For each word of a language, whether it is a negation that `rules` want linked.
 pub(super) fn negations(language: &str, words: &Vocabulary, rules: Rules) -> Checked<Vec<bool>> {
     let are_wanted = rules.edges == Edges::Mixed && !rules.keeps_punctuation;
-    let negators = Negators::new(language);
-    words.ids().map(|id| Ok(are_wanted && negators.contains(words.word(id)?))).collect()
+    let profile = Profile::of(language);
+    words.ids().map(|id| Ok(are_wanted && profile.is_negation(words.word(id)?))).collect()
 }
 
 /// One sentence of a pair, with its language's [`negations`].

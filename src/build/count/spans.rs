@@ -4,11 +4,9 @@ use std::ops::Range;
 
 use super::{Edges, Rules};
 use crate::index::graph::Code;
+use crate::lang::function_words::has_function_rank;
 use crate::lang::{Kind, Vocabulary, WordId};
 use crate::store::Checked;
-
-/// The most frequent words of a language, which are taken to have no content of their own.
-const FUNCTION_WORDS: u32 = 100;
 
 /// A source phrase does not reach across these.
 const CLAUSE_MARKS: &[&str] =
@@ -48,7 +46,7 @@ impl Role {
     pub fn of_pivots(vocabulary: &Vocabulary, rules: Rules) -> Checked<Vec<Self>> {
         let role = |word: WordId| {
             let at_edge = rules.keeps_punctuation || vocabulary.kind(word)? != Kind::Punctuation;
-            let unlinked = rules.edges != Edges::Mixed || word.rank() >= FUNCTION_WORDS;
+            let unlinked = rules.edges != Edges::Mixed || !has_function_rank(word);
             Ok(Self { first: at_edge, last: at_edge, unlinked, ..Self::ANYWHERE })
         };
         vocabulary.ids().map(role).collect()

@@ -9,7 +9,7 @@ pub(super) const CLASSES: usize = 1 << 12;
 const SHARED_CLASSES: usize = CLASSES / 4;
 
 /// The classes from here on are those of words with a meaning of their own.
-const FIRST_CONTENT_CLASS: usize = 100;
+const FIRST_CONTENT_CLASS: usize = crate::lang::function_words::MAX_RANK as usize;
 
 pub(super) const TOP_WEIGHT: u16 = 15;
 

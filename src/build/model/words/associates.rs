@@ -7,6 +7,7 @@ use hashbrown::HashMap;
 use super::sample::Sample;
 use crate::Result;
 use crate::index::words::{Logarithm, PRIOR_COUNT, PairEntry, Topic, Traits, WordFlags, table};
+use crate::lang::function_words::is_beyond_doubt;
 use crate::lang::{Vocabulary, WordId};
 use crate::parallel::{chunks, map_in_order};
 use crate::store::{Checked, RecordsSpool, Rows, Scratch, Sections};
@@ -17,11 +18,6 @@ const MAX_ENTRIES: usize = 768;
 
 /// Weaker associations are not stored.
 const MIN_STRENGTH: Logarithm = Logarithm(2);
-
-/// In a small corpus "river" is as frequent as a function word, so only this count proves one,
-/// unless it is as short as "the".
-const FUNCTION_WORD_COUNT: u64 = 2000;
-const FUNCTION_WORD_BYTES: usize = 3;
 
 /// A longer sentence is cut into passages, as pairs grow with the square of its length.
 const PASSAGE_WORDS: usize = 128;
@@ -63,10 +59,8 @@ fn number_topics(vocabulary: &Vocabulary, traits: &Traits) -> Checked<(Vec<Topic
     let topic = |id: WordId| {
         let (word, next) = (traits.get(id)?, by_stem.len());
         let text = vocabulary.word(id)?;
-        let is_short = text.len() <= FUNCTION_WORD_BYTES && text.is_ascii();
         let has_no_content = word.is(WordFlags::PUNCTUATION | WordFlags::NUMBER)
-            || word.is(WordFlags::FUNCTION)
-                && (is_short || vocabulary.count(id)? >= FUNCTION_WORD_COUNT);
+            || word.is(WordFlags::FUNCTION) && is_beyond_doubt(text, vocabulary.count(id)?);
         Ok(match by_stem.get(&word.stem) {
             _ if has_no_content => Topic::NONE,
             Some(&topic) => topic,

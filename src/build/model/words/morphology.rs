@@ -4,7 +4,7 @@ use hashbrown::HashMap;
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use crate::lang::{Interner, Symbol, base_language, stemmer};
+use crate::lang::{Interner, Profile, Symbol};
 
 /// The longest ending, in characters.
 const MAX_ENDING_LEN: usize = 4;
@@ -36,15 +36,14 @@ pub(super) struct Form {
 ///
 /// Endings are learned from the words themselves. Stems come from Snowball where it has the
 /// language, and from those endings elsewhere.
-pub(super) fn analyse(language: &str, words: &Interner) -> Vec<Form> {
+pub(super) fn analyse(profile: &Profile, words: &Interner) -> Vec<Form> {
     let endings = productive_endings(words);
     let ending_of = |word: &str| endings.iter().position(|ending| has_ending(word, ending));
-    let stemmer = stemmer(language);
-    let language = &base_language(language);
+    let stemmer = profile.stemmer();
     let all: Vec<&str> = words.words().collect();
     let stems: Vec<_> = all
         .par_iter()
-        .map(|&word| without_participle_prefix(language, words, word))
+        .map(|&word| without_participle_prefix(profile, words, word))
         .map(|word| match &stemmer {
             Some(stemmer) => stemmer.stem(word),
             None => {
@@ -69,7 +68,7 @@ pub(super) fn analyse(language: &str, words: &Interner) -> Vec<Form> {
                 |other: &&str| other.len() <= word.len() && !other.ends_with(&endings[ending]);
             families[stem as usize].iter().any(lacks_it)
         };
-        let adjective = adverb_suffix(language).and_then(|it| words.find(word.strip_suffix(it)?));
+        let adjective = profile.adverb_suffix.and_then(|it| words.find(word.strip_suffix(it)?));
         Form {
             stem,
             is_adverb: adjective.is_some_and(|adjective| stems[adjective as usize] == stem),
@@ -84,22 +83,10 @@ pub(super) fn analyse(language: &str, words: &Interner) -> Vec<Form> {
     all.par_iter().enumerate().map(form).collect()
 }
 
-/// German and Dutch inflect at the front too: "geplant" is a form of "plant".
-fn without_participle_prefix<'a>(language: &str, words: &Interner, word: &'a str) -> &'a str {
-    let applies = matches!(language, "de" | "nl");
-    let rest = word.strip_prefix("ge").filter(|rest| applies && rest.len() > MIN_STEM_LEN);
-    rest.filter(|rest| words.find(rest).is_some()).unwrap_or(word)
-}
-
-/// For the languages whose stemmer removes it, though it does not inflect.
-fn adverb_suffix(language: &str) -> Option<&'static str> {
-    match language {
-        "en" => Some("ly"),
-        "fr" | "ca" => Some("ment"),
-        "es" | "it" | "pt" => Some("mente"),
-        "fi" => Some("sti"),
-        _ => None,
-    }
+/// Some languages inflect at the front too: "geplant" is a form of "plant".
+fn without_participle_prefix<'a>(profile: &Profile, words: &Interner, word: &'a str) -> &'a str {
+    let rest = profile.participle_prefix.and_then(|prefix| word.strip_prefix(prefix));
+    rest.filter(|rest| rest.len() > MIN_STEM_LEN && words.find(rest).is_some()).unwrap_or(word)
 }
 
 fn has_ending(word: &str, ending: &str) -> bool {

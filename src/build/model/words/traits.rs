@@ -2,21 +2,9 @@
 
 use super::morphology;
 use crate::index::words::{Word, WordFlags, table};
-use crate::lang::{Interner, Kind, Negators, Tokenizer, Vocabulary, WordId};
+use crate::lang::function_words::is_function_word;
+use crate::lang::{Interner, Kind, Profile, Tokenizer, Vocabulary, WordId};
 use crate::store::{Checked, Sections};
-
-/// A word this frequent carries grammar more than meaning.
-const FUNCTION_WORD_SHARE: f64 = 0.001;
-
-/// In a small corpus topic words are frequent too, so only this many words can be function words.
-const MAX_FUNCTION_WORDS: u32 = 100;
-
-/// In a tiny one even those are mostly topic words, unless they occur this often or are this short.
-const FUNCTION_WORD_COUNT: u64 = 300;
-const FUNCTION_WORD_LETTERS: usize = 2;
-
-/// These first words are function words in any corpus.
-const MIN_FUNCTION_WORDS: u32 = 10;
 
 pub(super) fn write(
     language: &str,
@@ -34,13 +22,13 @@ pub(super) fn write(
         folded.push(distinct.intern(&key));
         tokens += vocabulary.count(id)?;
     }
-    let (forms, negators) = (morphology::analyse(language, &distinct), Negators::new(language));
+    let profile = Profile::of(language);
+    let forms = morphology::analyse(profile, &distinct);
 
     let word = |(id, folded): (WordId, u32)| {
         let (text, kind) = (vocabulary.word(id)?, vocabulary.kind(id)?);
         let count = vocabulary.count(id)?;
         let share = count.max(1) as f64 / tokens.max(1) as f64;
-        let is_clitic = matches!(kind, Kind::Enclitic | Kind::Proclitic);
         let morphology::Form { stem, skeleton, unprefixed, start, ending, is_adverb } =
             forms[folded as usize];
         let capitals = text.chars().filter(|letter| letter.is_uppercase()).count();
@@ -51,8 +39,8 @@ pub(super) fn write(
             (WordFlags::NUMBER, kind == Kind::Number),
             (WordFlags::CAPITALISED, text.starts_with(char::is_uppercase)),
             (WordFlags::HYPHENATED, kind == Kind::Word && text.contains('-')),
-            (WordFlags::NEGATION, negators.contains(distinct.word(folded))),
-            (WordFlags::FUNCTION, is_clitic || is_function_word(id.rank(), text, count, share)),
+            (WordFlags::NEGATION, profile.is_negation(distinct.word(folded))),
+            (WordFlags::FUNCTION, is_function_word(id, kind, text, count, share)),
         ];
         let flags = flags.into_iter().filter_map(|(flag, is_set)| is_set.then_some(flag)).collect();
         Ok(Word {
@@ -70,11 +58,4 @@ pub(super) fn write(
     };
     sections.insert(table::TRAITS, ids.zip(folded).map(word).collect::<Checked<Vec<_>>>()?);
     Ok(())
-}
-
-fn is_function_word(rank: u32, text: &str, count: u64, share: f64) -> bool {
-    let is_proven = rank < MIN_FUNCTION_WORDS
-        || count >= FUNCTION_WORD_COUNT
-        || text.chars().count() <= FUNCTION_WORD_LETTERS;
-    rank < MAX_FUNCTION_WORDS && share >= FUNCTION_WORD_SHARE && is_proven
 }

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::subspace::SparseRow;
 use crate::build::read::PivotLanguage;
 use crate::index::graph::{Edge, Graph, LanguageId, PhraseId};
-use crate::lang::{IndexSet, WordId, stemmer};
+use crate::lang::{IndexSet, Profile, WordId};
 use crate::store::Checked;
 
 /// The pivots that are read for each word, from the most frequent.
@@ -73,7 +73,8 @@ fn number_stems(
     translations: impl Iterator<Item = Translation>,
     languages: &[PivotLanguage],
 ) -> Checked<(HashMap<Translation, u32>, usize)> {
-    let stemmers = languages.iter().map(|language| stemmer(&language.code)).collect_vec();
+    let stemmers =
+        languages.iter().map(|language| Profile::of(&language.code).stemmer()).collect_vec();
     let (mut numbers, mut stems) = (HashMap::new(), IndexSet::default());
     for (language, word) in translations.unique() {
         let text = languages[usize::from(language)].vocabulary.word(word)?.to_lowercase();

@@ -8,10 +8,7 @@ use icu_properties::props::Script;
 use icu_properties::{CodePointMapData, PropertyParser};
 use whatlang::{Detector, Info, Lang};
 
-use crate::lang::{base_language, is_listed};
-
-/// Languages that are commonly written in more than one script.
-const DIGRAPHIC: &str = "az be bs crh jv kk ks ku mn ms pa sd sr tg tk tt ug uz";
+use crate::lang::{Profile, base_language};
 
 /// A text is in a script if it has this many of its letters, and they are this share of all.
 const MIN_LETTERS: usize = 16;
@@ -46,7 +43,7 @@ impl StatedLanguage {
         Self {
             lang: Lang::all().iter().copied().find(|lang| base_language(lang.code()) == base),
             script: usual_script(&base),
-            is_digraphic: is_listed(DIGRAPHIC, &base),
+            is_digraphic: Profile::of(code).has_several_scripts,
         }
     }
 }

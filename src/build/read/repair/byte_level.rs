@@ -20,7 +20,7 @@ pub(super) fn byte(c: char) -> Option<u8> {
 }
 
 /// Whether the line decodes to UTF-8, and shows signs that plain text has not by chance.
-pub(super) fn is_encoded(text: &str, is_maltese: bool) -> bool {
+pub(super) fn is_encoded(text: &str, has_dotted_g: bool) -> bool {
     let bytes: Option<Vec<u8>> = fields(text).flat_map(str::chars).map(byte).collect();
     let Some(Ok(decoded)) = bytes.map(String::from_utf8) else { return false };
     let beyond_ascii = decoded.chars().filter(|c| !c.is_ascii()).count();
@@ -30,7 +30,7 @@ pub(super) fn is_encoded(text: &str, is_maltese: bool) -> bool {
         // Text that was read as Latin-1 by mistake decodes too.
         (0, _) => beyond_ascii > 1 && text.contains(|c| c > 'ÿ'),
         (_, 1..) => true,
-        _ if is_maltese => starts >= MIN_WORD_STARTS && 2 * starts >= pieces,
+        _ if has_dotted_g => starts >= MIN_WORD_STARTS && 2 * starts >= pieces,
         _ => starts >= MIN_WORD_STARTS || 4 * starts >= pieces,
     }
 }

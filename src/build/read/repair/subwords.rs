@@ -4,7 +4,7 @@ use itertools::Itertools;
 use memchr::{memchr2, memchr3};
 
 use super::{NO_BREAK_SPACE, byte_level};
-use crate::lang::{fields, is_mark};
+use crate::lang::{Profile, fields, is_mark};
 
 /// SentencePiece's sign for a space.
 const WORD_START: char = '\u{2581}';
@@ -16,7 +16,7 @@ const WORD_END: &str = "</w>";
 
 /// Keeps its buffers from one line to the next.
 pub(super) struct Joiner {
-    is_maltese: bool,
+    has_dotted_g: bool,
     joined: Vec<u8>,
     /// The field that each piece of the last line became part of. Empty if it had no pieces.
     field_of_piece: Vec<u16>,
@@ -24,12 +24,16 @@ pub(super) struct Joiner {
 
 impl Joiner {
     pub fn new(base_language: &str) -> Self {
-        Self { is_maltese: base_language == "mt", joined: Vec::new(), field_of_piece: Vec::new() }
+        Self {
+            has_dotted_g: Profile::of(base_language).has_dotted_g,
+            joined: Vec::new(),
+            field_of_piece: Vec::new(),
+        }
     }
 
     pub fn join<'a>(&'a mut self, text: &'a str) -> &'a str {
         self.field_of_piece.clear();
-        let Some(scheme) = Scheme::of(text, self.is_maltese) else { return text };
+        let Some(scheme) = Scheme::of(text, self.has_dotted_g) else { return text };
         self.joined.clear();
         let (mut field, mut before) = (0_u16, "");
         for piece in fields(text) {
@@ -72,7 +76,7 @@ enum Scheme {
 
 impl Scheme {
     #[inline]
-    fn of(text: &str, is_maltese: bool) -> Option<Self> {
+    fn of(text: &str, has_dotted_g: bool) -> Option<Self> {
         let bytes = text.as_bytes();
         memchr3(b'@', b'#', b'<', bytes)
             // A byte of `▁` and one of `￭`.
@@ -95,7 +99,7 @@ impl Scheme {
         } else if has_factors(text) {
             Some(Self::Factors)
         } else {
-            byte_level::is_encoded(text, is_maltese).then_some(Self::ByteLevel)
+            byte_level::is_encoded(text, has_dotted_g).then_some(Self::ByteLevel)
         }
     }
 
