@@ -4,9 +4,11 @@ use std::path::PathBuf;
 use std::{env, fs, io};
 
 /// The files and folders whose code and weights decide a finished list.
-const RANKING: [&str; 5] = [
+const RANKING: [&str; 7] = [
     "src/index/graph",
     "src/index/words",
+    "src/lang/function_words.rs",
+    "src/lang/profile",
     "src/rank/cutoff.rs",
     "src/rank/network.rs",
     "src/rank/pair",

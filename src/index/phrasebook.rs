@@ -2,7 +2,7 @@
 
 use super::graph::{Keys, PhraseId, Phrases};
 use super::spelling::Spelling;
-use crate::lang::{Tokenizer, Vocabulary, WordId, base_language};
+use crate::lang::{Profile, Tokenizer, Vocabulary, WordId};
 use crate::store::{Checked, Sections};
 
 /// The name of the source language's vocabulary.
@@ -12,8 +12,8 @@ pub(crate) const SOURCE_WORDS: &str = "source";
 pub(crate) struct Phrasebook {
     /// The language's code.
     pub language: String,
-    /// The same without a region or script.
-    pub base_language: String,
+    /// What is known of that language.
+    pub profile: &'static Profile,
     /// The rules that made the keys, which may be older than today's for the language.
     pub tokenizer: Tokenizer,
     pub vocabulary: Vocabulary,
@@ -27,7 +27,7 @@ impl Phrasebook {
         let vocabulary = Vocabulary::open(sections, SOURCE_WORDS)?;
         Ok(Self {
             language: language.to_owned(),
-            base_language: base_language(language),
+            profile: Profile::of(language),
             tokenizer: vocabulary.tokenizer().with_verbatim(verbatim),
             vocabulary,
             spelling: Spelling::open(sections)?,

@@ -68,8 +68,9 @@ impl<'a> Frozen<'a> {
         let is_often_a_name = as_name as f64 > vocabulary.count(id)? as f64 * NAME_SHARE;
         let has_inner_capital = written.chars().skip(1).any(char::is_uppercase);
         // The length leaves out "I".
-        let precedes_name =
-            !roles.capitalises_nouns && next.len() > 1 && next.starts_with(char::is_uppercase);
+        let precedes_name = !roles.profile.capitalises_nouns
+            && next.len() > 1
+            && next.starts_with(char::is_uppercase);
         Ok(!sentence.starts_at(at) || has_inner_capital || precedes_name || is_often_a_name)
     }
 }

@@ -6,7 +6,6 @@ use std::iter::zip;
 use super::roles::{Role, Roles};
 use crate::index::Tables;
 use crate::lang::{Kind, WordId};
-use crate::rank::context::Linking;
 use crate::store::Checked;
 
 /// Whether the `new` words may stand for the `old`, whatever their sentence.
@@ -90,9 +89,8 @@ fn joins_alike(tables: &Tables, old: &[WordId], new: &[WordId]) -> Checked<bool>
         }
     }
     for id in old.last().zip(new.last()).and_then(if_changed).into_iter().flatten() {
-        let is_linked =
-            Linking::of(&tables.phrasebook.base_language, vocabulary.word(id)?).is_some();
-        if is_linked || vocabulary.kind(id)? == Kind::Proclitic {
+        let is_elidable = tables.phrasebook.profile.elision.applies_to(vocabulary.word(id)?);
+        if is_elidable || vocabulary.kind(id)? == Kind::Proclitic {
             return Ok(false);
         }
     }

@@ -13,6 +13,7 @@ use crate::index::phrasebook::SOURCE_WORDS;
 use crate::index::spelling::write_spelling;
 use crate::index::{Destination, Manifest};
 use crate::lang::{Interner, Tokenizer, Vocabulary, fields};
+use crate::parallel::checkpoint;
 use crate::store::{RecordsSpool, Scratch, Sections, varint};
 
 /// A phrase and its paraphrases.
@@ -74,6 +75,7 @@ pub(crate) fn write_listings(
     let mut evidence = RecordsSpool::new(&scratch)?;
     let mut sure = RecordsSpool::new(&scratch)?;
     for (at, Keyed { key, listing, .. }) in sorted.iter().enumerate() {
+        checkpoint()?;
         let mut record = phrase_record(&vocabulary, listing)?;
         if sorted.get(at + 1).is_some_and(|next| next.key == *key) {
             Phrase::mark_variant(&mut record);
@@ -110,6 +112,7 @@ fn key(tokenizer: Tokenizer, phrase: &str) -> String {
 fn key_part(tokenizer: Tokenizer, sorted: &[Keyed]) -> Result<KeyPart> {
     let mut claims = BTreeMap::new();
     for (Keyed { key: own, listing, .. }, id) in sorted.iter().zip(0 as PhraseId..) {
+        checkpoint()?;
         let aliases = listing.aliases.iter().map(|alias| (key(tokenizer, alias), false));
         for (key, is_own) in aliases.chain([(own.clone(), true)]) {
             let claim = (is_own, listing.count, Reverse(id));
@@ -118,6 +121,7 @@ fn key_part(tokenizer: Tokenizer, sorted: &[Keyed]) -> Result<KeyPart> {
     }
     let mut part = KeyPart::new();
     for (key, (_, _, Reverse(id))) in claims {
+        checkpoint()?;
         part.insert(key.as_bytes(), id)?;
     }
     Ok(part)

@@ -55,16 +55,16 @@ impl<'a> Association<'a> {
         Ok(association)
     }
 
-    /// Fills in its signals. `linked` is the word before the candidate, if that changes.
+    /// Fills in its signals. `adapted` is the word before the candidate, if that changes.
     pub fn measure(
         &self,
         candidate: Code,
-        linked: Option<WordId>,
+        adapted: Option<WordId>,
         signals: &mut Signals,
     ) -> Checked<()> {
         let (strengths, cues) = (self.strengths(candidate)?, self.cues.len().max(1) as f32);
         let both = [strengths, self.own_strengths];
-        [signals.misfit, signals.own_misfit] = [self.misfit(candidate, linked)?, self.own_misfit];
+        [signals.misfit, signals.own_misfit] = [self.misfit(candidate, adapted)?, self.own_misfit];
         [signals.sense, signals.own_sense] =
             both.map(|strengths| strengths.iter().sum::<f32>().ln_1p());
         [signals.near_tie, signals.own_near_tie] =
@@ -76,11 +76,11 @@ impl<'a> Association<'a> {
         Ok(())
     }
 
-    fn misfit(&self, words: Code, linked: Option<WordId>) -> Checked<f32> {
+    fn misfit(&self, words: Code, adapted: Option<WordId>) -> Checked<f32> {
         let (Some(first), Some(last)) = ({ words }.next(), words.last()) else { return Ok(0.0) };
         let neighbourhoods = &self.topics.neighbourhoods;
-        let further = self.slot.before().iter().rev().copied().skip(linked.iter().len());
-        let left = linked.map(Some).into_iter().chain(further);
+        let further = self.slot.before().iter().rev().copied().skip(adapted.iter().len());
+        let left = adapted.map(Some).into_iter().chain(further);
         Ok(neighbourhoods.aversion(first, Direction::Left, left)?
             + neighbourhoods.aversion(last, Direction::Right, self.slot.after().iter().copied())?)
     }

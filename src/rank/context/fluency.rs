@@ -13,7 +13,7 @@ pub(super) struct Fluency<'a> {
     vocabulary: &'a Vocabulary,
     /// Of the place, together with the word before if that may change.
     substitution: Substitution<'a>,
-    linked_word: Option<Word>,
+    elidable_word: Option<Word>,
     /// How the phrase itself fits.
     own: Reading,
     words: Vec<Word>,
@@ -35,13 +35,14 @@ pub(super) struct Reading {
 
 impl<'a> Fluency<'a> {
     pub fn new(model: &'a LanguageModel, slot: &'a Slot, phrase: Code) -> Checked<Self> {
-        let is_linked = slot.linking.is_some();
-        let (words, start) = (&slot.sentence.model_words, slot.span.start - usize::from(is_linked));
+        let is_elidable = slot.follows_elision;
+        let (words, start) =
+            (&slot.sentence.model_words, slot.span.start - usize::from(is_elidable));
         let mut fluency = Self {
             model,
             vocabulary: slot.tables.vocabulary(),
             substitution: model.substitution(words, start..slot.span.end)?,
-            linked_word: is_linked.then(|| words[start]),
+            elidable_word: is_elidable.then(|| words[start]),
             own: Reading::default(),
             words: Vec::new(),
         };
@@ -53,7 +54,7 @@ impl<'a> Fluency<'a> {
     pub fn read(&mut self, form: Option<&str>, candidate: Code) -> Checked<Reading> {
         let Self { model, vocabulary, words, .. } = self;
         words.clear();
-        words.extend(self.linked_word.filter(|_| form.is_none()));
+        words.extend(self.elidable_word.filter(|_| form.is_none()));
         for word in form.iter().flat_map(|form| form.split(' ')) {
             let id = vocabulary.find_usual(word)?;
             words.push(id.map_or(Ok(Word::UNKNOWN), |id| model.word(vocabulary, id))?);

@@ -50,17 +50,17 @@ impl<'a> Frames<'a> {
         Ok(Self { frames, idiom })
     }
 
-    /// Fills in its signals. `linked` is the word before the candidate, if that changes.
-    pub fn measure(&self, candidate: Code, linked: Option<WordId>, signals: &mut Signals) {
+    /// Fills in its signals. `adapted` is the word before the candidate, if that changes.
+    pub fn measure(&self, candidate: Code, adapted: Option<WordId>, signals: &mut Signals) {
         let raise = |signal: &mut f32, applies: bool, value: f32| {
             *signal = if applies { signal.max(value) } else { *signal };
         };
         (signals.wider, signals.idiom) = (self.frames.len() as f32, self.idiom);
         for Frame { left, right, has_content, count, rows } in &self.frames {
             raise(&mut signals.wider_count, *has_content, count.ln_1p());
-            let linked = linked.filter(|_| !left.is_empty());
-            let kept = &left[..left.len() - linked.iter().len()];
-            let words = chain!(kept.iter().copied(), linked, candidate, right.iter().copied());
+            let adapted = adapted.filter(|_| !left.is_empty());
+            let kept = &left[..left.len() - adapted.iter().len()];
+            let words = chain!(kept.iter().copied(), adapted, candidate, right.iter().copied());
             let Some(row) = rows.iter().find(|row| row.words.eq(words.clone())) else {
                 raise(&mut signals.refuted, true, count.ln_1p());
                 continue;

@@ -4,7 +4,6 @@ mod association;
 mod fit;
 mod fluency;
 mod frames;
-mod linking;
 mod rivals;
 mod scorer;
 mod sentence;
@@ -13,7 +12,6 @@ mod slot;
 mod splice;
 
 pub(crate) use self::fit::Fit;
-pub(crate) use self::linking::Linking;
 pub(crate) use self::rivals::LEADERS;
 pub(super) use self::scorer::ContextScorer;
 pub(crate) use self::sentence::Sentence;

@@ -122,12 +122,12 @@ impl<'a> ContextScorer<'a> {
             }
             fluency.measure(best, &mut signals);
         }
-        let linked =
+        let adapted =
             word_before.map_or(Ok(None), |form| self.tables.vocabulary().find_usual(form))?;
         if let Some(association) = &evidence.association {
-            association.measure(words, linked, &mut signals)?;
+            association.measure(words, adapted, &mut signals)?;
         }
-        evidence.frames.measure(words, linked, &mut signals);
+        evidence.frames.measure(words, adapted, &mut signals);
         Ok(Fit {
             row,
             score: row.score,

@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::linking::Linking;
 use super::sentence::Sentence;
 use crate::index::graph::PhraseId;
 use crate::index::{Lookup, Tables};
@@ -19,8 +18,8 @@ pub(crate) struct Slot<'s, 'a> {
     pub sentence: Cow<'s, Sentence>,
     /// The phrase's tokens.
     pub span: Range<usize>,
-    /// The rules for the word before, if its form depends on what follows.
-    pub(super) linking: Option<Linking>,
+    /// Whether the form of the word before depends on what follows it.
+    pub(super) follows_elision: bool,
 }
 
 impl<'s, 'a> Slot<'s, 'a> {
@@ -32,9 +31,10 @@ impl<'s, 'a> Slot<'s, 'a> {
         span: Range<usize>,
     ) -> Self {
         let before = span.start.checked_sub(1).filter(|_| !span.is_empty());
-        let language = &tables.phrasebook.base_language;
-        let linking = before.and_then(|at| Linking::of(language, sentence.tokens.get(at).text));
-        Self { tables, phrase, occurrence, sentence, span, linking }
+        let elision = &tables.phrasebook.profile.elision;
+        let follows_elision =
+            before.is_some_and(|at| elision.applies_to(sentence.tokens.get(at).text));
+        Self { tables, phrase, occurrence, sentence, span, follows_elision }
     }
 
     /// The slot of an `occurrence` of `phrase`. `None` if the index lacks the phrase.
@@ -62,8 +62,11 @@ impl<'s, 'a> Slot<'s, 'a> {
 
     /// The forms that the word before may have to take if `first` comes to follow it.
     pub(super) fn forms_before(&self, first: WordId) -> Checked<Vec<&'static str>> {
-        let Some(linking) = self.linking else { return Ok(Vec::new()) };
+        if !self.follows_elision {
+            return Ok(Vec::new());
+        }
+        let elision = &self.tables.phrasebook.profile.elision;
         let [word, old] = [1, 0].map(|back| self.sentence.tokens.get(self.span.start - back).text);
-        Ok(linking.forms(word, old, self.tables.vocabulary().word(first)?).collect())
+        Ok(elision.forms(word, old, self.tables.vocabulary().word(first)?).collect())
     }
 }

@@ -3,7 +3,7 @@
 use hashbrown::HashMap;
 
 use crate::index::{Phrasebook, Tables};
-use crate::lang::WordId;
+use crate::lang::{GenderMarkers, WordId};
 use crate::store::Checked;
 
 /// A noun has the articles of its gender before at least this share of its occurrences.
@@ -12,71 +12,13 @@ const MIN_ARTICLE_SHARE: f32 = 0.02;
 /// And this many times as often as those of any other.
 const DOMINANCE: f32 = 3.0;
 
-/// What shows gender in one language.
-struct Markers {
-    language: &'static str,
-    /// For each gender, the words that stand before its nouns. Masculine is first, then feminine.
-    articles: &'static [&'static str],
-    /// The masculine and the feminine ending of an adjective or participle.
-    endings: &'static [[&'static str; 2]],
-    /// Plural endings and their singulars, where only the singular shows gender.
-    plurals: &'static [[&'static str; 2]],
-}
-
-#[rustfmt::skip]
-const MARKERS: &[Markers] = &[
-    Markers {
-        language: "fr",
-        articles: &["le un ce cet du au", "la une cette"],
-        endings: &[
-            ["", "e"], ["x", "se"], ["f", "ve"], ["n", "nne"], ["l", "lle"], ["er", "ère"],
-            ["c", "que"], ["et", "ète"], ["et", "ette"], ["eur", "euse"], ["eur", "rice"],
-            ["eau", "elle"], ["g", "gue"], ["s", "sse"],
-        ],
-        plurals: &[["s", ""], ["aux", "al"], ["aux", "ail"], ["x", ""]],
-    },
-    Markers {
-        language: "es",
-        articles: &["el los un este estos del al", "la las una esta estas"],
-        endings: &[["o", "a"], ["os", "as"], ["or", "ora"], ["ores", "oras"]],
-        plurals: &[],
-    },
-    Markers {
-        language: "pt",
-        articles: &["o os um este do dos ao no", "as uma esta da das à na"],
-        endings: &[["o", "a"], ["os", "as"], ["or", "ora"], ["ores", "oras"]],
-        plurals: &[],
-    },
-    Markers {
-        language: "it",
-        articles: &["il lo i gli un questo del dei degli", "la le una un' questa della delle"],
-        endings: &[["o", "a"], ["i", "e"]],
-        plurals: &[],
-    },
-    Markers {
-        language: "ca",
-        articles: &["el els un aquest del", "la les una aquesta"],
-        endings: &[["", "a"], ["t", "da"], ["s", "es"]],
-        plurals: &[],
-    },
-    Markers {
-        language: "de",
-        articles: &["den einen diesen", "die eine diese zur", "das dieses"],
-        endings: &[],
-        plurals: &[],
-    },
-    Markers { language: "nl", articles: &["de deze", "het dit"], endings: &[], plurals: &[] },
-    Markers { language: "sv", articles: &["en denna", "ett detta"], endings: &[], plurals: &[] },
-    Markers { language: "da", articles: &["en denne", "et dette"], endings: &[], plurals: &[] },
-];
-
 /// A place in its language's list of genders.
 pub(crate) type Gender = usize;
 
 /// Works out each word's gender once. Each thread has its own.
 pub(crate) struct Genders<'a> {
     tables: &'a Tables,
-    markers: &'static Markers,
+    markers: &'static GenderMarkers,
     known: HashMap<WordId, Option<Gender>>,
 }
 
@@ -84,8 +26,7 @@ impl<'a> Genders<'a> {
     /// `None` unless the language is known to have genders. If it has, its words most likely agree
     /// in person and number too.
     pub fn new(tables: &'a Tables) -> Option<Self> {
-        let markers =
-            MARKERS.iter().find(|markers| markers.language == tables.phrasebook.base_language)?;
+        let markers = tables.phrasebook.profile.gender_markers.as_ref()?;
         Some(Self { tables, markers, known: HashMap::new() })
     }
 

@@ -7,13 +7,11 @@ use itertools::{Itertools, iproduct};
 use super::difference::Difference;
 use super::signals::Signals;
 use crate::index::words::{Traits, Word, WordFlags};
-use crate::lang::is_negation_of;
+use crate::lang::{function_words, is_negation_of};
 use crate::rank::flag;
 
 /// Shorter words are a letter apart by chance.
 const MIN_LETTERS_FOR_TYPO: u8 = 3;
-
-const MAX_FUNCTION_WORD_LETTERS: u8 = 5;
 
 /// The weights were fitted to no longer phrases.
 const MAX_WORDS: usize = 5;
@@ -59,7 +57,7 @@ pub(super) fn signals(traits: &Traits, difference: &Difference) -> Signals {
         information_lost: (-information).max(0.0),
         information_gained: information.max(0.0),
         shared_words: 1.0 - (function_added + content_added) / candidate.len() as f32,
-        function_words: flag(new.iter().all(is_function_word)),
+        function_words: flag(new.iter().all(is_short_function_word)),
         core_rarity: rarity(old),
         candidate_rarity: rarity(new),
         core_words: old.len().max(new.len()).min(MAX_WORDS) as f32,
@@ -74,7 +72,7 @@ pub(super) fn signals(traits: &Traits, difference: &Difference) -> Signals {
         last_swapped,
         last_dropped,
         last_added,
-        reordered: flag(kept().any(|(one, _)| !is_function_word(one))),
+        reordered: flag(kept().any(|(one, _)| !is_short_function_word(one))),
         other_form: flag(kept().any(|(one, other)| one.folded != other.folded)),
         stutter: flag(has_repeat(candidate) && !has_repeat(phrase)),
         name: either(WordFlags::CAPITALISED),
@@ -144,7 +142,7 @@ fn lacking<'a>(words: &'a [Word], others: &[Word]) -> impl Iterator<Item = &'a W
 #[inline]
 fn count_by_kind<'a>(words: impl Iterator<Item = &'a Word>) -> [f32; 2] {
     let mut counts = [0.0; 2];
-    words.for_each(|word| counts[usize::from(!is_function_word(word))] += 1.0);
+    words.for_each(|word| counts[usize::from(!is_short_function_word(word))] += 1.0);
     counts
 }
 
@@ -154,15 +152,14 @@ fn count_by_kind<'a>(words: impl Iterator<Item = &'a Word>) -> [f32; 2] {
 pub(super) fn edges(&Difference { phrase, candidate, .. }: &Difference) -> [[f32; 3]; 2] {
     [phrase.first().zip(candidate.first()), phrase.last().zip(candidate.last())].map(|words| {
         let changed = words.filter(|(old, new)| old.folded != new.folded);
-        let kinds = changed.map(|(old, new)| [old, new].map(is_function_word));
+        let kinds = changed.map(|(old, new)| [old, new].map(is_short_function_word));
         [[true, true], [true, false], [false, true]].map(|kind| flag(kinds == Some(kind)))
     })
 }
 
-/// A long word that is as frequent belongs to the corpus' subject: "Commission", or "delete".
 #[inline]
-fn is_function_word(word: &Word) -> bool {
-    word.is(WordFlags::FUNCTION) && word.letters <= MAX_FUNCTION_WORD_LETTERS
+fn is_short_function_word(word: &Word) -> bool {
+    word.is(WordFlags::FUNCTION) && function_words::is_short(word.letters.into())
 }
 
 fn has_repeat(words: &[Word]) -> bool {
