@@ -31,6 +31,7 @@ SET_WEIGHTS = {
     "opposite": -4.0,
     "other_negation": -3.0,
     "other_number": -5.0,
+    "other_pronoun": -10.0,
 }
 
 Source = tuple[type[Examples], str, list[Item], float]

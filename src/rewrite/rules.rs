@@ -6,6 +6,7 @@ use std::iter::zip;
 use super::roles::{Role, Roles};
 use crate::index::Tables;
 use crate::lang::{Kind, WordId};
+use crate::rank::pair::keeps_pronouns;
 use crate::store::Checked;
 
 /// Whether the `new` words may stand for the `old`, whatever their sentence.
@@ -15,7 +16,11 @@ pub(super) fn may_replace(
     old: &[WordId],
     new: &[WordId],
 ) -> Checked<bool> {
+    let describe = |ids: &[WordId]| -> Checked<Vec<_>> {
+        ids.iter().map(|&id| tables.words.traits.get(id)).collect()
+    };
     Ok(!is_padded(roles, old, new)?
+        && keeps_pronouns(tables, &describe(old)?, &describe(new)?)
         && !roles.any_is(new, Role::Fixed)?
         && keeps_inflection(tables, roles, old, new)?
         && joins_alike(tables, old, new)?

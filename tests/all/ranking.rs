@@ -124,6 +124,26 @@ fn words_with_one_translation_have_one_meaning() {
 }
 
 #[test]
+fn a_pronoun_keeps_its_gender_in_dumps_and_rewrites() {
+    let phrases = ["her speech", "her address", "his speech", "his address", "the address"];
+    let workspace = built(&phrases.map(|phrase| (30, phrase, "son discours", "0-0 1-1")), &[]);
+    let changes = |other| signal(&workspace, ["her speech", other], "other_pronoun", &[]);
+    assert_eq!(["her address", "his speech", "the address"].map(changes), [0.0, 1.0, 1.0]);
+
+    let dump = workspace.succeed(&["dump", "--min-score", "0.01"]);
+    let rows: Vec<_> = dump.column(0).into_iter().zip(dump.column(1)).collect();
+    assert!(rows.contains(&("her speech", "her address")), "{rows:?}");
+    for pronoun in ["her", "his"] {
+        assert!(rows.iter().all(|(a, b)| a.contains(pronoun) == b.contains(pronoun)), "{rows:?}");
+    }
+
+    let rewrites =
+        workspace.run_with_input(&["rewrite", "--all", "-n", "9"], "Her speech\n").stdout;
+    assert!(rewrites.contains("Her address"), "{rewrites}");
+    assert!(!rewrites.contains("His") && !rewrites.contains("The"), "{rewrites}");
+}
+
+#[test]
 fn only_some_prefixes_make_an_opposite() {
     let words = ["fair", "unfair", "affair"].map(|word| (5, word, "juste", "0-0"));
     let negated = [(5, "unfair", "injuste", "0-0"), (5, "not fair", "injuste", "0-0 0-1")];

@@ -3,6 +3,7 @@
 use super::difference::Difference;
 use super::gender::Genders;
 use super::join::{Scope, Support};
+use super::pronouns::keeps_pronouns;
 use super::relation::Relation;
 use super::shortlists::{Likely, Shortlists};
 use super::signals::Signals;
@@ -138,6 +139,7 @@ impl Pair<'_> {
             spelling: flag(self.relation == Some(Relation::Spelling)),
             inflection: flag(self.relation == Some(Relation::Inflection)),
             misspelt: flag(is_far_rarer && wording::are_a_letter_apart(traits, difference)),
+            other_pronoun: flag(!keeps_pronouns(tables, difference.phrase, difference.candidate)),
             ..wording::signals(traits, difference)
         };
         signals.other_breaks = signals.spelling * flag(wording::break_differently(difference));

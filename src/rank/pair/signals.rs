@@ -203,6 +203,8 @@ signals! {
     other_number,
     /// 1 if only one is negated, by a word.
     other_negation,
+    /// 1 if the gender of a pronoun is changed, added or dropped: "his" for "her", or for "the".
+    other_pronoun,
 
     /// 1 in a language whose words agree in gender, person and number. Elsewhere all these are 0.
     agreement,
