@@ -33,28 +33,43 @@
 //! |---|---|
 //! | Build from files or memory | [`build()`], [`corpus::Input`], [`fetch`] |
 //! | Build without a second language | [`dirt`], [`cotrain`] |
-//! | Ask | [`Index::query`], [`Searcher`] |
+//! | Ask | [`Index::query`], [`Searcher`], [`Index::query_many`], [`Index::entries`] |
 //! | Write answers for other tools | [`export`] |
 //! | Paraphrase sentences | [`rewrite`] |
 //! | Measure | [`eval`], [`align`] |
 //!
 //! Long jobs run on the threads of the current rayon pool, and give the same result on any number.
+//!
+//! With `default-features = false` the crate only opens an index and asks it. The feature `build`
+//! adds all that reads or writes other files, `fetch` adds downloads, and `cli` the command.
+
+// A table's reader shares its types with the writer, which only some features use.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 // The command names the library as any other program does.
+#[cfg(feature = "cli")]
 extern crate self as pivot;
 
+#[cfg(feature = "cli")]
 pub mod cli;
+#[cfg(feature = "build")]
 pub mod corpus;
+#[cfg(feature = "build")]
 pub mod cotrain;
+#[cfg(feature = "build")]
 pub mod dirt;
+#[cfg(feature = "build")]
 pub mod eval;
+#[cfg(feature = "build")]
 pub mod export;
 pub mod rewrite;
 
+#[cfg(feature = "build")]
 mod build;
 mod error;
 mod index;
 mod lang;
+#[cfg(feature = "fetch")]
 mod net;
 mod parallel;
 mod progress;
@@ -62,16 +77,20 @@ mod query;
 mod rank;
 mod store;
 
+#[cfg(feature = "build")]
 pub use build::{BuildOptions, Built, LanguageModelSource, align, build};
+#[cfg(feature = "fetch")]
 pub use corpus::fetch;
 pub use error::{Error, Result};
-pub use index::{
-    CorpusReport, Destination, Edges, Index, Likelihood, Manifest, Method, Pivoting, Skipped,
-};
+#[cfg(feature = "build")]
+pub use index::Destination;
+pub use index::{CorpusReport, Edges, Index, Likelihood, Manifest, Method, Pivoting, Skipped};
 pub use progress::{Progress, Stage};
 pub use query::{
     Entries, Entry, EntryOptions, Explanation, Missing, Paraphrase, Query, Reason, Searcher,
     SharedPivot, Signal, Substitute, Translation,
 };
 pub use rank::{Combine, Foreign, Keep, MAX_TOP, QueryOptions, Rank, Relation};
-pub use store::{FORMAT_VERSION, discard_unfinished_files};
+pub use store::FORMAT_VERSION;
+#[cfg(feature = "build")]
+pub use store::discard_unfinished_files;

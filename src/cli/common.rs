@@ -5,7 +5,9 @@ use std::path::PathBuf;
 
 use clap::ValueEnum;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use pivot::corpus::Encoding;
+use itertools::Itertools;
+use pivot::corpus::{Encoding, LineReader};
+use pivot::eval::read_rejected;
 use pivot::{Destination, Index, Keep, QueryOptions, Rank};
 
 pub use super::signals::clean_up_on_interrupt;
@@ -56,6 +58,20 @@ pub struct EncodingFlag {
     /// The encoding of input files that have no byte order mark, such as latin1 [default: utf-8]
     #[arg(long, value_name = "LABEL")]
     pub encoding: Option<Encoding>,
+}
+
+#[derive(clap::Args)]
+pub struct RejectFlag {
+    /// Leave out the pairs in FILE, in both directions: phrase<TAB>paraphrase on each line
+    #[arg(long, value_name = "FILE")]
+    reject: Vec<PathBuf>,
+}
+
+impl RejectFlag {
+    pub fn read(&self, encoding: &EncodingFlag) -> pivot::Result<Vec<(String, String)>> {
+        let read = |file| read_rejected(LineReader::open(file, encoding.encoding)?);
+        self.reject.iter().map(read).flatten_ok().collect()
+    }
 }
 
 #[derive(clap::Args)]

@@ -7,7 +7,8 @@ use pivot::QueryOptions;
 use pivot::export::{DumpFormat, DumpOptions, DumpReport};
 
 use super::common::{
-    Choices, EncodingFlag, IndexFlag, RankingFlags, ThreadsFlag, clean_up_on_interrupt, one_of,
+    Choices, EncodingFlag, IndexFlag, RankingFlags, RejectFlag, ThreadsFlag, clean_up_on_interrupt,
+    one_of,
 };
 use super::note;
 use super::progress::Reporter;
@@ -45,6 +46,9 @@ pub struct Args {
     /// For solr: leave out terms with a word of the search engine's stop list
     #[arg(long, value_name = "FILE")]
     stopwords: Option<PathBuf>,
+
+    #[command(flatten)]
+    reject: RejectFlag,
 
     #[command(flatten)]
     index: IndexFlag,
@@ -91,7 +95,7 @@ const FORMATS: Choices<DumpFormat> = &[
 impl Args {
     pub fn run(self) -> anyhow::Result<()> {
         self.threads.apply()?;
-        let (index, options) = (self.index.open()?, self.options());
+        let (index, options) = (self.index.open()?, self.options()?);
         let file = self.output.as_ref().filter(|&path| path != "-" && path != "/dev/stdout");
         let Some(path) = file else {
             anyhow::ensure!(
@@ -114,9 +118,9 @@ impl Args {
         Ok(())
     }
 
-    fn options(&self) -> DumpOptions {
+    fn options(&self) -> pivot::Result<DumpOptions> {
         let QueryOptions { all, rank, keep, .. } = self.ranking.options();
-        DumpOptions {
+        Ok(DumpOptions {
             format: self.format,
             top: self.ranking.top,
             all,
@@ -126,11 +130,11 @@ impl Args {
             min_score: self.min_score,
             max_words: self.max_words,
             min_count: self.min_count,
-            rejected: Vec::new(),
+            rejected: self.reject.read(&self.encoding)?,
             phrases: self.phrases.clone(),
             stop_words: self.stopwords.clone(),
             encoding: self.encoding.encoding,
-        }
+        })
     }
 }
 

@@ -7,7 +7,9 @@ use pivot::corpus::LineReader;
 use pivot::export::AnswerFormat;
 use pivot::{Combine, Foreign, Index, Query, QueryOptions, Rank};
 
-use super::common::{Choices, EncodingFlag, IndexFlag, RankingFlags, ThreadsFlag, one_of, print};
+use super::common::{
+    Choices, EncodingFlag, IndexFlag, RankingFlags, RejectFlag, ThreadsFlag, one_of, print,
+};
 use super::note;
 use super::wording::reword;
 
@@ -39,6 +41,9 @@ pub struct Args {
     /// Show the pivots and reasons behind each paraphrase
     #[arg(long)]
     explain: bool,
+
+    #[command(flatten)]
+    reject: RejectFlag,
 
     #[command(flatten)]
     index: IndexFlag,
@@ -100,6 +105,7 @@ impl Args {
             translations: self.translation.clone(),
             explain: self.explain,
             min_score: self.min_score,
+            rejected: self.reject.read(&self.encoding)?,
             ..self.ranking.options()
         };
         let usual =

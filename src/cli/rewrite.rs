@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use pivot::corpus::LineReader;
 use pivot::rewrite::{RewriteFormat, RewriteOptions, RewriteReport};
 
-use super::common::{Choices, EncodingFlag, IndexFlag, ThreadsFlag, one_of};
+use super::common::{Choices, EncodingFlag, IndexFlag, RejectFlag, ThreadsFlag, one_of};
 use super::note;
 use super::summary::grouped;
 
@@ -68,6 +68,9 @@ pub struct Args {
     format: RewriteFormat,
 
     #[command(flatten)]
+    reject: RejectFlag,
+
+    #[command(flatten)]
     index: IndexFlag,
 
     #[command(flatten)]
@@ -103,8 +106,8 @@ impl Args {
                 Ok(())
             })?;
         }
-        let options =
-            RewriteOptions { count, max_edits, min_score, protected, seed, ..Default::default() };
+        let rejected = self.reject.read(&self.encoding)?;
+        let options = RewriteOptions { count, max_edits, min_score, protected, seed, rejected };
         let mut input = LineReader::open(&self.file, self.encoding.encoding)?;
         let report = if !self.column.is_empty() {
             index.rewrite_columns(input, &self.column, &options, format, io::stdout())?

@@ -13,6 +13,7 @@ mod language;
 mod options;
 
 pub(crate) mod columns;
+#[cfg(feature = "fetch")]
 pub mod fetch;
 mod units;
 

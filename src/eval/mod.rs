@@ -19,6 +19,7 @@ mod hits;
 mod judged;
 mod methods;
 mod places;
+mod rejected;
 mod sheet;
 mod table;
 
@@ -28,4 +29,5 @@ pub use self::hits::Hits;
 pub use self::judged::Verdicts;
 pub use self::methods::{Figures, Perplexity};
 pub use self::places::Places;
+pub use self::rejected::read_rejected;
 pub use self::sheet::{Choice, SheetOptions};

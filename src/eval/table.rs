@@ -40,24 +40,32 @@ pub(super) struct Table {
     /// Those below the header that are not blank.
     pub rows: Vec<Row>,
     sample: Sample,
+    is_header: fn(&Chooser) -> bool,
 }
 
 impl Table {
+    /// Reads a table of gold or of phrases, which must have a row.
     pub fn read(lines: LineReader) -> Result<Self> {
+        let table = Self::with_header(lines, is_header)?;
+        if table.rows.is_empty() && table.chooser().header_rows() == 0 {
+            return Err(Error::input(&table.path, None, "the file is empty"));
+        }
+        Ok(table)
+    }
+
+    /// Reads a table whose header, if it has one, passes `is_header`.
+    pub fn with_header(lines: LineReader, is_header: fn(&Chooser) -> bool) -> Result<Self> {
         let mut reader = TableReader::new(lines, None, &is_header)?;
         let (path, sample) = (reader.path().to_owned(), reader.sample()?);
         let mut rows: Vec<Row> = reader.rows().try_collect()?;
-        if rows.iter().all(Row::is_blank) {
-            return Err(Error::input(&path, None, "the file is empty"));
-        }
         rows.iter().try_for_each(|row| row.check_text(&path))?;
         rows.drain(..sample.chooser(&is_header).header_rows());
         rows.retain(|row| !row.is_blank());
-        Ok(Self { path, rows, sample })
+        Ok(Self { path, rows, sample, is_header })
     }
 
     pub fn chooser(&self) -> Chooser<'_> {
-        self.sample.chooser(&is_header)
+        self.sample.chooser(&self.is_header)
     }
 
     /// The column of phrases: by its name, else the first, not counting one of row numbers.

@@ -11,7 +11,9 @@ use super::profile::orthography_with_id;
 use super::spacing::Spacing;
 use super::{Kind, Tokenizer, Tokens, WordId};
 use crate::Result;
-use crate::store::{Checked, Damaged, Records, RecordsSpool, Scratch, Section, Sections};
+use crate::store::{Checked, Damaged, Records, Section, Sections};
+#[cfg(feature = "build")]
+use crate::store::{RecordsSpool, Scratch};
 
 const WORDS: &str = "words";
 const RULES: &str = "rules";
@@ -36,6 +38,7 @@ struct Tables {
 
 impl Vocabulary {
     /// Numbers distinct words with their counts. Also returns their ids, in the order given.
+    #[cfg(feature = "build")]
     pub fn new<'a>(
         tokenizer: Tokenizer,
         words: impl IntoIterator<Item = (&'a str, u64)>,

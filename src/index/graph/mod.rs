@@ -7,6 +7,7 @@ mod neighbours;
 mod phrase;
 mod phrase_set;
 mod pivot;
+#[cfg(feature = "build")]
 mod write;
 
 pub(crate) use code::Code;
@@ -16,6 +17,7 @@ pub(crate) use neighbours::{Likeness, NeighbourClass, NeighbourProfile, Neighbou
 pub(crate) use phrase::{Phrase, Phrases};
 pub(crate) use phrase_set::PhraseSet;
 pub(crate) use pivot::Pivot;
+#[cfg(feature = "build")]
 pub(crate) use write::{KeyPart, KeysSpool, NeighbourCounter};
 
 use crate::store::{Checked, Records, Sections};
