@@ -28,7 +28,7 @@ pub struct Entry {
 /// An iterator over an index's entries, in order of key. See [`Index::entries`].
 ///
 /// To share the work, give each thread a [fork](Self::fork) and [limit](Self::seek) it to some of
-/// the [positions](Self::positions).
+/// the [remaining](Self::remaining) positions.
 pub struct Entries {
     searcher: Searcher,
     filter: Filter,
@@ -61,7 +61,7 @@ impl Entries {
     }
 
     /// The positions of the phrases that are left to visit. Not every phrase has an entry.
-    pub fn positions(&self) -> Range<usize> {
+    pub fn remaining(&self) -> Range<usize> {
         self.positions.clone()
     }
 
@@ -78,7 +78,7 @@ impl Entries {
             searcher: Searcher::new(self.searcher.index(), self.searcher.options())?,
             filter: self.filter.fork(),
             chosen: self.chosen.clone(),
-            positions: self.positions(),
+            positions: self.remaining(),
             text: String::new(),
             ..*self
         })

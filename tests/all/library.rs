@@ -28,7 +28,7 @@ fn entries_are_the_rows_of_a_dump_however_they_are_shared_out() {
     assert!(!all.is_empty() && all == dumped);
 
     let mut first = index.entries(&EntryOptions::default()).unwrap();
-    let (mut second, end) = (first.fork().unwrap(), first.positions().end);
+    let (mut second, end) = (first.fork().unwrap(), first.remaining().end);
     first.seek(0..end / 2);
     second.seek(end / 2..usize::MAX);
     assert!(first.by_ref().chain(second.by_ref()).map(Result::unwrap).eq(all));

@@ -69,7 +69,7 @@ impl<'a> Dump<'a> {
     ) -> Result<DumpReport> {
         let Self { index, format, top, entries, stop_words, mut report } = self;
         let usual = if format == DumpFormat::Parquet { Packing::Parquet } else { Packing::Plain };
-        let (packing, phrases) = (packing.unwrap_or(usual), entries.positions().len());
+        let (packing, phrases) = (packing.unwrap_or(usual), entries.remaining().len());
         progress.stage(Stage::WritingParaphrases, Some(phrases as u64));
         let mut sink = Sink::begin(packing, &mut out).map_err(Error::Output)?;
         let entries = Mutex::new(entries);
