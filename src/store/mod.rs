@@ -5,6 +5,7 @@
 mod array;
 #[cfg(feature = "build")]
 mod atomic;
+pub(crate) mod bits;
 mod container;
 mod damage;
 mod layout;

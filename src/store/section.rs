@@ -9,6 +9,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use bytemuck::Pod;
 use bytes::Bytes;
 
+use super::bits::BitReader;
 use super::{Array, Checked, Damaged};
 
 /// The bytes under one checksum.
@@ -66,6 +67,13 @@ impl Section {
             }
         }
         Ok(bytes)
+    }
+
+    /// A reader at the start of a range of bits. Only those have been checked.
+    #[inline(always)]
+    pub fn bits(&self, range: Range<usize>) -> Checked<BitReader<'_>> {
+        self.bytes(range.start / 8..range.end.div_ceil(8))?;
+        Ok(BitReader { bytes: &self.bytes, position: range.start })
     }
 
     /// Like [`Self::bytes`], for a reader that wants to own them.

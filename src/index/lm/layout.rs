@@ -3,11 +3,13 @@
 //! A scoring state holds the table of each of its contexts, so a word costs about one cache miss
 //! per order, and the misses don't wait for each other. Keys are whole words: nothing collides.
 
-use std::ops::Range;
+use std::cmp::Ordering;
 
 use bytemuck::{Pod, Zeroable};
 
 use super::Word;
+use crate::store::bits::BitReader;
+use crate::store::{Checked, Damaged, Section, Sections};
 
 /// The name of the section that holds the [`Header`].
 pub(crate) const HEADER: &str = "lm";
@@ -18,9 +20,9 @@ pub(crate) const WORD_LIST: &str = "lm.vocabulary";
 /// The most n-grams of one order: their slots are numbered in 32 bits.
 pub(crate) const MAX_NGRAMS: usize = 3_400_000_000;
 
-/// The name of the section that holds the n-grams of `order`.
-pub(crate) fn ngram_section(order: usize) -> String {
-    format!("lm.{order}")
+/// The names of the sections that hold the slots of `order`, and their [`Fields`].
+pub(crate) fn section_names(order: usize) -> [String; 2] {
+    [format!("lm.{order}"), format!("lm.{order}.fields")]
 }
 
 #[repr(C)]
@@ -34,21 +36,19 @@ pub(crate) struct Header {
     pub rarest: f32,
 }
 
-/// An n-gram's last word, and what the n-gram gives to that word's probability.
+/// An n-gram.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
-pub(crate) struct Leaf {
+pub(crate) struct Slot {
+    /// Its last word.
     pub word: Word,
-    /// 0 for an n-gram that is only there as a context.
+    /// What it gives to that word's probability. 0 if the n-gram is only there as a context.
     pub weight: f32,
+    pub context: Context,
 }
 
-/// An n-gram that is short enough to be a context.
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-pub(crate) struct Branch {
-    pub leaf: Leaf,
-    pub context: Context,
+impl Slot {
+    pub const VACANT: Self = Self { word: Word::VACANT, weight: 0.0, context: Context::UNSEEN };
 }
 
 /// What may follow an n-gram.
@@ -65,41 +65,90 @@ pub(crate) struct Context {
 impl Context {
     /// A context that the model doesn't have.
     pub const UNSEEN: Self = Self { backoff: 1.0, start: 0, len: 0 };
+}
 
-    /// The context whose continuations have these ranks among the n-grams of their order.
-    pub fn new(backoff: f32, continuations: Range<usize>) -> Self {
-        let table = slots(continuations);
-        Self { backoff, start: table.start as u32, len: table.len() as u32 }
+/// How one of a slot's 32-bit values is stored: as `width` bits, which stand for
+/// `base + (bits << shift)`. For an `f32`, a shift drops the least digits.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub(crate) struct Field {
+    pub width: u32,
+    pub shift: u32,
+    pub base: u32,
+}
+
+/// The fields of a [`Slot`], in order.
+pub(crate) type Fields = [Field; 5];
+
+impl Field {
+    pub const EXACT: Self = Self { width: 32, shift: 0, base: 0 };
+
+    /// Those of the highest order, whose n-grams are no contexts.
+    pub fn without_context(word: Self, weight: Self) -> Fields {
+        let unseen: [u32; 3] = bytemuck::cast(Context::UNSEEN);
+        let [backoff, start, len] = unseen.map(|base| Self { width: 0, shift: 0, base });
+        [word, weight, backoff, start, len]
+    }
+
+    #[inline(always)]
+    fn read(&self, bits: &mut BitReader) -> u32 {
+        self.base.wrapping_add((bits.take(self.width) as u32) << self.shift)
     }
 }
 
-/// An entry of a table.
-pub(crate) trait Slot: Pod + Send {
-    const VACANT: Self;
-
-    fn word(&self) -> Word;
+/// The slots of one order.
+#[derive(Clone)]
+pub(super) struct Slots {
+    section: Section,
+    fields: Fields,
+    /// The bits of one slot.
+    width: usize,
 }
 
-impl Slot for Leaf {
-    const VACANT: Self = Self { word: Word::VACANT, weight: 0.0 };
-
-    fn word(&self) -> Word {
-        self.word
+impl Slots {
+    pub fn open(sections: &Sections, order: usize, is_highest: bool) -> Checked<Self> {
+        let [slots, fields] = section_names(order).map(|name| sections.get(&name));
+        let fields: Fields = match fields {
+            Ok(fields) => fields.item(0)?,
+            // Format version 1 stores every value whole.
+            Err(_) if is_highest => Field::without_context(Field::EXACT, Field::EXACT),
+            Err(_) => [Field::EXACT; _],
+        };
+        if fields[0].width == 0 || fields.iter().any(|it| it.width > 32 || it.shift >= 32) {
+            return Err(Damaged);
+        }
+        let width = fields.iter().map(|field| field.width as usize).sum();
+        Ok(Self { section: slots?, fields, width })
     }
-}
 
-impl Slot for Branch {
-    const VACANT: Self = Self { leaf: Leaf::VACANT, context: Context::UNSEEN };
-
-    fn word(&self) -> Word {
-        self.leaf.word
+    #[inline(always)]
+    pub fn get(&self, at: usize) -> Checked<Slot> {
+        Ok(self.read(self.bits(at)?))
     }
-}
 
-/// The slots for the n-grams of these ranks: five for every four. Since a table's place follows
-/// from the ranks alone, tables can be written in parallel.
-pub(crate) fn slots(ranks: Range<usize>) -> Range<usize> {
-    ranks.start + ranks.start / 4..ranks.end + ranks.end / 4
+    /// The n-gram that continues `context` with `word`, or [`Slot::VACANT`].
+    #[inline(always)]
+    pub fn find(&self, context: Context, word: Word) -> Checked<Slot> {
+        for at in probes(word, context.len as usize) {
+            let bits = self.bits(context.start as usize + at)?;
+            match Word(self.fields[0].read(&mut { bits })).cmp(&word) {
+                Ordering::Less => {}
+                Ordering::Equal => return Ok(self.read(bits)),
+                Ordering::Greater => break,
+            }
+        }
+        Ok(Slot::VACANT)
+    }
+
+    #[inline(always)]
+    fn bits(&self, at: usize) -> Checked<BitReader<'_>> {
+        self.section.bits(at * self.width..(at + 1) * self.width)
+    }
+
+    #[inline(always)]
+    fn read(&self, mut bits: BitReader) -> Slot {
+        bytemuck::cast(self.fields.each_ref().map(|field| field.read(&mut bits)))
+    }
 }
 
 /// The places where `word` may be in a table of `len` slots, in the order to try them.

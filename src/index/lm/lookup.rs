@@ -42,6 +42,6 @@ impl LanguageModel {
     #[inline]
     fn known(&self, id: Option<WordId>) -> Checked<Word> {
         let Some(word) = id.map(Word::ordinary) else { return Ok(Word::UNKNOWN) };
-        Ok(if self.unigram(word)?.0.word == word { word } else { Word::UNKNOWN })
+        Ok(if self.unigrams.get(word.index())?.word == word { word } else { Word::UNKNOWN })
     }
 }

@@ -10,8 +10,8 @@ pub use score::Likelihood;
 pub(crate) use score::{State, Step, Substitution};
 
 use crate::lang::{Vocabulary, WordId};
-use crate::store::{Checked, Damaged, Section, Sections};
-use layout::{HEADER, Header, WORD_LIST};
+use crate::store::{Checked, Damaged, Sections};
+use layout::{HEADER, Header, Slots, WORD_LIST};
 
 /// The highest order that an imported model may have.
 pub(crate) const MAX_ORDER: usize = 10;
@@ -28,7 +28,7 @@ impl Word {
     /// The end of a sentence.
     pub const END: Self = Self(2);
     pub const RESERVED: usize = 3;
-    /// Marks a slot that holds no n-gram.
+    /// Marks a slot that holds no n-gram. Stored, it is the greatest number that its field holds.
     pub const VACANT: Self = Self(u32::MAX);
 
     #[inline]
@@ -50,9 +50,9 @@ impl Word {
 #[derive(Clone)]
 pub(crate) struct LanguageModel {
     /// Indexed by word.
-    unigrams: Section,
+    unigrams: Slots,
     /// The tables of each order, from the bigrams up.
-    ngrams: Vec<Section>,
+    ngrams: Vec<Slots>,
     /// An imported model's words. A trained one has the index's.
     word_list: Option<Vocabulary>,
     /// The probability of the least likely known word.
@@ -70,10 +70,10 @@ impl LanguageModel {
         if !(1..=MAX_ORDER).contains(&order) || imported > 1 || rarest <= 0.0 {
             return Err(Damaged);
         }
-        let section = |order| sections.get(&layout::ngram_section(order));
+        let slots = |len| Slots::open(sections, len, len == order);
         Ok(Some(Self {
-            unigrams: section(1)?,
-            ngrams: (2..=order).map(section).collect::<Checked<_>>()?,
+            unigrams: slots(1)?,
+            ngrams: (2..=order).map(slots).collect::<Checked<_>>()?,
             word_list: (imported == 1)
                 .then(|| Vocabulary::open(sections, WORD_LIST))
                 .transpose()?,

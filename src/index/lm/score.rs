@@ -3,10 +3,10 @@
 use std::iter;
 use std::ops::{AddAssign, Range};
 
-use super::layout::{self, Branch, Context, Leaf, Slot};
+use super::layout::{Context, Slot};
 use super::{LanguageModel, MAX_ORDER, Word};
 use crate::lang::{Tokens, Vocabulary};
-use crate::store::{Checked, Damaged, Section};
+use crate::store::{Checked, Damaged};
 
 /// All that a model remembers of the words so far.
 #[derive(Clone, Copy)]
@@ -49,39 +49,27 @@ impl LanguageModel {
 
     #[inline]
     fn step(&self, state: &mut State, word: Word) -> Checked<Step> {
-        let (unigram, mut next) = self.unigram(word)?;
-        let alone = f64::from(unigram.weight);
+        let Slot { weight, context: mut next, .. } = self.unigrams.get(word.index())?;
+        let alone = f64::from(weight);
         let (mut probability, mut seen_after) = (alone, 0);
-        for (order, (section, context)) in (2..).zip(iter::zip(&self.ngrams, &mut state.contexts)) {
+        for (words_before, (slots, context)) in
+            (1..).zip(iter::zip(&self.ngrams, &mut state.contexts))
+        {
             // The n-gram that was found an order below is this order's context for the next word.
             let context = std::mem::replace(context, next);
-            let weight = if order < self.order() {
-                let branch: Branch = find(section, context, word)?;
-                next = branch.context;
-                branch.leaf.weight
-            } else {
-                find::<Leaf>(section, context, word)?.weight
-            };
+            let Slot { weight, context: found, .. } = slots.find(context, word)?;
+            next = found;
             // A trained model interpolates. An imported one backs off only for what it lacks.
             let replaced = self.is_imported() && weight > 0.0;
             let backoff = if replaced { 0.0 } else { context.backoff };
             probability = f64::from(weight) + f64::from(backoff) * probability;
             if weight > 0.0 {
-                seen_after = order - 1;
+                seen_after = words_before;
             }
         }
         // No sound model gives anything else, and callers rely on a finite logarithm.
         let is_sound = probability > 0.0 && probability.is_finite();
         is_sound.then_some(Step { probability, alone, seen_after }).ok_or(Damaged)
-    }
-
-    #[inline]
-    pub(super) fn unigram(&self, word: Word) -> Checked<(Leaf, Context)> {
-        if self.ngrams.is_empty() {
-            return Ok((self.unigrams.item(word.index())?, Context::UNSEEN));
-        }
-        let Branch { leaf, context } = self.unigrams.item(word.index())?;
-        Ok((leaf, context))
     }
 
     /// Prepares to score replacements for `sentence[span]`. The sentence has no boundary words.
@@ -116,18 +104,6 @@ impl LanguageModel {
         }
         Ok(sum)
     }
-}
-
-/// The n-gram that continues `context` with `word`, or a vacant slot.
-#[inline]
-fn find<S: Slot>(section: &Section, context: Context, word: Word) -> Checked<S> {
-    for at in layout::probes(word, context.len as usize) {
-        let slot: S = section.item(context.start as usize + at)?;
-        if slot.word() >= word {
-            return Ok(if slot.word() == word { slot } else { S::VACANT });
-        }
-    }
-    Ok(S::VACANT)
 }
 
 /// A place in a sentence, with the words around it that a replacement would affect.

@@ -89,8 +89,7 @@ pub(crate) struct Traits {
 
 impl Traits {
     pub fn open(sections: &Sections, vocabulary: &Vocabulary) -> Checked<Self> {
-        let table = sections.get(table::TRAITS).unwrap_or_default();
-        Ok(Self { table, vocabulary: vocabulary.clone() })
+        Ok(Self { table: sections.get(table::TRAITS)?, vocabulary: vocabulary.clone() })
     }
 
     #[inline]

@@ -2,57 +2,71 @@
 
 use super::{Scratch, Spool};
 use crate::Result;
+use crate::store::bits::{BitWriter, width_of};
+use crate::store::records::GROUP_LEN;
 use crate::store::{Records, Rows, Sections};
 
 /// Writes [`Records`] within the budget.
 pub(crate) struct RecordsSpool {
     bytes: Spool<u8>,
-    bounds: Spool<u32>,
-    wraps: Vec<u64>,
+    groups: Vec<u64>,
+    /// The offset of each record of the open group.
+    starts: Vec<usize>,
 }
 
 impl RecordsSpool {
     pub fn new(scratch: &Scratch) -> Result<Self> {
-        let mut bounds = Spool::new(scratch);
-        bounds.push(0)?;
-        Ok(Self { bytes: Spool::new(scratch), bounds, wraps: Vec::new() })
+        Ok(Self { bytes: Spool::new(scratch), groups: Vec::new(), starts: Vec::new() })
     }
 
     pub fn len(&self) -> usize {
-        self.bounds.len() - 1
+        self.groups.len() * GROUP_LEN + self.starts.len()
     }
 
     #[inline]
     pub fn push(&mut self, record: &[u8]) -> Result<()> {
+        self.starts.push(self.bytes.len());
         self.bytes.extend(record)?;
-        self.push_bound(self.bytes.len())
+        if self.starts.len() == GROUP_LEN { self.end_group() } else { Ok(()) }
     }
 
-    pub fn append(&mut self, batch: &Rows<u8>) -> Result<()> {
-        let start = self.bytes.len();
-        self.bytes.extend(&batch.items)?;
-        batch.ends.iter().try_for_each(|end| self.push_bound(start + end))
+    /// Pushes each of the `records`, with one copy for each group.
+    pub fn append(&mut self, records: &Rows<u8>) -> Result<()> {
+        let mut copied = 0;
+        for span in (0..records.len()).map(|record| records.span(record)) {
+            self.starts.push(self.bytes.len() + span.start - copied);
+            if self.starts.len() == GROUP_LEN {
+                self.bytes.extend(&records.items[copied..span.end])?;
+                self.end_group()?;
+                copied = span.end;
+            }
+        }
+        self.bytes.extend(&records.items[copied..])
     }
 
-    pub fn finish(self, sections: &mut Sections, name: &str) -> Result<()> {
+    pub fn finish(mut self, sections: &mut Sections, name: &str) -> Result<()> {
+        let len = self.len() as u64;
+        self.end_group()?;
+        self.groups.insert(0, len);
         sections.insert(name, self.bytes.finish()?);
-        sections.insert(format!("{name}.bounds"), self.bounds.finish()?);
-        sections.insert(format!("{name}.wraps"), self.wraps);
+        sections.insert(format!("{name}.groups"), self.groups);
         Ok(())
     }
 
     /// For a table that goes into no index.
     pub fn into_records(self) -> Result<Records> {
-        let (bytes, bounds) = (self.bytes.finish()?.into(), self.bounds.finish()?.into());
-        Ok(Records { bytes, bounds, wraps: self.wraps })
+        let mut sections = Sections::default();
+        self.finish(&mut sections, "")?;
+        Ok(Records::open(&sections, "")?)
     }
 
-    #[inline]
-    fn push_bound(&mut self, bound: usize) -> Result<()> {
-        if bound as u64 >> 32 > self.wraps.len() as u64 {
-            self.wraps.push(self.bounds.len() as u64);
-        }
-        self.bounds.push(bound as u32)
+    fn end_group(&mut self) -> Result<()> {
+        let (end, mut bounds) = (self.bytes.len(), BitWriter::default());
+        let width = width_of(self.starts.first().map_or(0, |start| end - start) as u64);
+        bounds.bytes.reserve(4 * GROUP_LEN);
+        self.starts.drain(..).chain([end]).for_each(|it| bounds.put((end - it) as u64, width));
+        self.groups.push((end as u64) << 8 | u64::from(width));
+        self.bytes.extend(&bounds.finish())
     }
 }
 
@@ -63,20 +77,19 @@ mod tests {
 
     #[test]
     fn records_come_back_by_number() {
-        let mut spool = RecordsSpool::new(&Scratch::unlimited()).unwrap();
-        let mut batch = Rows::default();
-        batch.end_row();
-        batch.push(b"two");
-        spool.push(b"zero").unwrap();
-        spool.append(&batch).unwrap();
-        let mut sections = Sections::default();
-        spool.finish(&mut sections, "words").unwrap();
-
-        let records = Records::open(&sections, "words").unwrap();
-        assert_eq!(records.len(), 3);
-        assert_eq!(
-            [0, 1, 2, 3].map(|n| records.get(n)),
-            [Ok(&b"zero"[..]), Ok(b""), Ok(b"two"), Err(Damaged)]
-        );
+        let mut random = fastrand::Rng::with_seed(1);
+        for (count, max_len) in [(0, 0), (1, 5), (64, 0), (128, 3), (500, 40), (70, 70_000)] {
+            let all: Vec<_> =
+                (0..count).map(|_| vec![random.u8(..); random.usize(..=max_len)]).collect();
+            let mut spool = RecordsSpool::new(&Scratch::unlimited()).unwrap();
+            for part in all.chunks(random.usize(1..200)) {
+                let mut rows = Rows::<u8>::default();
+                part[1..].iter().for_each(|record| rows.push(record));
+                spool.push(&part[0]).and_then(|()| spool.append(&rows)).unwrap();
+            }
+            let records = spool.into_records().unwrap();
+            assert!((0..records.len()).map(|at| records.get(at).unwrap()).eq(&all));
+            assert_eq!(records.get(count), Err(Damaged));
+        }
     }
 }

@@ -9,7 +9,7 @@ use super::trie::{Estimator, Piece, TrieSpool};
 use super::unigrams::Unigrams;
 use crate::corpus::{Encoding, LineReader};
 use crate::index::lm::Word;
-use crate::index::lm::layout::{HEADER, Header};
+use crate::index::lm::layout::{Field, HEADER, Header};
 use crate::lang::Tokenizer;
 use crate::parallel::map_in_order;
 use crate::store::varint::{self, Reader};
@@ -135,6 +135,8 @@ fn sorted_piece(bytes: &[u8], order: usize) -> Checked<Piece<Entry>> {
 struct AsRead;
 
 impl Estimator<Entry> for AsRead {
+    const FIELD: Field = Field::EXACT;
+
     fn weights(&self, _: usize, siblings: &[Entry]) -> impl Iterator<Item = f32> {
         siblings.iter().map(|entry| entry.probability)
     }

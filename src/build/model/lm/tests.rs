@@ -71,14 +71,21 @@ fn probabilities(model: &LanguageModel, sentence: &[Word]) -> Vec<f64> {
 
 #[track_caller]
 fn assert_close(found: f64, expected: f64) {
-    assert!((found - expected).abs() <= 1e-5 * expected.abs(), "{found} is not {expected}");
+    assert_within(0, found, expected);
+}
+
+/// Allows for so many `roundings` of a trained model's numbers.
+#[track_caller]
+fn assert_within(roundings: usize, found: f64, expected: f64) {
+    let tolerance = 1e-5 + roundings as f64 / 4096.0;
+    assert!((found / expected - 1.0).abs() <= tolerance, "{found} is not {expected}");
 }
 
 /// Holds `model` to `expected`, which gives the probability of an n-gram's last word.
 fn assert_agrees(model: &LanguageModel, sentence: &[Word], expected: impl Fn(&[Word]) -> f64) {
-    let all = bounded(sentence);
+    let (all, roundings) = (bounded(sentence), if model.is_imported() { 0 } else { model.order() });
     for (end, found) in (2_usize..).zip(probabilities(model, sentence)) {
-        assert_close(found, expected(&all[end.saturating_sub(model.order())..end]));
+        assert_within(roundings, found, expected(&all[end.saturating_sub(model.order())..end]));
     }
 }
 
@@ -164,7 +171,7 @@ fn distributions_sum_to_one() {
                 let state = model.state_after(&words(history)).unwrap();
                 let each =
                     outcomes.iter().map(|&word| model.advance(&mut { state }, word).unwrap());
-                assert_close(each.sum(), 1.0);
+                assert_within(order, each.sum(), 1.0);
             }
         }
     }

@@ -15,7 +15,7 @@ use std::ops::RangeInclusive;
 use super::count::{count, windows_in};
 use super::trie::{Estimator, Piece};
 use crate::index::lm::Word;
-use crate::index::lm::layout::{HEADER, Header};
+use crate::index::lm::layout::{Field, HEADER, Header};
 use crate::lang::WordId;
 use crate::store::{Ragged, Scratch, Sections};
 use crate::{Error, Progress, Result, Stage};
@@ -128,6 +128,10 @@ struct KneserNey {
 }
 
 impl Estimator<u32> for KneserNey {
+    /// Numbers from 2⁻³¹ to 2, each to within one part in 4,096.
+    const FIELD: Field =
+        Field { width: 16, shift: 12, base: (0.5_f32 / (1 << 30) as f32).to_bits() };
+
     #[inline]
     fn weights(&self, order: usize, counts: &[u32]) -> impl Iterator<Item = f32> {
         let discounts = &self.discounts[order - 1];

@@ -6,8 +6,9 @@ use std::ops::Range;
 use bytemuck::Pod;
 
 use crate::index::lm::Word;
-use crate::index::lm::layout::{self, Branch, Context, Leaf, MAX_NGRAMS, Slot};
+use crate::index::lm::layout::{self, Context, Field, Fields, MAX_NGRAMS, Slot};
 use crate::parallel::map_in_order;
+use crate::store::bits::{BitWriter, width_of};
 use crate::store::{Array, Scratch, Section, Sections, Spool};
 use crate::{Error, Result};
 
@@ -16,6 +17,9 @@ const TASK: usize = if cfg!(test) { 64 } else { 1 << 14 };
 
 /// Turns the values that a [`Trie`] holds into the numbers that a model stores.
 pub(super) trait Estimator<V>: Sync {
+    /// How weights and backoffs are stored.
+    const FIELD: Field;
+
     /// The weights of all the n-grams of `order` that share a context.
     fn weights(&self, order: usize, siblings: &[V]) -> impl Iterator<Item = f32>;
 
@@ -142,59 +146,92 @@ struct Level<V> {
 }
 
 impl<V: Pod + Send + Sync> Trie<V> {
-    /// Stores a section for each order.
-    pub fn store(
+    /// Stores the slots of each order.
+    pub fn store<E: Estimator<V>>(
         &self,
-        estimator: &impl Estimator<V>,
+        estimator: &E,
         scratch: &Scratch,
         sections: &mut Sections,
     ) -> Result<()> {
-        for (order, level) in iter::zip(1.., &self.0) {
-            let section = match self.0.get(order) {
-                Some(next) => self.tables(order, estimator, scratch, |rank, leaf| {
-                    let ranks = run(&level.ends, rank);
-                    let continuations = &next.values[ranks.clone()];
-                    let backoff = estimator.backoff(order, level.values[rank], continuations);
-                    Branch { leaf, context: Context::new(backoff, ranks) }
-                }),
-                None => self.tables(order, estimator, scratch, |_, leaf| leaf),
+        let up_to = |max: usize| Field { width: width_of(max as u64), shift: 0, base: 0 };
+        let words = self.0[0].words.len();
+        for order in 1..=self.0.len() {
+            let fields = match self.0.get(order) {
+                Some(next) => {
+                    let [start, len] = [next.words.len(), words + 1].map(|it| slots(0..it).end);
+                    [up_to(words), E::FIELD, E::FIELD, up_to(start), up_to(len)]
+                }
+                None => Field::without_context(up_to(words), E::FIELD),
             };
-            sections.insert(layout::ngram_section(order), section?);
+            let [slots_name, fields_name] = layout::section_names(order);
+            sections.insert(slots_name, self.tables(order, fields, estimator, scratch)?);
+            sections.insert(fields_name, fields.to_vec());
         }
         Ok(())
     }
 
-    /// The tables of one order, end to end. `slot` completes the n-gram of a given rank.
-    fn tables<S: Slot>(
+    /// The tables of one order, end to end.
+    fn tables(
         &self,
         order: usize,
+        fields: Fields,
         estimator: &impl Estimator<V>,
         scratch: &Scratch,
-        slot: impl Fn(usize, Leaf) -> S + Sync,
     ) -> Result<Section> {
         let level = &self.0[order - 1];
-        let (words, values, slot) = (&*level.words, &*level.values, &slot);
+        let (words, values, ends) = (&*level.words, &*level.values, &*level.ends);
+        let next_values = self.0.get(order).map(|next| &*next.values);
+        let context = |rank: usize| {
+            let Some(next_values) = next_values else { return Context::UNSEEN };
+            let backoff = estimator.backoff(order, values[rank], &next_values[run(ends, rank)]);
+            let table = slots(run(ends, rank));
+            Context { backoff, start: table.start as u32, len: table.len() as u32 }
+        };
         let entries = |ranks: Range<usize>| {
             iter::zip(ranks.clone(), estimator.weights(order, &values[ranks]))
-                .map(move |(rank, weight)| slot(rank, Leaf { word: words[rank], weight }))
+                .map(|(rank, weight)| Slot { word: words[rank], weight, context: context(rank) })
         };
+        let mut bits = BitWriter::default();
         if order == 1 {
-            return Ok(entries(0..words.len()).collect::<Vec<_>>().into());
+            entries(0..words.len()).for_each(|slot| pack(slot, &fields, &mut bits));
+            return Ok(bits.finish().into());
         }
 
-        let ends = &*self.0[order - 2].ends;
-        let write = |(): &mut (), contexts: Range<usize>| {
-            let mut tables = Vec::with_capacity(2 * TASK);
-            for ranks in contexts.map(|context| run(ends, context)) {
-                let start = tables.len();
-                tables.resize(start + layout::slots(ranks.clone()).len(), S::VACANT);
-                entries(ranks).for_each(|entry| insert(&mut tables[start..], entry));
+        let context_ends = &*self.0[order - 2].ends;
+        let write = |table: &mut Vec<Slot>, contexts: Range<usize>| {
+            let mut tables = BitWriter::default();
+            for ranks in contexts.map(|context| run(context_ends, context)) {
+                table.resize(slots(ranks.clone()).len(), Slot::VACANT);
+                entries(ranks).for_each(|entry| insert(table, entry));
+                table.drain(..).for_each(|slot| pack(slot, &fields, &mut tables));
             }
             Ok(tables)
         };
         let mut spool = Spool::new(scratch);
-        map_in_order(tasks(ends), || (), write, |tables| spool.extend(&tables))?;
+        map_in_order(tasks(context_ends), Vec::new, write, |tables| {
+            bits.append(&tables);
+            spool.extend(bits.bytes.drain(..).as_slice())
+        })?;
+        spool.extend(&bits.finish())?;
         Ok(spool.finish()?.into())
+    }
+}
+
+/// The slots for the n-grams of these ranks: five for every four. Since a table's place follows
+/// from the ranks alone, tables can be written in parallel.
+fn slots(ranks: Range<usize>) -> Range<usize> {
+    ranks.start + ranks.start / 4..ranks.end + ranks.end / 4
+}
+
+/// Writes each value of `slot` as the nearest that its field holds.
+#[inline]
+fn pack(slot: Slot, fields: &Fields, out: &mut BitWriter) {
+    let values: [u32; 5] = bytemuck::cast(slot);
+    for (value, &Field { width, shift, base }) in iter::zip(values, fields) {
+        if width > 0 {
+            let rounded = (u64::from(value.saturating_sub(base)) + (1 << shift) / 2) >> shift;
+            out.put(rounded.min((1 << width) - 1), width);
+        }
     }
 }
 
@@ -216,8 +253,7 @@ fn tasks(ends: &[u32]) -> impl Iterator<Item = Range<usize>> {
 }
 
 #[inline]
-fn insert<S: Slot>(table: &mut [S], entry: S) {
-    let free =
-        layout::probes(entry.word(), table.len()).find(|&at| table[at].word() == Word::VACANT);
+fn insert(table: &mut [Slot], entry: Slot) {
+    let free = layout::probes(entry.word, table.len()).find(|&at| table[at].word == Word::VACANT);
     table[free.expect("a table has a slot for each of its n-grams")] = entry;
 }
