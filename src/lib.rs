@@ -42,6 +42,8 @@
 //!
 //! With `default-features = false` the crate only opens an index and asks it. The feature `build`
 //! adds all that reads or writes other files, `fetch` adds downloads, and `cli` the command.
+//!
+//! `docs/library.md` is a guide with an example of each task.
 
 // A table's reader shares its types with the writer, which only some features use.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
@@ -94,3 +96,8 @@ pub use rank::{Combine, Foreign, Keep, MAX_TOP, QueryOptions, Rank, Relation};
 pub use store::FORMAT_VERSION;
 #[cfg(feature = "build")]
 pub use store::discard_unfinished_files;
+
+/// Runs the guide's examples as tests.
+#[cfg(all(doctest, feature = "build"))]
+#[doc = include_str!("../docs/library.md")]
+struct Guide;

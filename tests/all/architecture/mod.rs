@@ -17,7 +17,6 @@ fn layers() -> Vec<&'static str> {
 }
 
 #[test]
-#[ignore = "the modules are still moving"]
 fn a_module_uses_only_those_above_it() {
     let (source, layers) = (Crate::read(), layers());
     let layer = |module: &[String]| {
