@@ -89,10 +89,10 @@ pub use index::Destination;
 pub use index::{CorpusReport, Edges, Index, Likelihood, Manifest, Method, Pivoting, Skipped};
 pub use progress::{Progress, Stage};
 pub use query::{
-    Entries, Entry, EntryOptions, Explanation, Missing, Paraphrase, Query, Reason, Searcher,
-    SharedPivot, Signal, Substitute, Translation,
+    Entries, Entry, EntryOptions, Example, Explanation, Missing, Paraphrase, Query, Reason,
+    Searcher, Sense, SharedPivot, Signal, Substitute, Translation,
 };
-pub use rank::{Combine, Foreign, Keep, MAX_TOP, QueryOptions, Rank, Relation};
+pub use rank::{Combine, Foreign, Keep, MAX_EXAMPLES, MAX_TOP, QueryOptions, Rank, Relation};
 pub use store::FORMAT_VERSION;
 #[cfg(feature = "build")]
 pub use store::discard_unfinished_files;

@@ -74,6 +74,8 @@ pub enum Stage<'a> {
     ExtractingPhrases,
     #[strum(to_string = "Counting phrases")]
     CountingPhrases,
+    #[strum(to_string = "Keeping examples")]
+    KeepingExamples,
     #[strum(to_string = "Saving links")]
     SavingLinks,
     #[strum(to_string = "Describing words")]

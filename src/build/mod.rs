@@ -4,6 +4,7 @@ pub mod align;
 mod budget;
 mod cgroup;
 pub(crate) mod count;
+mod examples;
 pub(crate) mod finish;
 mod links;
 mod model;
@@ -66,6 +67,7 @@ fn run(
 ) -> Result<Built> {
     options.check()?;
     let (found, is_sample) = find_corpora(options)?;
+    let options = &BuildOptions { examples: options.examples || is_sample, ..options.clone() };
     destination.check(Method::Pivot, is_sample)?;
     let save_folder = links::save_folder(options, &found)?;
     let temp_dir = options.temp_dir.as_deref().unwrap_or(destination.folder());
@@ -146,6 +148,7 @@ impl Stages<'_> {
             keeps_punctuation: options.verbatim,
         };
         let phrase_pairs = count::count(&corpora, rules, scratch, progress, &mut sections)?;
+        let examples = examples::write(&corpora, scratch, progress, &mut sections)?;
         self.describe_words(&corpora, &mut sections)?;
         let graph = Graph::open(&sections)?;
         let pivoting = Pivoting {
@@ -160,6 +163,7 @@ impl Stages<'_> {
                 .all(|table| table.has_counts),
             lm_order,
             phrase_pairs,
+            examples,
             pivots: graph.pivot_count() as u64,
             ranking: FINGERPRINT,
         };
@@ -187,6 +191,7 @@ impl Stages<'_> {
             corpora: &found.corpora,
             source,
             verbatim: *verbatim,
+            keeps_text: self.options.examples,
             monolingual,
             options: read,
         };

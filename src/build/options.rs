@@ -28,6 +28,9 @@ pub struct BuildOptions {
     pub edges: Edges,
     /// Keep tokens as they are written and filter nothing, as Moses does.
     pub verbatim: bool,
+    /// Keep the sentence pairs, with their files and lines, for [`Example`](crate::Example)s.
+    /// Whoever has the index can then read the corpus.
+    pub examples: bool,
     /// What judges a paraphrase in its sentence. The default is a trigram model of the corpora.
     pub language_model: LanguageModelSource,
     /// A folder in which to keep text and links, as a corpus that needs no aligning.
@@ -64,6 +67,7 @@ impl Default for BuildOptions {
             max_phrase_len: 5,
             edges: Edges::Mixed,
             verbatim: false,
+            examples: false,
             language_model: LanguageModelSource::Train { order: 3, extra_text: Vec::new() },
             save_links: None,
             memory: None,

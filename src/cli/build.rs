@@ -85,6 +85,10 @@ pub struct Args {
     #[arg(long, help_heading = "Model")]
     verbatim: bool,
 
+    /// Keep the sentences and where they came from, for `query --examples` and `terms`
+    #[arg(long, help_heading = "Model")]
+    examples: bool,
+
     /// The order of the language model, from 2 to 5
     #[arg(long, value_name = "N", help_heading = "Model", default_value_t = 3)]
     lm_order: usize,
@@ -153,6 +157,7 @@ impl Args {
             max_phrase_len: self.max_phrase_len,
             edges: self.edges,
             verbatim: self.verbatim,
+            examples: self.examples,
             language_model: match self.lm {
                 Some(path) => LanguageModelSource::Arpa(path),
                 None if self.no_lm => LanguageModelSource::None,

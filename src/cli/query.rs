@@ -17,6 +17,7 @@ const EXAMPLES: &str = "\
 Examples:
   pivot query \"under control\"
   pivot query \"under control\" --explain --pivot de
+  pivot query bank --senses --examples 2
   pivot query bank --context \"They fished from the bank of the river.\"
   pivot query --batch phrases.txt --format json
 
@@ -34,13 +35,21 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     batch: Option<PathBuf>,
 
-    /// How to write the answers [default: table on a terminal, else tsv]
+    /// How to write the answers [default: table on a terminal or for examples or senses, else tsv]
     #[arg(long, value_parser = one_of(FORMATS))]
     format: Option<AnswerFormat>,
 
     /// Show the pivots and reasons behind each paraphrase
     #[arg(long)]
     explain: bool,
+
+    /// Show up to N sentences for each paraphrase, and the phrase's with the same translation
+    #[arg(long, value_name = "N")]
+    examples: Option<usize>,
+
+    /// Group the paraphrases by the translations that they share with the phrase
+    #[arg(long)]
+    senses: bool,
 
     #[command(flatten)]
     reject: RejectFlag,
@@ -104,13 +113,19 @@ impl Args {
             via: self.via.clone(),
             translations: self.translation.clone(),
             explain: self.explain,
+            examples: self.examples.unwrap_or(0),
+            senses: self.senses,
             min_score: self.min_score,
             rejected: self.reject.read(&self.encoding)?,
             ..self.ranking.options()
         };
-        let usual =
-            if io::stdout().is_terminal() { AnswerFormat::Table } else { AnswerFormat::Tsv };
-        let format = self.format.unwrap_or(usual);
+        let exceeds_tsv = options.examples > 0 || options.senses;
+        if exceeds_tsv && self.format == Some(AnswerFormat::Tsv) {
+            note!("note: tsv has no columns for examples or senses; use --format json or table");
+        }
+        let is_read = exceeds_tsv || io::stdout().is_terminal();
+        let format =
+            self.format.unwrap_or(if is_read { AnswerFormat::Table } else { AnswerFormat::Tsv });
         let Some(batch) = &self.batch else { return self.answer_one(&index, &options, format) };
         let queries = LineReader::open(batch, self.encoding.encoding)?;
         let name = queries.path().to_owned();

@@ -76,6 +76,9 @@ impl Facts {
         }
         if let Some(pivoting) = &manifest.pivoting {
             self.add("Phrase pairs", grouped(pivoting.phrase_pairs));
+            if pivoting.examples > 0 {
+                self.add("Examples", format!("{} sentence pairs", grouped(pivoting.examples)));
+            }
             self.add("Shared pivots", grouped(pivoting.pivots));
         }
         self.add("Phrases", grouped(manifest.phrases));

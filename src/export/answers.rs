@@ -2,10 +2,12 @@
 
 use std::io::Write;
 
+use hashbrown::HashSet;
 use itertools::Itertools;
 use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
+use super::examples::{example_lines, pivot_names};
 use super::text::{printable, write_cell, write_json};
 use crate::{Explanation, Paraphrase};
 
@@ -79,10 +81,20 @@ fn write_table(out: &mut Vec<u8>, phrase: &str, paraphrases: &[Paraphrase]) {
         .fold(phrase.width(), usize::max);
     let padded = |text: &str| format!("{text}{}", " ".repeat(width.saturating_sub(text.width())));
     let mut lines = vec![format!("{}  {:>6}  probability  relation", padded(&phrase), "score")];
-    for Paraphrase { text, score, probability, relation, explanation, .. } in paraphrases {
+    let (mut last_sense, mut shown) = (None, HashSet::new());
+    for paraphrase in paraphrases.iter().sorted_by_key(|it| it.sense.as_ref().map(|it| it.number)) {
+        let Paraphrase { text, score, probability, relation, explanation, sense, .. } = paraphrase;
+        if let Some(sense) = sense
+            && last_sense.replace(sense.number) != Some(sense.number)
+        {
+            lines.push(format!("sense {}: {}", sense.number, pivot_names(&sense.pivots)));
+        }
         let text = padded(&format!("  {text}"));
         lines.push(format!("{text}  {score:6.3}  {probability:11.4}  {relation}"));
         lines.extend(explanation.iter().flat_map(|explanation| details(explanation)));
+        // Paraphrases share the phrase's examples, which are shown once.
+        let of_phrase = paraphrase.phrase_examples.iter().filter(|&it| shown.insert(it));
+        lines.extend(of_phrase.chain(&paraphrase.examples).flat_map(example_lines));
     }
     if paraphrases.is_empty() {
         lines = vec![phrase, "  (no paraphrase)".into()];

@@ -10,6 +10,7 @@
 mod answers;
 mod batch;
 mod dump;
+mod examples;
 mod lines;
 mod methods;
 mod rewrites;

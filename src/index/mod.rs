@@ -2,6 +2,7 @@
 
 #[cfg(feature = "build")]
 mod destination;
+pub(crate) mod examples;
 pub(crate) mod graph;
 pub(crate) mod listings;
 pub(crate) mod lists;

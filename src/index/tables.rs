@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::examples::Sentences;
 use super::graph::{Edge, Graph, PhraseId, Pivot};
 use super::lists::{FINGERPRINT, List, Lists};
 use super::lm::LanguageModel;
@@ -27,6 +28,8 @@ pub(crate) struct Tables {
     /// `None` until they are made, or if another ranking made them.
     pub lists: Option<Lists>,
     pub language_model: Option<LanguageModel>,
+    /// `None` unless the build kept examples.
+    pub sentences: Option<Sentences>,
 }
 
 impl Tables {
@@ -49,6 +52,7 @@ impl Tables {
                 .collect::<Checked<_>>()?,
             words: Words::open(sections, &phrasebook.vocabulary)?,
             lists: None,
+            sentences: (pivoting.examples > 0).then(|| Sentences::open(sections)).transpose()?,
             language_model: LanguageModel::open(sections)?,
             phrasebook,
         })

@@ -5,7 +5,9 @@ use std::ops::Range;
 
 use serde::{Deserialize, Deserializer, Serialize};
 
+use super::examples::Example;
 use super::explain::Explanation;
+use super::senses::Sense;
 use crate::index::graph::PhraseId;
 use crate::index::listings::Listings;
 use crate::index::lists::Ranked;
@@ -31,6 +33,16 @@ pub struct Paraphrase {
     pub reverse_probability: Option<f32>,
     /// How it stands to the phrase.
     pub relation: Relation,
+    /// Which of the phrase's meanings it has, if [`QueryOptions::senses`](crate::QueryOptions::senses)
+    /// asked for that.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sense: Option<Sense>,
+    /// Its own sentences, if [`QueryOptions::examples`](crate::QueryOptions::examples) asked for any.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub examples: Vec<Example>,
+    /// Sentences in which the phrase is translated by the same pivots.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub phrase_examples: Vec<Example>,
     /// Present if [`QueryOptions::explain`](crate::QueryOptions::explain) asked for it.
     #[serde(flatten, deserialize_with = "unless_empty")]
     pub explanation: Option<Box<Explanation>>,

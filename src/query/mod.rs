@@ -3,6 +3,7 @@
 mod answer;
 mod completion;
 mod entries;
+mod examples;
 mod explain;
 mod filter;
 mod methods;
@@ -10,14 +11,18 @@ mod missing;
 mod reasons;
 mod request;
 mod searcher;
+mod senses;
+mod shared;
 mod translations;
 mod worker;
 
 pub use self::answer::{Paraphrase, Substitute};
 pub use self::entries::{Entries, Entry};
+pub use self::examples::Example;
 pub use self::explain::{Explanation, SharedPivot, Signal};
 pub use self::filter::EntryOptions;
 pub use self::missing::{Missing, Reason};
 pub use self::request::Query;
 pub use self::searcher::Searcher;
+pub use self::senses::Sense;
 pub use self::translations::Translation;

@@ -2,14 +2,17 @@
 
 use std::iter::zip;
 
-use itertools::Itertools;
+use itertools::{Itertools, izip};
 
 use super::answer::{Paraphrase, Speller, Substitute};
+use super::examples::ExampleFinder;
 use super::explain::{explain, explain_fit};
 use super::request::Query;
+use super::senses::senses;
+use super::shared::shared_pivots;
 use crate::index::graph::PhraseId;
 use crate::index::lists::{LONG_LIST, Ranked};
-use crate::index::{Index, Lookup};
+use crate::index::{Contents, Index, Lookup};
 use crate::rank::context::{Fit, Slot};
 use crate::rank::{QueryOptions, Rank, Ranker};
 use crate::store::Checked;
@@ -100,6 +103,21 @@ impl<'a> Worker<'a> {
             let explanations = explain(self.index, &mut self.ranker, phrase, &self.rows)?;
             zip(&mut *paraphrases, explanations)
                 .for_each(|(to, it)| to.explanation = Some(it.into()));
+        }
+        let &QueryOptions { examples, senses: wants_senses, .. } = self.options;
+        if (examples > 0 || wants_senses)
+            && let Contents::Pivoted(tables) = self.index.contents()
+        {
+            let ids = self.rows.iter().map(|row| row.phrase).collect_vec();
+            let shared = shared_pivots(&self.ranker.scorer(phrase)?.join, &ids);
+            if wants_senses {
+                zip(&mut *paraphrases, senses(tables, &shared)?)
+                    .for_each(|(to, it)| to.sense = Some(it));
+            }
+            let mut finder = ExampleFinder::new(tables, phrase, examples);
+            for (to, id, shared) in izip!(&mut *paraphrases, ids, &shared) {
+                [to.phrase_examples, to.examples] = finder.find(id, shared)?;
+            }
         }
         Ok(paraphrases)
     }

@@ -14,6 +14,12 @@ use crate::{Error, Result};
 /// The most paraphrases that one query may ask for.
 pub const MAX_TOP: usize = 1_000_000;
 
+/// The most [examples](QueryOptions::examples) for one paraphrase.
+pub const MAX_EXAMPLES: usize = 100;
+
+/// The longest list that may have examples or senses, which take milliseconds a row.
+const MAX_TOP_WITH_EVIDENCE: usize = 1000;
+
 /// How to answer. Set what you need, and take the rest from `..Default::default()`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -38,6 +44,11 @@ pub struct QueryOptions {
     pub translations: Vec<Foreign>,
     /// Give each paraphrase an [`Explanation`](crate::Explanation).
     pub explain: bool,
+    /// Give each paraphrase up to this many [`Example`](crate::Example)s. The index must have been
+    /// built with them.
+    pub examples: usize,
+    /// Give each paraphrase its [`Sense`](crate::Sense).
+    pub senses: bool,
     /// Pairs that a person has refused. Neither phrase is given for the other, in any case or spacing.
     pub rejected: Vec<(String, String)>,
 }
@@ -55,6 +66,8 @@ impl Default for QueryOptions {
             via: None,
             translations: Vec::new(),
             explain: false,
+            examples: 0,
+            senses: false,
             rejected: Vec::new(),
         }
     }
@@ -71,7 +84,24 @@ impl QueryOptions {
             let problem = format!("`min_score` is {floor}, and must be a number from 0 up");
             return Err(Error::Request(problem));
         }
+        if self.examples > MAX_EXAMPLES {
+            let problem =
+                format!("`examples` is {}, and must be {MAX_EXAMPLES} at most", self.examples);
+            return Err(Error::Request(problem));
+        }
+        if (self.examples > 0 || self.senses) && top > MAX_TOP_WITH_EVIDENCE {
+            let problem = format!(
+                "with `examples` or `senses`, `top` must be {MAX_TOP_WITH_EVIDENCE} at most"
+            );
+            return Err(Error::Limit(problem));
+        }
+        if self.examples > 0 && index.tables("`examples`")?.sentences.is_none() {
+            let problem = "the index has no example sentences; run `build` again with `examples`, \
+                           on sentence pairs and not only phrase tables";
+            return Err(Error::Unsupported(problem.into()));
+        }
         let need_pivots = [
+            ("`senses`", self.senses),
             ("`pivots`", !self.pivots.is_empty()),
             ("`via`", self.via.is_some()),
             ("`translations`", !self.translations.is_empty()),

@@ -12,6 +12,7 @@ mod dirt;
 mod docs;
 mod dump;
 mod eval;
+mod examples;
 mod fetch;
 mod formats;
 mod index;

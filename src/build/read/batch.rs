@@ -3,7 +3,7 @@
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::check::{HAS_ENTITY, Sample};
-use super::corpora::TableRow;
+use super::corpora::{TableRow, WrittenPair};
 use super::draft::DraftBatch;
 use super::filter::{Fingerprint, PairFilter, UNTRANSLATED};
 use super::labels::{LabelClues, MISSING, is_marked_missing};
@@ -66,6 +66,8 @@ pub(super) struct Batch {
     pub pairs: Vec<PairInfo>,
     /// A row for each pair, if the corpus has links.
     pub links: Rows<Link>,
+    /// A [`WrittenPair`] for each pair, if examples are kept.
+    pub written: Rows<u8>,
     /// One for each pair, if the corpus is a phrase table.
     pub table_rows: Vec<TableRow>,
     pub skips: Skips,
@@ -88,12 +90,18 @@ pub(super) struct Worker<'a> {
     expects_copies: bool,
     /// Neither a catalogue nor text that someone has aligned has a column of labels.
     may_have_labels: bool,
+    keeps_text: bool,
     filter: PairFilter,
     link_mapper: LinkMapper,
 }
 
 impl<'a> Worker<'a> {
-    pub fn new(languages: [&'a Language; 2], kind: TextKind, corpus: &Corpus) -> Self {
+    pub fn new(
+        languages: [&'a Language; 2],
+        kind: TextKind,
+        corpus: &Corpus,
+        keeps_text: bool,
+    ) -> Self {
         let lacks_links = corpus.kind() == Kind::Text;
         let is_catalogue = is_listed(CATALOGUES, corpus.format());
         Self {
@@ -101,6 +109,7 @@ impl<'a> Worker<'a> {
             limit: if lacks_links { LengthLimit::TO_ALIGN } else { LengthLimit::WITH_LINKS },
             expects_copies: is_catalogue || languages[0].base() == languages[1].base(),
             may_have_labels: lacks_links && !is_catalogue,
+            keeps_text,
             filter: PairFilter::default(),
             link_mapper: LinkMapper::default(),
         }
@@ -166,6 +175,10 @@ impl<'a> Worker<'a> {
         if let Some(links) = pair.links {
             let links = links.iter().map(|it| [source.follow(it.source), pivot.follow(it.pivot)]);
             batch.links.push(self.link_mapper.map(links, tokens).iter().copied());
+        }
+        if self.keeps_text {
+            WrittenPair { texts: pair.written, key: pair.key }.write(&mut batch.written.items);
+            batch.written.end_row();
         }
         self.keep(info, batch);
         Ok(())

@@ -8,7 +8,7 @@ use bytemuck::{Pod, Zeroable};
 use crate::corpus::Link;
 use crate::index::CorpusReport;
 use crate::lang::{Vocabulary, WordId};
-use crate::store::{Array, Ragged};
+use crate::store::{Array, Checked, Damaged, Ragged, varint};
 
 /// Everything that a build learns from, as word numbers.
 pub(crate) struct Corpora {
@@ -41,13 +41,37 @@ pub(crate) struct Bitext {
     /// Each pair's links, sorted and distinct, if it has any yet.
     pub links: Option<Ragged<Link>>,
     pub origins: Origins,
+    /// A [`WrittenPair`] for each pair, if examples are kept.
+    pub written: Option<Ragged<u8>>,
 }
 
 impl Bitext {
     #[cfg(test)]
     pub fn linked(links: Ragged<Link>, source: Ragged<WordId>, pivot: Ragged<WordId>) -> Self {
         let origins = Origins { corpora: Vec::new(), lines: Vec::new().into() };
-        Self { source, pivot, links: Some(links), origins }
+        Self { source, pivot, links: Some(links), origins, written: None }
+    }
+}
+
+/// A sentence pair as its file has it.
+pub(crate) struct WrittenPair<'a> {
+    /// The source, then its translation.
+    pub texts: [&'a str; 2],
+    /// The key or context of its unit, or nothing.
+    pub key: &'a str,
+}
+
+impl<'a> WrittenPair<'a> {
+    pub(super) fn write(self, out: &mut Vec<u8>) {
+        for text in [self.texts[0], self.texts[1], self.key] {
+            varint::put_bytes(out, text.as_bytes());
+        }
+    }
+
+    pub fn read(record: &'a [u8]) -> Checked<Self> {
+        let mut record = varint::Reader(record);
+        let mut next = || simdutf8::basic::from_utf8(record.bytes()?).map_err(|_| Damaged);
+        Ok(Self { texts: [next()?, next()?], key: next()? })
     }
 }
 
@@ -86,6 +110,8 @@ pub(crate) struct Origins {
 pub(crate) struct Origin {
     pub name: String,
     pub path: PathBuf,
+    /// Its file, as named below the folder that the user gave.
+    pub file: String,
     pub rows: Range<usize>,
     /// The number of its report.
     pub report: usize,
@@ -97,9 +123,13 @@ impl Origins {
         &self.corpora
     }
 
+    /// The position of a row's corpus among [`Self::corpora`].
+    pub fn corpus_number(&self, row: usize) -> usize {
+        self.corpora.partition_point(|corpus| corpus.rows.end <= row)
+    }
+
     /// The corpus of a row, and its line there, counted from 1.
     pub fn locate(&self, row: usize) -> (&Origin, u64) {
-        let number = self.corpora.partition_point(|corpus| corpus.rows.end <= row);
-        (&self.corpora[number], self.lines[row].into())
+        (&self.corpora[self.corpus_number(row)], self.lines[row].into())
     }
 }

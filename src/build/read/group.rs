@@ -28,6 +28,7 @@ pub(super) struct Group {
     pub tokens: usize,
     origins: Origins,
     links: Ragged<Link>,
+    written: Ragged<u8>,
     table_rows: Array<TableRow>,
 }
 
@@ -37,6 +38,7 @@ pub(super) struct GroupSpool {
     corpora: Vec<Origin>,
     lines: Spool<u32>,
     links: RaggedSpool<Link>,
+    written: RaggedSpool<u8>,
     table_rows: Spool<TableRow>,
 }
 
@@ -47,6 +49,7 @@ impl GroupSpool {
             corpora: Vec::new(),
             lines: Spool::new(scratch),
             links: RaggedSpool::new(scratch),
+            written: RaggedSpool::new(scratch),
             table_rows: Spool::new(scratch),
         }
     }
@@ -65,6 +68,9 @@ impl GroupSpool {
             if batch.links.len() > 0 {
                 self.links.push(&batch.links[at])?;
             }
+            if batch.written.len() > 0 {
+                self.written.push(&batch.written[at])?;
+            }
         }
         self.table_rows.extend(&batch.table_rows)
     }
@@ -82,7 +88,7 @@ impl GroupSpool {
         }
         let origins = Origins { corpora: self.corpora, lines: self.lines.finish()? };
         let (links, table_rows) = (self.links.finish()?, self.table_rows.finish()?);
-        Ok(Group { kind, tokens, origins, links, table_rows })
+        Ok(Group { kind, tokens, origins, links, written: self.written.finish()?, table_rows })
     }
 }
 
@@ -97,17 +103,18 @@ impl PivotDraft {
         let (vocabulary, pivot_texts) = self.language.number(job)?;
         let (mut bitexts, mut tables) = (Vec::new(), Vec::new());
         for (group, pivot, source) in izip!(self.groups, pivot_texts, source_texts) {
-            let Group { kind, origins, links, table_rows: rows, .. } = group;
+            let Group { kind, origins, links, written, table_rows: rows, .. } = group;
             let links = match kind {
                 Kind::LinkedText => Some(follow_compounds(links, [&source, &pivot], job)?),
                 _ => None,
             };
+            let written = job.request.keeps_text.then_some(written);
             let (source, pivot) = (source.words, pivot.words);
             match kind {
                 Kind::PhraseTable { has_counts } => {
                     tables.push(PhraseTable { source, pivot, rows, has_counts });
                 }
-                _ => bitexts.push(Bitext { source, pivot, links, origins }),
+                _ => bitexts.push(Bitext { source, pivot, links, origins, written }),
             }
         }
         Ok(PivotLanguage { code, vocabulary, bitexts, tables })

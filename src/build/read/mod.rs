@@ -28,7 +28,9 @@ mod warning;
 
 use itertools::Itertools;
 
-pub(crate) use self::corpora::{Bitext, Corpora, PhraseTable, PivotLanguage, TableRow};
+pub(crate) use self::corpora::{
+    Bitext, Corpora, PhraseTable, PivotLanguage, TableRow, WrittenPair,
+};
 use self::reading::Reading;
 use self::request::Job;
 pub(crate) use self::request::Request;

@@ -105,7 +105,7 @@ impl<'a> Reading<'a> {
         let languages = [&self.source, pivot];
         let earlier_bytes: usize = self.pivots.iter().map(|it| it.language.lexicon_bytes()).sum();
         let (start, mut skips) = (spool.len(), Skips::default());
-        let worker = || Worker::new(languages, kind, corpus);
+        let worker = || Worker::new(languages, kind, corpus, request.keeps_text);
         let sink = |mut batch: Batch| {
             progress.step(batch.pairs.len() as u64)?;
             let kept = history.select(&mut batch);
@@ -127,8 +127,8 @@ impl<'a> Reading<'a> {
             path: Some(corpus.path()),
             ..CorpusReport::counted(read, skips, rows.len() as u64)
         });
-        let origin = Origin { name: corpus.name.clone(), path: corpus.path(), rows, report };
-        spool.end_corpus(kind, origin);
+        let (name, file) = (corpus.name.clone(), corpus.origin.clone());
+        spool.end_corpus(kind, Origin { name, path: corpus.path(), file, rows, report });
         history.check.end_corpus()
     }
 }

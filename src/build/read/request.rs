@@ -14,6 +14,8 @@ pub(crate) struct Request<'a> {
     /// The code of the source language.
     pub source: &'a str,
     pub verbatim: bool,
+    /// Whether to fill [`Bitext::written`](super::Bitext::written).
+    pub keeps_text: bool,
     /// Files of source-language text for the language model, a sentence a line.
     pub monolingual: &'a [PathBuf],
 }

@@ -18,7 +18,8 @@ fn read_with(
     scratch: &Scratch,
 ) -> Result<Corpora> {
     let (corpora, options) = (&found(inputs).corpora, &ReadOptions::default());
-    let request = Request { corpora, options, source: "en", verbatim, monolingual };
+    let request =
+        Request { corpora, options, source: "en", verbatim, keeps_text: false, monolingual };
     ingest(request, scratch, &(), |_| Ok(()))
 }
 

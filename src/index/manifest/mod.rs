@@ -59,6 +59,8 @@ pub struct Pivoting {
     pub phrase_pairs: u64,
     /// The pivots with more than one translation.
     pub pivots: u64,
+    /// The sentence pairs that are kept as examples. It is 0 unless the build asked for them.
+    pub examples: u64,
     /// The fingerprint of the ranking behind the finished lists.
     pub(crate) ranking: u32,
 }

@@ -55,7 +55,7 @@ pub(crate) struct Term<'a> {
     /// p(f|e1)
     pub weight: f32,
     /// Whether it counts towards the probability. See [`Join::restrict`].
-    is_admitted: bool,
+    pub is_admitted: bool,
 }
 
 impl Term<'_> {
