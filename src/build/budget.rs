@@ -71,7 +71,7 @@ impl Budget {
         with_threads(rayon::current_num_threads().min(affordable).max(1), stages)
     }
 
-    /// Refuses to go on if the dearest stage needs more than the budget has.
+    /// Refuses to go on if the largest stage needs more than the budget has.
     fn require(&self, stage_need: usize) -> Result<()> {
         self.scratch.require(stage_need.max(NEED_PER_THREAD))
     }

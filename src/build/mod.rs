@@ -6,7 +6,6 @@ mod cgroup;
 pub(crate) mod count;
 mod examples;
 pub(crate) mod finish;
-mod links;
 mod model;
 mod options;
 pub(crate) mod read;
@@ -28,6 +27,7 @@ use crate::parallel::cancellable;
 use crate::store::Sections;
 use crate::{Error, Progress, Result, Stage};
 
+
 /// What a build has written.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -38,7 +38,7 @@ pub struct Built {
     pub size: u64,
     /// Files that were found and not used.
     pub passed_over: Vec<PassedOver>,
-    /// Doubts about the corpora, a sentence each.
+    /// Signs that a corpus was misread, a sentence each.
     pub warnings: Vec<String>,
 }
 
@@ -69,7 +69,7 @@ fn run(
     let (found, is_sample) = find_corpora(options)?;
     let options = &BuildOptions { examples: options.examples || is_sample, ..options.clone() };
     destination.check(Method::Pivot, is_sample)?;
-    let save_folder = links::save_folder(options, &found)?;
+    let save_folder = save_folder(options, &found)?;
     let temp_dir = options.temp_dir.as_deref().unwrap_or(destination.folder());
     let budget = Budget::new(options.memory, temp_dir)?;
     budget.require_minimum(&found)?;
@@ -79,7 +79,7 @@ fn run(
     // Large vocabularies leave memory for fewer threads.
     let (mut manifest, sections, mut warnings) = budget.run(|| stages.run(corpora, save_folder))?;
     if manifest.phrases == 0 {
-        // A tiny corpus may rightly teach nothing. One that is also in doubt was misread.
+        // A tiny corpus may rightly teach nothing. One that also has warnings was misread.
         if !warnings.is_empty() {
             return Err(Error::Request(format!("nothing was learned. {}", warnings.join("; "))));
         }
@@ -92,6 +92,15 @@ fn run(
     progress.step(0)?;
     let size = destination.write(&manifest, sections)?;
     Ok(Built { manifest, size, passed_over: found.passed_over, warnings })
+}
+
+/// The folder of `save_links`, if there is one, ready to be written to.
+fn save_folder(options: &BuildOptions, found: &Found) -> Result<Option<SaveFolder>> {
+    let BuildOptions { save_links: Some(folder), source, verbatim, .. } = options else {
+        return Ok(None);
+    };
+    let inputs = found.files().chain(options.language_model.files().iter().map(AsRef::as_ref));
+    SaveFolder::prepare(folder, source, *verbatim, &found.corpora, inputs).map(Some)
 }
 
 /// The corpora, and whether they are only the sample.
@@ -136,7 +145,7 @@ impl Stages<'_> {
         let scratch = &budget.scratch;
         let mut sections = Sections::default();
         let lm_order = self.model_language(&corpora, &mut sections)?;
-        let warnings = links::complete(&mut corpora, options.verbatim, scratch, progress)?;
+        let warnings = align::link_corpora(&mut corpora, options.verbatim, scratch, progress)?;
         if let Some(folder) = save_folder {
             progress.stage(Stage::SavingLinks, None);
             folder.save(&corpora, progress)?;
@@ -197,8 +206,8 @@ impl Stages<'_> {
         };
         let corpora = self.budget.ingest(request, self.progress)?;
         if corpora.pivots.len() > LanguageId::MAX.into() {
-            return Err(Error::Request(format!(
-                "an index holds {} pivot languages at most; choose some with --pivot",
+            return Err(Error::Limit(format!(
+                "an index holds {} pivot languages at most; choose some with `pivots`",
                 LanguageId::MAX
             )));
         }

@@ -79,9 +79,9 @@ impl Default for BuildOptions {
 impl BuildOptions {
     /// Refuses now what would otherwise fail after minutes of work.
     pub(super) fn check(&self) -> Result<()> {
-        within("--max-phrase-len", self.max_phrase_len, 1..=MAX_PHRASE_LEN)?;
+        within("max_phrase_len", self.max_phrase_len, 1..=MAX_PHRASE_LEN)?;
         if let LanguageModelSource::Train { order, .. } = self.language_model {
-            within("--lm-order", order, TRAINED_ORDERS)?;
+            within("order", order, TRAINED_ORDERS)?;
         }
         for file in self.language_model.files() {
             file.metadata().map_err(Error::io("read", file))?;
@@ -90,16 +90,16 @@ impl BuildOptions {
     }
 }
 
-fn within(flag: &str, value: usize, range: RangeInclusive<usize>) -> Result<()> {
+fn within(field: &str, value: usize, range: RangeInclusive<usize>) -> Result<()> {
     if range.contains(&value) {
         return Ok(());
     }
-    let (least, most) = range.into_inner();
-    Err(Error::Request(format!("{flag} is {value}, and must be from {least} to {most}")))
+    let (min, max) = range.into_inner();
+    Err(Error::Request(format!("`{field}` is {value}, and must be from {min} to {max}")))
 }
 
 impl LanguageModelSource {
-    fn files(&self) -> &[PathBuf] {
+    pub(super) fn files(&self) -> &[PathBuf] {
         match self {
             Self::Train { extra_text, .. } => extra_text,
             Self::Arpa(path) => std::slice::from_ref(path),

@@ -1,6 +1,12 @@
 //! `pivot build`: what it writes, and what it leaves alone.
 
+use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
+use std::time::Duration;
+
+use pivot::{Error, Progress, Stage};
+
 use crate::common::{Workspace, fixture};
+use crate::generated;
 
 fn build<'a>(flags: &[&'a str]) -> Vec<&'a str> {
     [&["build", "--src", "en"], flags].concat()
@@ -8,26 +14,70 @@ fn build<'a>(flags: &[&'a str]) -> Vec<&'a str> {
 
 #[test]
 fn the_bytes_depend_on_the_corpus_and_the_settings_alone() {
-    let workspace = Workspace::new();
-    let sample = fixture("sample");
-    for name in ["sample.en", "sample.de", "sample.fr"] {
-        workspace.write(
-            &format!("elsewhere/{name}"),
-            std::fs::read(format!("{sample}/{name}")).unwrap(),
-        );
+    struct Shards(AtomicU64);
+    impl Progress for Shards {
+        fn stage(&self, stage: Stage, steps: Option<u64>) {
+            self.0
+                .fetch_max(steps.filter(|_| stage == Stage::CountingPhrases).unwrap_or(0), SeqCst);
+        }
     }
-    workspace.succeed(&build(&[&sample, "--pivot", "de,fr", "--threads", "1", "-i", "one.index"]));
-    workspace.succeed(&build(&[
-        "elsewhere",
-        "--pivot",
-        "fr,de",
-        "--threads",
-        "7",
-        "--memory",
-        "500M",
-    ]));
-    assert!(workspace.read("one.index") == workspace.read("pivot.index"));
-    assert_eq!(workspace.files(), ["elsewhere", "one.index", "pivot.index"]);
+
+    let [here, elsewhere] = [(); 2].map(|()| Workspace::new());
+    for workspace in [&here, &elsewhere] {
+        generated::write(workspace, "de", 16_000, true);
+        generated::write(workspace, "fr", 1100, false);
+    }
+    let (shards, path) = (Shards(0.into()), here.path("pivot.index"));
+    let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+    let built = one_thread.install(|| pivot::build(&generated::options(&here), &path, &shards));
+    // A task counts 8 shards, or ranks 4,096 phrases.
+    assert!(shards.0.into_inner() > 8 && built.unwrap().manifest.phrases > 4096);
+
+    let flags = "corpus --pivot fr,de --max-phrase-len 20 --threads 7 --memory 500M";
+    elsewhere.succeed(&build(&Vec::from_iter(flags.split(' '))));
+    assert!(here.read("pivot.index") == elsewhere.read("pivot.index"));
+    assert_eq!(elsewhere.files(), ["corpus", "pivot.index"]);
+}
+
+#[test]
+fn a_build_that_is_cancelled_begins_no_other_stage_and_leaves_the_old_index() {
+    /// Cancels as a stage begins, and holds the build there until it has been told.
+    #[derive(Default)]
+    struct Cancel {
+        at_stage: u64,
+        stages: AtomicU64,
+        answers: AtomicU64,
+    }
+    impl Progress for Cancel {
+        fn stage(&self, _: Stage, _: Option<u64>) {
+            let is_due = self.stages.fetch_add(1, SeqCst) == self.at_stage;
+            while is_due && self.answers.load(SeqCst) < 2 {
+                std::thread::sleep(Duration::from_millis(5));
+            }
+        }
+
+        fn is_cancelled(&self) -> bool {
+            let is_cancelled = self.stages.load(SeqCst) > self.at_stage;
+            self.answers.fetch_add(is_cancelled.into(), SeqCst);
+            is_cancelled
+        }
+    }
+
+    let workspace = Workspace::new();
+    generated::write(&workspace, "de", 50, false);
+    workspace.write("pivot.index", "");
+    let options = generated::options(&workspace);
+    for at_stage in 0.. {
+        let cancel = Cancel { at_stage, ..Default::default() };
+        let outcome = pivot::build(&options, workspace.path("pivot.index"), &cancel);
+        if cancel.stages.load(SeqCst) == at_stage {
+            return assert!(outcome.is_ok() && at_stage > 10);
+        }
+        assert!(matches!(outcome, Err(Error::Cancelled)), "stage {at_stage}");
+        assert_eq!(cancel.stages.into_inner(), at_stage + 1);
+        assert!(workspace.read("pivot.index").is_empty());
+        assert_eq!(workspace.files(), ["corpus", "pivot.index"]);
+    }
 }
 
 #[test]

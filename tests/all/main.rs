@@ -15,6 +15,7 @@ mod eval;
 mod examples;
 mod fetch;
 mod formats;
+mod generated;
 mod index;
 mod interrupted;
 mod library;

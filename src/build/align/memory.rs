@@ -1,9 +1,8 @@
 //! How much memory alignment will take, and whether it stays within the budget.
 
-use super::Sides;
 use super::table::DENSE_BYTES;
-use super::train::SAMPLE_WORDS;
 use super::units::UnitMap;
+use super::{SAMPLE_WORDS, Sides};
 use crate::Error;
 use crate::store::Scratch;
 

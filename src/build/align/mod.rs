@@ -4,6 +4,7 @@
 //! describes the method. [`align_files`] runs it on its own; `build` calls it for a corpus that has
 //! no links.
 
+mod corpora;
 mod decode;
 mod diagonal;
 mod files;
@@ -35,16 +36,19 @@ use model::Model;
 use units::UnitMap;
 use verdict::Verdict;
 
+pub(crate) use corpora::link_corpora;
 pub use files::{Alignment, align_files};
 pub use gold::{Gold, Score};
 pub(crate) use memory::memory_needed;
-pub(crate) use verdict::seems_out_of_step;
 
 /// A pair with a longer sentence gets no links, since its cost is the product of the lengths.
 const MAX_SENTENCE_WORDS: usize = LengthLimit::TO_ALIGN.tokens;
 
+/// The start and the first pass see about this many words at most, both sides together.
+const SAMPLE_WORDS: usize = 10_000_000;
+
 /// One of something for the source language, then one for the pivot.
-pub(crate) type Sides<T> = [T; 2];
+type Sides<T> = [T; 2];
 
 /// Which links to keep.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -64,24 +68,24 @@ impl Default for Settings {
 }
 
 /// Sentence pairs: two texts with equally many rows.
-pub(crate) struct ParallelText {
-    pub sides: Sides<Ragged<WordId>>,
+struct ParallelText {
+    sides: Sides<Ragged<WordId>>,
     /// The rows of each file that they came from, in order.
-    pub files: Vec<Range<usize>>,
+    files: Vec<Range<usize>>,
     /// Links that it came with. They are kept wherever its lines are in step.
-    pub supplied: Option<Ragged<Link>>,
+    supplied: Option<Ragged<Link>>,
 }
 
 /// What the aligner found in one text.
-pub(crate) struct Aligned {
+struct Aligned {
     /// A sorted row for each sentence pair.
-    pub links: Ragged<Link>,
+    links: Ragged<Link>,
     /// One for each file, or for small ones in a row.
-    pub verdicts: Vec<Verdict>,
+    verdicts: Vec<Verdict>,
 }
 
 /// What has been learnt of one language pair. [`Self::train`] makes it, and [`Self::link`] uses it.
-pub(crate) struct Aligner {
+struct Aligner {
     unit_maps: Sides<UnitMap>,
     model: Model,
     /// The sentence pairs that it was trained on.
@@ -95,7 +99,7 @@ impl ParallelText {
         Self { files: std::iter::once(0..sides[0].len()).collect(), sides, supplied: None }
     }
 
-    pub fn len(&self) -> usize {
+    fn len(&self) -> usize {
         self.sides[0].len()
     }
 

@@ -11,13 +11,10 @@ use super::order::{Jump, JumpCounts};
 use super::start::cooccurrences;
 use super::training_set::TrainingSet;
 use super::units::{UnitMap, look_alikes};
-use super::{Aligner, ParallelText, Sides};
+use super::{Aligner, ParallelText, SAMPLE_WORDS, Sides};
 use crate::parallel::map_in_order;
 use crate::store::Scratch;
 use crate::{Progress, Result, Stage};
-
-/// The start and the first pass see about this many words at most, both sides together.
-pub(super) const SAMPLE_WORDS: usize = 10_000_000;
 
 /// The agreement that a link needs to be counted. Position alone gives little, and the pass that
 /// knows word order sees the most text, so it must keep its table small.

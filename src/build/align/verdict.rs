@@ -37,11 +37,11 @@ const ALARMING_LAST_RUN: usize = STRETCH;
 
 /// How much of some files seems not to be translation.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Verdict {
-    pub(super) rows: Range<usize>,
+pub(super) struct Verdict {
+    pub rows: Range<usize>,
     files: usize,
     /// The pairs in stretches that show no sign of translation. They get no links.
-    pub(super) unrelated: usize,
+    pub unrelated: usize,
     /// Runs of such stretches, each from the row at which the text turns bad.
     longest_run: Range<usize>,
     current_run: Option<Range<usize>>,
@@ -51,7 +51,7 @@ pub(crate) struct Verdict {
 
 impl Verdict {
     /// An empty verdict for each file. Those that are too small to judge share one with their like.
-    pub(super) fn for_files(files: &[Range<usize>]) -> Vec<Self> {
+    pub fn for_files(files: &[Range<usize>]) -> Vec<Self> {
         let groups = files.chunk_by(|a, b| a.len().max(b.len()) < MIN_PAIRS);
         let verdict = |group: &[Range<usize>]| Self {
             rows: group[0].start..group[group.len() - 1].end,
@@ -94,7 +94,7 @@ impl Verdict {
     }
 
     /// Adds the next stretch, and returns whether it is unrelated.
-    pub(super) fn add(&mut self, rows: Range<usize>, evidence: Evidence) -> bool {
+    pub fn add(&mut self, rows: Range<usize>, evidence: Evidence) -> bool {
         let judged = evidence.is_unrelated();
         let turn = (judged == Some(true)).then(|| self.last.turn_before(&evidence)).flatten();
         self.last = if rows.end < self.rows.end { evidence } else { Evidence::default() };
@@ -202,7 +202,7 @@ fn correlation(lens: impl ExactSizeIterator<Item = Sides<usize>> + Clone) -> Opt
 }
 
 /// Whether the lengths alone are alarming. It costs next to nothing, and only aligning can confirm it.
-pub(crate) fn seems_out_of_step(text: &ParallelText) -> bool {
+pub(super) fn seems_out_of_step(text: &ParallelText) -> bool {
     Verdict::for_files(&text.files).into_iter().any(|mut verdict| {
         for rows in chunks_of(verdict.rows.clone(), STRETCH) {
             let lens = rows.clone().map(|row| text.pair(row).map(<[_]>::len));

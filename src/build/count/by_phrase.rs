@@ -3,7 +3,7 @@
 use hashbrown::HashSet;
 use itertools::Itertools;
 
-use super::grouping::Groups;
+use super::groups::Groups;
 use super::occurrences::{STATED, Stated};
 use super::pair::Pair;
 use super::{Edges, Job, too_many};
@@ -65,7 +65,7 @@ pub(super) fn count(job: &Job, occurrences: Shuffle) -> Result<(AllPhrases, Shuf
 
 /// The occurrences of one pair so far.
 #[derive(Clone, Copy, Default)]
-struct Seen {
+struct PairCount {
     count: u64,
     /// Summed over them.
     quality: u64,
@@ -81,13 +81,13 @@ struct Counter {
     /// A phrase's number, then a pivot.
     pairs: ByteInterner,
     /// By the pair's number.
-    seen: Vec<Seen>,
+    seen: Vec<PairCount>,
     /// Rows of phrase tables, each with its pair's number.
     stated: Vec<(usize, Stated)>,
     /// The terms of each phrase's c(e).
     totals: Groups<(LanguageId, f32)>,
     /// Where each phrase stands in order of key, unless it is dropped.
-    places: Vec<Option<u32>>,
+    offsets: Vec<Option<u32>>,
     /// Where a pair is spelt out, to be numbered.
     pair: Vec<u8>,
     neighbour_counter: NeighbourCounter,
@@ -136,7 +136,7 @@ impl Counter {
         self.pair.extend_from_slice(pivot);
         let number = self.pairs.intern(&self.pair) as usize;
         if number == self.seen.len() {
-            self.seen.push(Seen::default());
+            self.seen.push(PairCount::default());
         }
         number
     }
@@ -150,8 +150,8 @@ impl Counter {
 
     /// For each phrase, whether it is frequent, has once had linked edges, or is in a table.
     fn worth_keeping(&self, edges: Edges) -> Vec<bool> {
-        let least = if edges == Edges::Mixed { MIN_IF_LOOSE } else { 0 };
-        let mut worth: Vec<_> = self.occurrences.iter().map(|&count| count >= least).collect();
+        let min = if edges == Edges::Mixed { MIN_IF_LOOSE } else { 0 };
+        let mut worth: Vec<_> = self.occurrences.iter().map(|&count| count >= min).collect();
         let linked = self.seen.iter().positions(|seen| seen.quality > 0);
         for pair in linked.chain(self.stated.iter().map(|&(pair, _)| pair)) {
             worth[self.pair(pair).0] = true;
@@ -166,11 +166,11 @@ impl Counter {
             self.totals.push(phrase, (pivot[0], self.seen[number].count as f32));
         }
         let mut origins = HashSet::new();
-        for &(number, [claim, _]) in &self.stated {
+        for &(number, [stated, _]) in &self.stated {
             let (phrase, pivot) = self.pair(number);
             let language = pivot[0];
-            if origins.insert((phrase, language, claim.origin)) {
-                self.totals.push(phrase, (language, claim.total));
+            if origins.insert((phrase, language, stated.origin)) {
+                self.totals.push(phrase, (language, stated.total));
             }
         }
         self.totals.sort(self.occurrences.len());
@@ -179,8 +179,8 @@ impl Counter {
     /// How often each phrase occurs, in text and by the word of phrase tables.
     fn frequencies(&self) -> Vec<f64> {
         let mut frequencies = self.occurrences.iter().map(|&count| count as f64).collect_vec();
-        for &(pair, [claim, _]) in &self.stated {
-            frequencies[self.pair(pair).0] += f64::from(claim.count);
+        for &(pair, [stated, _]) in &self.stated {
+            frequencies[self.pair(pair).0] += f64::from(stated.count);
         }
         frequencies
     }
@@ -210,15 +210,15 @@ impl Counter {
         Ok(order.iter().map(|&(_, phrase)| phrase).collect())
     }
 
-    /// Returns the records of the phrases that are kept, and notes their places.
+    /// Returns the records of the phrases that are kept, and notes their offsets.
     fn write_phrases(&mut self, job: &Job) -> Checked<Rows<u8>> {
         self.gather_totals();
         self.neighbours.sort(self.occurrences.len());
-        self.places.clear();
-        self.places.resize(self.occurrences.len(), None);
+        self.offsets.clear();
+        self.offsets.resize(self.occurrences.len(), None);
         let mut records = Rows::<u8>::default();
         for phrase in self.in_order(job)? {
-            self.places[phrase] = Some(records.len() as u32);
+            self.offsets[phrase] = Some(records.len() as u32);
             let terms = self.totals.group(phrase);
             let translations = terms.len();
             terms.sort_by_key(|&(language, _)| language);
@@ -234,10 +234,10 @@ impl Counter {
     }
 
     fn send_pairs(&self, job: &Job, shard: usize, buckets: &mut Buckets) {
-        let mut send = |number, weight, claim| {
+        let mut send = |number, weight, stated| {
             let (phrase, pivot) = self.pair(number);
-            let Some(place) = self.places[phrase] else { return };
-            let pair = Pair { pivot, shard, place, weight, claim };
+            let Some(offset) = self.offsets[phrase] else { return };
+            let pair = Pair { pivot, shard, offset, weight, stated };
             pair.write(buckets.shard(job.shards.of_pivot(pivot)));
         };
         for (number, seen) in self.seen.iter().enumerate().filter(|(_, seen)| seen.count > 0) {

@@ -6,7 +6,7 @@ use bytemuck::{Pod, Zeroable};
 use hashbrown::HashSet;
 
 use super::by_phrase::AllPhrases;
-use super::grouping::Groups;
+use super::groups::Groups;
 use super::kept::{Kept, Marks};
 use super::pair::Pair;
 use super::{Job, too_many};
@@ -110,20 +110,20 @@ struct Counter {
 impl Counter {
     fn add(&mut self, mut records: Reader, shard_starts: &[u32]) -> Checked<()> {
         while !records.is_empty() {
-            let Pair { pivot, shard, place, weight, claim } = Pair::read(&mut records)?;
+            let Pair { pivot, shard, offset, weight, stated } = Pair::read(&mut records)?;
             let pivot = self.pivots.intern(pivot) as usize;
             if pivot == self.totals.len() {
                 self.totals.push(0.0);
             }
-            self.totals[pivot] += f64::from(match claim {
+            self.totals[pivot] += f64::from(match stated {
                 None => weight.count,
-                Some(claim) if self.origins.insert((pivot, claim.origin)) => claim.total,
+                Some(stated) if self.origins.insert((pivot, stated.origin)) => stated.total,
                 Some(_) => 0.0,
             });
             let translation = Translation {
-                phrase: shard_starts[shard] + place,
+                phrase: shard_starts[shard] + offset,
                 count_for_phrase: weight.count,
-                count_for_pivot: claim.map_or(weight.count, |claim| claim.count),
+                count_for_pivot: stated.map_or(weight.count, |stated| stated.count),
                 quality: weight.quality,
             };
             self.translations.push(pivot, translation);

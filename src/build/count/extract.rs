@@ -6,14 +6,14 @@ use crate::corpus::Link;
 use crate::index::Edges;
 use crate::index::graph::BEST_QUALITY;
 
-/// The lowest and highest position that a word links to.
+/// The lowest and highest position in the other sentence that a word or a span links to.
 #[derive(Clone, Copy)]
-struct Reach {
+struct Projection {
     low: usize,
     high: usize,
 }
 
-impl Reach {
+impl Projection {
     const NONE: Self = Self { low: usize::MAX, high: 0 };
 
     fn is_linked(self) -> bool {
@@ -27,30 +27,30 @@ impl Reach {
 
 /// The links of one side of a sentence pair.
 #[derive(Default)]
-struct Side {
-    reach: Vec<Reach>,
+struct WordLinks {
+    words: Vec<Projection>,
     linked_before: Vec<u32>,
 }
 
-impl Side {
+impl WordLinks {
     fn load(&mut self, len: usize, links: impl Iterator<Item = (u16, u16)>) {
-        self.reach.clear();
-        self.reach.resize(len, Reach::NONE);
+        self.words.clear();
+        self.words.resize(len, Projection::NONE);
         for (from, to) in links {
-            let reach = &mut self.reach[usize::from(from)];
-            *reach = reach.join(Reach { low: to.into(), high: to.into() });
+            let word = &mut self.words[usize::from(from)];
+            *word = word.join(Projection { low: to.into(), high: to.into() });
         }
         self.linked_before.clear();
         self.linked_before.push(0);
-        self.linked_before.extend(self.reach.iter().scan(0, |linked, reach| {
-            *linked += u32::from(reach.is_linked());
+        self.linked_before.extend(self.words.iter().scan(0, |linked, word| {
+            *linked += u32::from(word.is_linked());
             Some(*linked)
         }));
     }
 
     /// The linked words in and beside `span`, and all the words there.
     fn linked_around(&self, span: &Range<usize>) -> (u32, u32) {
-        let (start, end) = (span.start.saturating_sub(1), self.reach.len().min(span.end + 1));
+        let (start, end) = (span.start.saturating_sub(1), self.words.len().min(span.end + 1));
         (self.linked_before[end] - self.linked_before[start], (end - start) as u32)
     }
 }
@@ -59,8 +59,8 @@ impl Side {
 pub(super) struct Extractor {
     max_len: usize,
     edges: Edges,
-    source: Side,
-    pivot: Side,
+    source: WordLinks,
+    pivot: WordLinks,
     sentence_quality: f32,
 }
 
@@ -69,8 +69,8 @@ impl Extractor {
         Self {
             max_len,
             edges,
-            source: Side::default(),
-            pivot: Side::default(),
+            source: WordLinks::default(),
+            pivot: WordLinks::default(),
             sentence_quality: 0.0,
         }
     }
@@ -81,7 +81,7 @@ impl Extractor {
         self.sentence_quality = self.linked_share(&(0..source_len), &(0..pivot_len));
     }
 
-    /// Visits each source span that begins at `start` and is in a pair, with the least pivot span
+    /// Visits each source span that begins at `start` and is in a pair, with the shortest pivot span
     /// that it pairs with.
     #[inline]
     pub fn spans_from<E>(
@@ -90,23 +90,23 @@ impl Extractor {
         mut visit: impl FnMut(Range<usize>, Range<usize>) -> Result<(), E>,
     ) -> Result<(), E> {
         let tight = self.edges == Edges::Tight;
-        if tight && !self.source.reach[start].is_linked() {
+        if tight && !self.source.words[start].is_linked() {
             return Ok(());
         }
-        let mut core = Reach::NONE;
-        for (last, &reach) in self.source.reach.iter().enumerate().skip(start).take(self.max_len) {
-            core = core.join(reach);
-            let may_end_here = if tight { reach.is_linked() } else { core.is_linked() };
+        let mut core = Projection::NONE;
+        for (last, &word) in self.source.words.iter().enumerate().skip(start).take(self.max_len) {
+            core = core.join(word);
+            let may_end_here = if tight { word.is_linked() } else { core.is_linked() };
             if !may_end_here {
                 continue;
             }
             if core.high - core.low >= self.max_len {
                 break;
             }
-            let back = self.pivot.reach[core.low..=core.high]
+            let back = self.pivot.words[core.low..=core.high]
                 .iter()
                 .copied()
-                .fold(Reach::NONE, Reach::join);
+                .fold(Projection::NONE, Projection::join);
             // A longer span can take in a link that leaves to the right, but not one to the left.
             if back.low < start {
                 break;
@@ -125,10 +125,10 @@ impl Extractor {
             return visit(core);
         }
         let room = self.max_len - core.len();
-        let unlinked = |reach: &&Reach| !reach.is_linked();
+        let unlinked = |word: &&Projection| !word.is_linked();
         let left =
-            self.pivot.reach[..core.start].iter().rev().take(room).take_while(unlinked).count();
-        let right = self.pivot.reach[core.end..].iter().take(room).take_while(unlinked).count();
+            self.pivot.words[..core.start].iter().rev().take(room).take_while(unlinked).count();
+        let right = self.pivot.words[core.end..].iter().take(room).take_while(unlinked).count();
         for before in 0..=left {
             for after in 0..=right.min(room - before) {
                 visit(core.start - before..core.end + after);
@@ -140,7 +140,7 @@ impl Extractor {
     /// and one at the edge of the phrase gives 0.
     #[inline]
     pub fn quality(&self, source: &Range<usize>, pivot: &Range<usize>) -> u8 {
-        if ![source.start, source.end - 1].iter().all(|&at| self.source.reach[at].is_linked()) {
+        if ![source.start, source.end - 1].iter().all(|&at| self.source.words[at].is_linked()) {
             return 0;
         }
         let trust = self.linked_share(source, pivot) * self.sentence_quality;
@@ -149,7 +149,7 @@ impl Extractor {
 
     #[inline]
     pub fn is_pivot_linked(&self, at: usize) -> bool {
-        self.pivot.reach[at].is_linked()
+        self.pivot.words[at].is_linked()
     }
 
     #[inline]
@@ -167,7 +167,7 @@ pub(super) mod tests {
 
     type Pair = (Range<usize>, Range<usize>);
 
-    /// The definition, word for word.
+    /// The definition of a phrase pair. Mixed edges are loose until the words are looked at.
     pub fn brute_force(
         lens: [usize; 2],
         links: &[Link],
@@ -179,17 +179,17 @@ pub(super) mod tests {
             all.filter(|span| (1..=max_len).contains(&span.len())).collect::<Vec<_>>()
         };
         let links: Vec<_> =
-            links.iter().map(|link| (usize::from(link.source), usize::from(link.pivot))).collect();
+            links.iter().map(|link| [link.source, link.pivot].map(usize::from)).collect();
         let is_pair = |(source, pivot): &Pair| {
-            let is_tight = [source.start, source.end - 1]
-                .iter()
-                .all(|&at| links.iter().any(|link| link.0 == at))
-                && [pivot.start, pivot.end - 1]
+            let has_linked_edges = |span: &Range<usize>, side: usize| {
+                [span.start, span.end - 1]
                     .iter()
-                    .all(|&at| links.iter().any(|link| link.1 == at));
-            links.iter().any(|link| source.contains(&link.0))
-                && links.iter().all(|link| source.contains(&link.0) == pivot.contains(&link.1))
-                && (edges == Edges::Loose || is_tight)
+                    .all(|&at| links.iter().any(|link| link[side] == at))
+            };
+            let is_tight = has_linked_edges(source, 0) && has_linked_edges(pivot, 1);
+            links.iter().any(|link| source.contains(&link[0]))
+                && links.iter().all(|link| source.contains(&link[0]) == pivot.contains(&link[1]))
+                && (edges != Edges::Tight || is_tight)
         };
         iproduct!(spans(lens[0]), spans(lens[1])).filter(is_pair).collect()
     }

@@ -13,13 +13,13 @@
 mod by_phrase;
 mod by_pivot;
 mod extract;
-mod grouping;
+mod groups;
 mod kept;
 mod negation;
 mod occurrences;
 mod pair;
+mod sentence;
 mod shards;
-mod spans;
 mod tables;
 #[cfg(test)]
 mod tests;
@@ -67,8 +67,8 @@ pub(crate) fn count(
 }
 
 fn too_many(what: &str) -> Error {
-    Error::Request(format!(
-        "the corpus has more than {} distinct {what}; lower --max-phrase-len, or use --edges tight",
+    Error::Limit(format!(
+        "the corpus has more than {} distinct {what}; lower `max_phrase_len`, or set `edges: Tight`",
         u32::MAX
     ))
 }

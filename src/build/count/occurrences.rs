@@ -6,9 +6,9 @@ use std::ops::Range;
 
 use super::Job;
 use super::extract::Extractor;
-use super::negation::{self, Side};
+use super::negation;
+use super::sentence::{Role, Sentence};
 use super::shards::key_prefix;
-use super::spans::{Encoded, Role};
 use crate::Result;
 use crate::Stage;
 use crate::build::read::{Bitext, Corpora, PhraseTable, PivotLanguage, TableRow};
@@ -37,15 +37,15 @@ pub(super) const STATED: u8 = 1;
 /// What a phrase table says of a pair, as seen from one of its two phrases.
 #[repr(C)]
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
-pub(super) struct Claim {
+pub(super) struct StatedCount {
     /// The phrase as the table wrote it. Its total counts once, however many rows repeat it.
     pub origin: u64,
     pub count: f32,
     pub total: f32,
 }
 
-/// A row of a phrase table: the source phrase's claim, then the pivot's.
-pub(super) type Stated = [Claim; 2];
+/// A row of a phrase table: the source phrase's count, then the pivot's.
+pub(super) type Stated = [StatedCount; 2];
 
 enum Part<'a> {
     Text(&'a Bitext),
@@ -98,28 +98,22 @@ fn plan<'a>(job: &Job<'a>) -> Vec<Task<'a>> {
     tasks
 }
 
-/// What is worth working out once per word.
+/// What is worked out once for each word.
 struct WordTables {
     /// The shard of all phrases that begin with the word, if they have only one.
     shard: Vec<Option<u16>>,
     source_roles: Vec<Role>,
     pivot_roles: Vec<Vec<Role>>,
-    source_negations: Vec<bool>,
-    pivot_negations: Vec<Vec<bool>>,
 }
 
 impl WordTables {
     fn new(job: &Job) -> Checked<Self> {
         let Corpora { language, source, pivots, .. } = job.corpora;
-        let roles = |language: &PivotLanguage| Role::of_pivots(&language.vocabulary, job.rules);
-        let negations =
-            |it: &PivotLanguage| negation::negations(&it.code, &it.vocabulary, job.rules);
+        let roles = |it: &PivotLanguage| Role::of_words(&it.code, &it.vocabulary, false, job.rules);
         Ok(Self {
             shard: job.shards.by_first_word(source)?,
-            source_roles: Role::of_sources(source, job.rules)?,
+            source_roles: Role::of_words(language, source, true, job.rules)?,
             pivot_roles: pivots.iter().map(roles).collect::<Checked<_>>()?,
-            source_negations: negation::negations(language, source, job.rules)?,
-            pivot_negations: pivots.iter().map(negations).collect::<Checked<_>>()?,
         })
     }
 }
@@ -130,8 +124,8 @@ struct Scatterer<'a> {
     tables: &'a WordTables,
     buckets: Buckets,
     extractor: Extractor,
-    source: Encoded,
-    pivot: Encoded,
+    source: Sentence,
+    pivot: Sentence,
     links: Vec<Link>,
     key: String,
 }
@@ -143,8 +137,8 @@ impl<'a> Scatterer<'a> {
             tables,
             buckets: Buckets::new(job.shards.len()),
             extractor: Extractor::new(job.rules.max_len, job.rules.edges),
-            source: Encoded::default(),
-            pivot: Encoded::default(),
+            source: Sentence::default(),
+            pivot: Sentence::default(),
             links: Vec::new(),
             key: String::new(),
         }
@@ -160,12 +154,7 @@ impl<'a> Scatterer<'a> {
         let (words, translation) = (&bitext.source[row], &bitext.pivot[row]);
         self.load(language, words, translation);
         let Self { job, tables, buckets, extractor, source, pivot, links, key } = self;
-        negation::complete(
-            Side { words, negations: &tables.source_negations },
-            Side { words: translation, negations: &tables.pivot_negations[usize::from(language)] },
-            &given[row],
-            links,
-        );
+        negation::complete(&source.negations, &pivot.negations, &given[row], links);
         extractor.load(words.len(), translation.len(), links);
 
         for start in 0..words.len() {
@@ -217,7 +206,10 @@ impl<'a> Scatterer<'a> {
         varint::put_bytes(out, phrase);
         out.extend_from_slice(&[language, STATED]);
         varint::put_bytes(out, pivot);
-        out.extend_from_slice(bytemuck::bytes_of(&claims(&table.rows[row], table.has_counts)));
+        out.extend_from_slice(bytemuck::bytes_of(&stated_counts(
+            &table.rows[row],
+            table.has_counts,
+        )));
         Ok(())
     }
 }
@@ -227,7 +219,7 @@ impl<'a> Scatterer<'a> {
 fn write_pivots(
     out: &mut Vec<u8>,
     extractor: &Extractor,
-    pivot: &Encoded,
+    pivot: &Sentence,
     span: &Range<usize>,
     core: Range<usize>,
 ) -> bool {
@@ -245,7 +237,7 @@ fn write_pivots(
     out.len() > before
 }
 
-fn claims(row: &TableRow, has_counts: bool) -> Stated {
+fn stated_counts(row: &TableRow, has_counts: bool) -> Stated {
     let [first, second, third] = row.evidence;
     let [(source_count, source_total), (pivot_count, pivot_total)] = if has_counts {
         [(first, second), (first, third)]
@@ -253,7 +245,7 @@ fn claims(row: &TableRow, has_counts: bool) -> Stated {
         [first, second].map(|probability| (probability * ASSUMED_TOTAL, ASSUMED_TOTAL))
     };
     [
-        Claim { origin: row.source_origin, count: source_count, total: source_total },
-        Claim { origin: row.pivot_origin, count: pivot_count, total: pivot_total },
+        StatedCount { origin: row.source_origin, count: source_count, total: source_total },
+        StatedCount { origin: row.pivot_origin, count: pivot_count, total: pivot_total },
     ]
 }

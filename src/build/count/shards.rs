@@ -93,7 +93,7 @@ impl Shards {
     }
 }
 
-/// Leaves the whole key in `key`.
+/// The prefix of the key of `words`. The whole key is left in `key`.
 #[inline]
 pub(super) fn key_prefix(
     vocabulary: &Vocabulary,

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::Job;
 use super::by_phrase::AllPhrases;
 use super::by_pivot::{Shared, SharedPivot, Translation};
-use super::grouping::Groups;
+use super::groups::Groups;
 use super::kept::Kept;
 use crate::Result;
 use crate::Stage;

@@ -1,11 +1,11 @@
 //! Counting and the pruned join, held to brute force.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use itertools::{Itertools, iproduct};
 
 use super::extract::tests::brute_force;
-use super::{Edges, Rules, count};
+use super::{Edges, Rules, count, negation};
 use crate::build::read::{Bitext, Corpora, PivotLanguage};
 use crate::corpus::Link;
 use crate::index::graph::{Graph, Keys};
@@ -18,38 +18,43 @@ type Phrase = Vec<WordId>;
 /// c(e,f) by language, pivot and phrase.
 type Counts = BTreeMap<(usize, Phrase), BTreeMap<Phrase, f64>>;
 
+/// The rank of the negation in every language, and of the comma.
+const NEGATION: u32 = 2;
+const COMMA: u32 = 3;
+
+/// The words below this rank need a link to be the edge of a pivot.
+const FUNCTION_WORDS: u32 = 100;
+
 /// Few pivot words and many source words, so that pivots get long lists.
 fn random_corpora(seed: u64) -> Corpora {
     let mut random = fastrand::Rng::with_seed(seed);
-    let vocabulary = |size| {
-        let words = (0..size).map(|number| format!("w{number}")).collect_vec();
+    let vocabulary = |negation: &str| {
+        let mut words = (0..150).map(|number| format!("w{number}")).collect_vec();
+        (words[NEGATION as usize], words[COMMA as usize]) = (negation.into(), ",".into());
         Vocabulary::from_words(&words.iter().map(String::as_str).collect_vec())
     };
-    let mut language = |code: &str| {
-        let mut text = |size: f32| -> Vec<Phrase> {
-            let mut sentence = || {
-                (0..4).map(|_| WordId::with_rank((random.f32().powi(4) * size) as u32)).collect()
-            };
-            (0..120).map(|_| sentence()).collect()
+    let mut language = |code: &str, negation: &str| {
+        let mut text = |ranks: &[u32]| -> Vec<Phrase> {
+            let mut word = || ranks[(random.f32().powi(4) * ranks.len() as f32) as usize];
+            (0..120).map(|_| (0..4).map(|_| WordId::with_rank(word())).collect()).collect()
         };
-        let (source, pivot) = (text(150.0), text(6.0));
-        let mut links = || {
-            (0..3).map(|_| Link { source: random.u16(..4), pivot: random.u16(..4) }).collect_vec()
-        };
-        let links = source.iter().map(|_| links()).collect();
-        let bitext =
-            Bitext::linked(links, source.into_iter().collect(), pivot.into_iter().collect());
+        let source = text(&(0..150).collect_vec());
+        let pivot = text(&[0, FUNCTION_WORDS, NEGATION, FUNCTION_WORDS - 1, COMMA, 149]);
+        let mut link = || Link { source: random.u16(..4), pivot: random.u16(..4) };
+        let links = source.iter().map(|_| [link(), link(), link()]).collect();
+        let bitexts =
+            vec![Bitext::linked(links, source.into_iter().collect(), pivot.into_iter().collect())];
         PivotLanguage {
             code: code.into(),
-            vocabulary: vocabulary(6),
-            bitexts: vec![bitext],
+            vocabulary: vocabulary(negation),
+            bitexts,
             tables: Vec::new(),
         }
     };
-    let pivots = vec![language("de"), language("fr")];
+    let pivots = vec![language("de", "nicht"), language("fr", "pas")];
     Corpora {
         language: "en".into(),
-        source: vocabulary(150),
+        source: vocabulary("not"),
         source_text: pivots[0].bitexts[0].source.clone(),
         pivots,
         reports: Vec::new(),
@@ -57,16 +62,45 @@ fn random_corpora(seed: u64) -> Corpora {
     }
 }
 
-fn naive_counts(corpora: &Corpora, rules: Rules) -> Counts {
-    let mut counts = Counts::new();
+/// Punctuation is filtered only with mixed edges, as in a default build.
+fn naive_counts(corpora: &Corpora, Rules { max_len, edges, .. }: Rules) -> Counts {
+    let (mut counts, is_mixed) = (Counts::new(), edges == Edges::Mixed);
+    let (mut occurrences, mut ever_tight) = (BTreeMap::<_, BTreeSet<_>>::new(), BTreeSet::new());
     for (language, pivots) in corpora.pivots.iter().enumerate() {
-        let Bitext { source, pivot, links, .. } = &pivots.bitexts[0];
-        for (row, links) in links.as_ref().unwrap().iter().enumerate() {
-            for (e, f) in brute_force([4, 4], links, rules.max_len, rules.edges) {
-                let translations = counts.entry((language, pivot[row][f].to_vec())).or_default();
-                *translations.entry(source[row][e].to_vec()).or_default() += 1.0;
+        let Bitext { source, pivot, links: given, .. } = &pivots.bitexts[0];
+        for (row, given) in given.as_ref().unwrap().iter().enumerate() {
+            let (source, pivot, mut links) = (&source[row], &pivot[row], Vec::new());
+            let negations = |words: &[WordId]| {
+                (0..4)
+                    .filter(|&at| is_mixed && words[usize::from(at)].rank() == NEGATION)
+                    .collect_vec()
+            };
+            negation::complete(&negations(source), &negations(pivot), given, &mut links);
+            let is_linked = |at: usize| links.iter().any(|link| usize::from(link.source) == at);
+            let may_be_edge = |at: usize| {
+                let is_linked = links.iter().any(|link| usize::from(link.pivot) == at);
+                pivot[at].rank() != COMMA && (is_linked || pivot[at].rank() >= FUNCTION_WORDS)
+            };
+            for (e, f) in brute_force([4, 4], &links, max_len, edges) {
+                let phrase = source[e.clone()].to_vec();
+                let has_comma = phrase.contains(&WordId::with_rank(COMMA));
+                if is_mixed && (has_comma || !may_be_edge(f.start) || !may_be_edge(f.end - 1)) {
+                    continue;
+                }
+                occurrences.entry(phrase.clone()).or_default().insert((language, row, e.start));
+                ever_tight
+                    .extend((is_linked(e.start) && is_linked(e.end - 1)).then(|| phrase.clone()));
+                *counts
+                    .entry((language, pivot[f].to_vec()))
+                    .or_default()
+                    .entry(phrase)
+                    .or_default() += 1.0;
             }
         }
+    }
+    for translations in counts.values_mut().filter(|_| is_mixed) {
+        translations
+            .retain(|phrase, _| ever_tight.contains(phrase) || occurrences[phrase].len() >= 3);
     }
     counts
 }
@@ -101,9 +135,13 @@ fn naive_paraphrases<'a>(
 
 #[test]
 fn the_pruned_join_equals_the_full_one() {
-    for (seed, edges, memory) in [(1, Edges::Loose, usize::MAX), (2, Edges::Tight, 0)] {
-        let (corpora, rules) =
-            (random_corpora(seed), Rules { max_len: 3, edges, keeps_punctuation: true });
+    for (seed, edges, memory) in
+        [(1, Edges::Loose, usize::MAX), (2, Edges::Tight, 0), (3, Edges::Mixed, 0)]
+    {
+        let (corpora, rules) = (
+            random_corpora(seed),
+            Rules { max_len: 3, edges, keeps_punctuation: edges != Edges::Mixed },
+        );
         let mut sections = Sections::default();
         let pairs =
             count(&corpora, rules, &Scratch::new(memory, std::env::temp_dir()), &(), &mut sections)
@@ -121,7 +159,7 @@ fn the_pruned_join_equals_the_full_one() {
         for (phrase, (with_german, combine)) in iproduct!(phrases, scopes) {
             let scope = Scope { in_use: vec![with_german, true], combine };
             let expected = naive_paraphrases(&counts, phrase, &scope);
-            let key = phrase.iter().map(|word| format!("w{}", word.rank())).join(" ");
+            let key = phrase.iter().map(|word| corpora.source.word(*word).unwrap()).join(" ");
             let Some(id) = keys.find(&key).unwrap() else {
                 assert!(expected.is_empty(), "{key} is missing");
                 continue;
@@ -137,12 +175,12 @@ fn the_pruned_join_equals_the_full_one() {
                     assert!(is_close(row.probability, expected[&other]), "{key}");
                 }
                 let best = expected.values().sorted_by(|a, b| b.total_cmp(a)).take(top);
-                for (place, &probability) in
+                for (row, &probability) in
                     best.take_while(|&&probability| probability >= 0.001).enumerate()
                 {
                     assert!(
-                        is_close(list[place].probability, probability),
-                        "{key}, row {place} of {top}"
+                        is_close(list[row].probability, probability),
+                        "{key}, row {row} of {top}"
                     );
                 }
             }

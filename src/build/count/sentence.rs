@@ -2,10 +2,12 @@
 
 use std::ops::Range;
 
+use itertools::Itertools;
+
 use super::{Edges, Rules};
 use crate::index::graph::Code;
 use crate::lang::function_words::has_function_rank;
-use crate::lang::{Kind, Vocabulary, WordId};
+use crate::lang::{Kind, Profile, Vocabulary, WordId};
 use crate::store::Checked;
 
 /// A source phrase does not reach across these.
@@ -20,48 +22,46 @@ pub(super) struct Role {
     inside: bool,
     /// At an edge, though it has no link.
     unlinked: bool,
+    /// It is a negation, which gets a link if it has none.
+    negates: bool,
 }
 
 impl Role {
-    const ANYWHERE: Self = Self { first: true, last: true, inside: true, unlinked: true };
-
-    /// For each word of the source language.
-    pub fn of_sources(vocabulary: &Vocabulary, rules: Rules) -> Checked<Vec<Self>> {
-        let role = |word| {
-            if rules.keeps_punctuation {
-                return Ok(Self::ANYWHERE);
-            }
-            let kind = vocabulary.kind(word)?;
+    /// For each word of a language, which is the source language or a pivot.
+    pub fn of_words(
+        language: &str,
+        words: &Vocabulary,
+        is_source: bool,
+        rules: Rules,
+    ) -> Checked<Vec<Self>> {
+        let (is_mixed, is_filtered) = (rules.edges == Edges::Mixed, !rules.keeps_punctuation);
+        let profile = Profile::of(language);
+        let role = |word: WordId| {
+            let (kind, text) = (words.kind(word)?, words.word(word)?);
+            let at_edge = !is_filtered || kind != Kind::Punctuation;
             Ok(Self {
-                first: !matches!(kind, Kind::Punctuation | Kind::Enclitic),
-                last: kind != Kind::Punctuation,
-                inside: !CLAUSE_MARKS.contains(&vocabulary.word(word)?),
-                ..Self::ANYWHERE
+                first: at_edge && !(is_filtered && is_source && kind == Kind::Enclitic),
+                last: at_edge,
+                inside: !(is_filtered && is_source && CLAUSE_MARKS.contains(&text)),
+                unlinked: is_source || !is_mixed || !has_function_rank(word),
+                negates: is_mixed && is_filtered && profile.is_negation(text),
             })
         };
-        vocabulary.ids().map(role).collect()
-    }
-
-    /// For each word of a pivot language.
-    pub fn of_pivots(vocabulary: &Vocabulary, rules: Rules) -> Checked<Vec<Self>> {
-        let role = |word: WordId| {
-            let at_edge = rules.keeps_punctuation || vocabulary.kind(word)? != Kind::Punctuation;
-            let unlinked = rules.edges != Edges::Mixed || !has_function_rank(word);
-            Ok(Self { first: at_edge, last: at_edge, unlinked, ..Self::ANYWHERE })
-        };
-        vocabulary.ids().map(role).collect()
+        words.ids().map(role).collect()
     }
 }
 
 /// A sentence, ready to have phrases cut out of it.
 #[derive(Default)]
-pub(super) struct Encoded {
+pub(super) struct Sentence {
     code: Vec<u8>,
     starts: Vec<usize>,
     roles: Vec<Role>,
+    /// The positions of its negations.
+    pub negations: Vec<u16>,
 }
 
-impl Encoded {
+impl Sentence {
     pub fn load(&mut self, words: &[WordId], roles: &[Role]) {
         self.code.clear();
         self.starts.clear();
@@ -72,6 +72,8 @@ impl Encoded {
         }
         self.roles.clear();
         self.roles.extend(words.iter().map(|&word| roles[word.index()]));
+        self.negations.clear();
+        self.negations.extend(self.roles.iter().positions(|role| role.negates).map(|at| at as u16));
     }
 
     /// The code of `span`, if it may be a phrase.

@@ -1,14 +1,11 @@
 //! Gives links to the corpora that came without, and takes them from lines that are out of step.
 
-use std::path::PathBuf;
-
 use fearless_simd::Level;
 use itertools::{Itertools, izip};
 
-use super::{BuildOptions, LanguageModelSource};
-use crate::build::align::{self, Aligner, ParallelText, Settings};
-use crate::build::read::{self, Bitext, Corpora, PivotLanguage, SaveFolder, Warning};
-use crate::corpus::Found;
+use super::verdict::seems_out_of_step;
+use super::{Aligner, ParallelText, Settings};
+use crate::build::read::{self, Bitext, Corpora, PivotLanguage, Warning};
 use crate::index::CorpusReport;
 use crate::lang::Vocabulary;
 use crate::store::{Checked, Scratch};
@@ -20,20 +17,8 @@ const SETTINGS: Settings = Settings { threshold: 0.2, grow: true };
 /// With more languages, aligning them all is one stage.
 const MAX_LANGUAGES_SHOWN: usize = 4;
 
-/// The folder of `--save-links`, if there is one, ready to be written to.
-pub(super) fn save_folder(options: &BuildOptions, found: &Found) -> Result<Option<SaveFolder>> {
-    let Some(folder) = &options.save_links else { return Ok(None) };
-    let model_files = match &options.language_model {
-        LanguageModelSource::Train { extra_text, .. } => extra_text,
-        LanguageModelSource::Arpa(path) => std::slice::from_ref(path),
-        LanguageModelSource::None => &[],
-    };
-    let inputs = found.files().chain(model_files.iter().map(PathBuf::as_path));
-    SaveFolder::prepare(folder, &options.source, options.verbatim, &found.corpora, inputs).map(Some)
-}
-
 /// Aligns each language's corpora together, and returns all warnings about them.
-pub(super) fn complete(
+pub(crate) fn link_corpora(
     corpora: &mut Corpora,
     verbatim: bool,
     scratch: &Scratch,
@@ -43,7 +28,7 @@ pub(super) fn complete(
     let mut languages = Vec::new();
     for language in pivots {
         let is_due = |bitext: &Bitext| {
-            bitext.links.is_none() || !verbatim && align::seems_out_of_step(&text(bitext))
+            bitext.links.is_none() || !verbatim && seems_out_of_step(&text(bitext))
         };
         let due: Vec<_> = language.bitexts.iter().map(is_due).collect();
         languages.extend(due.contains(&true).then_some((language, due)));
@@ -51,17 +36,17 @@ pub(super) fn complete(
     let (outer, inner): (&dyn Progress, &dyn Progress) =
         if languages.len() > MAX_LANGUAGES_SHOWN { (progress, &()) } else { (&(), progress) };
     outer.stage(Stage::AligningLanguages(languages.len()), Some(languages.len() as u64));
-    let mut doubts = Vec::new();
+    let mut misaligned = Vec::new();
     for (language, due) in languages {
-        doubts.extend(link(language, &due, source, reports, scratch, inner)?);
+        misaligned.extend(link(language, &due, source, reports, scratch, inner)?);
         outer.advance(1);
     }
-    warnings.extend(read::summarize(&doubts));
+    warnings.extend(read::summarize(&misaligned));
     Ok(std::mem::take(warnings))
 }
 
-/// Aligns the bitexts that are `due`, and returns doubts about the lines that seem not to be
-/// translations. Strays go into `reports`.
+/// Aligns the bitexts that are `due`, and returns warnings about the files that seem not to be
+/// translations. A few stray lines are only noted in `reports`.
 fn link(
     language: &mut PivotLanguage,
     due: &[bool],
@@ -76,7 +61,7 @@ fn link(
     let due =
         izip!(&mut language.bitexts, &texts, due).filter(|(.., is_due)| **is_due).collect_vec();
     progress.stage(Stage::LinkingWords, Some(due.iter().map(|it| it.1.len() as u64).sum()));
-    let mut doubts = Vec::new();
+    let mut misaligned = Vec::new();
     for (bitext, text, _) in due {
         let aligned = aligner.link(text, SETTINGS, scratch, progress)?;
         for verdict in &aligned.verdicts {
@@ -84,14 +69,14 @@ fn link(
             let (corpus, line) = bitext.origins.locate(row);
             if verdict.is_alarming() {
                 let problem = verdict.warning(line);
-                doubts.push(Warning { path: corpus.path.clone(), line: None, problem });
+                misaligned.push(Warning { path: corpus.path.clone(), line: None, problem });
             } else {
                 reports[corpus.report].links = Some(verdict.note(line));
             }
         }
         bitext.links = Some(aligned.links);
     }
-    Ok(doubts)
+    Ok(misaligned)
 }
 
 fn text(Bitext { source, pivot, links, origins, .. }: &Bitext) -> ParallelText {
