@@ -43,7 +43,9 @@ pub(crate) fn cancellable<T: Send>(
         while ended.recv_timeout(POLL_INTERVAL) == Err(RecvTimeoutError::Timeout) {
             is_cancelled.fetch_or(progress.is_cancelled(), Relaxed);
         }
-        runner.join().unwrap_or_else(|cause| panic::resume_unwind(cause))
+        let outcome = runner.join().unwrap_or_else(|cause| panic::resume_unwind(cause));
+        // A reader or a writer can pass the cancellation on only as an error of its own kind.
+        outcome.map_err(|error| if is_cancelled.load(Relaxed) { Error::Cancelled } else { error })
     })
 }
 

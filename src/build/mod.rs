@@ -9,7 +9,6 @@ pub(crate) mod finish;
 mod model;
 mod options;
 pub(crate) mod read;
-mod sample;
 
 use self::budget::Budget;
 pub use self::options::{BuildOptions, LanguageModelSource};
@@ -26,7 +25,6 @@ use crate::index::{Destination, Manifest, Method, Pivoting};
 use crate::parallel::cancellable;
 use crate::store::Sections;
 use crate::{Error, Progress, Result, Stage};
-
 
 /// What a build has written.
 #[derive(Clone, Debug)]
@@ -49,8 +47,8 @@ pub struct Built {
 ///
 /// # Errors
 ///
-/// If no corpus is found, one can't be read, the memory can't be enough, or `destination` holds
-/// something that must not be replaced.
+/// If the inputs hold no corpus, one can't be read, the memory can't be enough, `progress` cancels,
+/// or `destination` holds something that must not be replaced.
 pub fn build(
     options: &BuildOptions,
     destination: impl Into<Destination>,
@@ -66,9 +64,10 @@ fn run(
     progress: &dyn Progress,
 ) -> Result<Built> {
     options.check()?;
-    let (found, is_sample) = find_corpora(options)?;
-    let options = &BuildOptions { examples: options.examples || is_sample, ..options.clone() };
-    destination.check(Method::Pivot, is_sample)?;
+    let found = corpus::discover(&options.inputs, &options.source, &options.pivots, &options.read)?;
+    let examples = options.examples || found.is_sample;
+    let options = &BuildOptions { examples, ..options.clone() };
+    destination.check(Method::Pivot, found.is_sample)?;
     let save_folder = save_folder(options, &found)?;
     let temp_dir = options.temp_dir.as_deref().unwrap_or(destination.folder());
     let budget = Budget::new(options.memory, temp_dir)?;
@@ -87,7 +86,7 @@ fn run(
             "no two phrases share a translation, so the index is empty; add more text".into(),
         );
     }
-    manifest.is_sample = is_sample;
+    manifest.is_sample = found.is_sample;
     progress.stage(Stage::WritingIndex, None);
     progress.step(0)?;
     let size = destination.write(&manifest, sections)?;
@@ -101,31 +100,6 @@ fn save_folder(options: &BuildOptions, found: &Found) -> Result<Option<SaveFolde
     };
     let inputs = found.files().chain(options.language_model.files().iter().map(AsRef::as_ref));
     SaveFolder::prepare(folder, source, *verbatim, &found.corpora, inputs).map(Some)
-}
-
-/// The corpora, and whether they are only the sample.
-fn find_corpora(options: &BuildOptions) -> Result<(Found, bool)> {
-    let BuildOptions { source, pivots, inputs, read, .. } = options;
-    if !inputs.is_empty() {
-        return Ok((corpus::discover(inputs, source, pivots, read)?, false));
-    }
-    let below = ["corpus", "po", "locale", "locales"].map(std::path::Path::new);
-    let below = below.into_iter().filter(|it| it.is_dir()).map(corpus::Input::path);
-    let usual = Vec::from_iter([corpus::Input::shallow(".")].into_iter().chain(below));
-    match corpus::discover(&usual, source, pivots, read) {
-        Err(Error::NoCorpus(_)) => {}
-        found => return Ok((found?, false)),
-    }
-    let sample = sample::inputs(source, pivots)
-        .map(|inputs| corpus::discover(&inputs, source, pivots, &Default::default()));
-    let found = sample.transpose()?.ok_or_else(|| {
-        Error::Request(
-            "there is no corpus here or in corpus/, and the built-in sample has only de, en and fr; \
-             name a corpus, or download one with `pivot fetch`"
-                .into(),
-        )
-    })?;
-    Ok((found, true))
 }
 
 struct Stages<'a> {

@@ -17,8 +17,7 @@ pub struct BuildOptions {
     pub source: String,
     /// The codes of the languages to pivot through. The default, none, means all that are found.
     pub pivots: Vec<String>,
-    /// The corpora. With none, the current folder, `corpus/`, `po/`, `locale/` and `locales/` are
-    /// searched, and if they hold nothing, the built-in sample is used.
+    /// The corpora: one at least. [`Input::sample`] is one to try things with.
     pub inputs: Vec<Input>,
     /// What the files don't say themselves.
     pub read: ReadOptions,
@@ -79,6 +78,11 @@ impl Default for BuildOptions {
 impl BuildOptions {
     /// Refuses now what would otherwise fail after minutes of work.
     pub(super) fn check(&self) -> Result<()> {
+        if self.inputs.is_empty() {
+            return Err(Error::Request(
+                "`inputs` is empty; name a corpus, or `Input::sample`".into(),
+            ));
+        }
         within("max_phrase_len", self.max_phrase_len, 1..=MAX_PHRASE_LEN)?;
         if let LanguageModelSource::Train { order, .. } = self.language_model {
             within("order", order, TRAINED_ORDERS)?;

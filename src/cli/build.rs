@@ -1,11 +1,11 @@
 //! `pivot build`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use bytesize::ByteSize;
 use pivot::corpus::{Input, LinkBase, LinkOrder, ReadOptions, Symmetrization};
-use pivot::{BuildOptions, Edges, LanguageModelSource};
+use pivot::{BuildOptions, Built, Destination, Edges, Error, LanguageModelSource};
 
 use super::common::{Choices, EncodingFlag, IndexFlag, ThreadsFlag, clean_up_on_interrupt, one_of};
 use super::note;
@@ -13,6 +13,9 @@ use super::pair::PairFlag;
 use super::progress::Reporter;
 use super::summary::Facts;
 use super::wording::reword;
+
+/// Where corpora are looked for if none is named, besides the current folder.
+const USUAL_FOLDERS: [&str; 4] = ["corpus", "po", "locale", "locales"];
 
 const EXAMPLES: &str = "\
 Examples:
@@ -130,7 +133,7 @@ impl Args {
         clean_up_on_interrupt()?;
         let destination = self.index.destination();
         let mut facts = Facts::new(self.verbose);
-        let built = pivot::build(&self.into_options()?, destination.clone(), &Reporter::default())?;
+        let built = build(self.into_options()?, &destination)?;
 
         facts.describe_contents(&built.manifest);
         facts.describe_unused(&built.passed_over);
@@ -169,5 +172,28 @@ impl Args {
             memory: self.memory.map(|size| size.as_u64()),
             temp_dir: self.temp_dir,
         })
+    }
+}
+
+/// Without inputs it builds from the usual folders or, if they hold no corpus, from the sample.
+fn build(options: BuildOptions, destination: &Destination) -> pivot::Result<Built> {
+    let from = |inputs| {
+        let options = BuildOptions { inputs, ..options.clone() };
+        pivot::build(&options, destination.clone(), &Reporter::default())
+    };
+    if !options.inputs.is_empty() {
+        return from(options.inputs.clone());
+    }
+    let folders = USUAL_FOLDERS.into_iter().filter(|it| Path::new(it).is_dir()).map(Input::path);
+    match from([Input::shallow(".")].into_iter().chain(folders).collect()) {
+        Err(Error::NoCorpus(_)) => from(vec![Input::sample()]).map_err(|error| match error {
+            Error::NoCorpus(_) => Error::NoCorpus(
+                "there is no corpus here or in corpus/, and the built-in sample has only de, en \
+                 and fr; name a corpus, or download one with `fetch`"
+                    .into(),
+            ),
+            other => other,
+        }),
+        outcome => outcome,
     }
 }

@@ -9,7 +9,7 @@ use std::time::Duration;
 use tempfile::TempPath;
 
 use super::replace::{not_a_file, permissions_to_keep, resolve};
-use crate::parallel::lock;
+use crate::parallel::{checkpoint, lock};
 use crate::{Error, Result};
 
 /// Until it is whole, `NAME` is the *part file* `.NAME.RANDOM.pivot-part`.
@@ -75,6 +75,7 @@ impl AtomicFile {
         let failed = Error::io("write", &self.destination);
         let file = self.file.into_inner().map_err(IntoInnerError::into_error).map_err(&failed)?;
         sync(&file).map_err(&failed)?;
+        checkpoint()?;
         let Err(refusal) = self.part.persist(&self.destination) else { return Ok(()) };
         let cause = refusal.error;
         let Some(kept) = keep_beside(refusal.path, &self.destination) else {

@@ -9,6 +9,7 @@ use super::{Edges, Rules, count, negation};
 use crate::build::read::{Bitext, Corpora, PivotLanguage};
 use crate::corpus::Link;
 use crate::index::graph::{Graph, Keys};
+use crate::lang::function_words::MAX_RANK;
 use crate::lang::{Vocabulary, WordId};
 use crate::rank::pair::{Combine, Join, Scope};
 use crate::store::{Scratch, Sections};
@@ -21,9 +22,6 @@ type Counts = BTreeMap<(usize, Phrase), BTreeMap<Phrase, f64>>;
 /// The rank of the negation in every language, and of the comma.
 const NEGATION: u32 = 2;
 const COMMA: u32 = 3;
-
-/// The words below this rank need a link to be the edge of a pivot.
-const FUNCTION_WORDS: u32 = 100;
 
 /// Few pivot words and many source words, so that pivots get long lists.
 fn random_corpora(seed: u64) -> Corpora {
@@ -39,7 +37,7 @@ fn random_corpora(seed: u64) -> Corpora {
             (0..120).map(|_| (0..4).map(|_| WordId::with_rank(word())).collect()).collect()
         };
         let source = text(&(0..150).collect_vec());
-        let pivot = text(&[0, FUNCTION_WORDS, NEGATION, FUNCTION_WORDS - 1, COMMA, 149]);
+        let pivot = text(&[0, MAX_RANK, NEGATION, MAX_RANK - 1, COMMA, 149]);
         let mut link = || Link { source: random.u16(..4), pivot: random.u16(..4) };
         let links = source.iter().map(|_| [link(), link(), link()]).collect();
         let bitexts =
@@ -79,7 +77,7 @@ fn naive_counts(corpora: &Corpora, Rules { max_len, edges, .. }: Rules) -> Count
             let is_linked = |at: usize| links.iter().any(|link| usize::from(link.source) == at);
             let may_be_edge = |at: usize| {
                 let is_linked = links.iter().any(|link| usize::from(link.pivot) == at);
-                pivot[at].rank() != COMMA && (is_linked || pivot[at].rank() >= FUNCTION_WORDS)
+                pivot[at].rank() != COMMA && (is_linked || pivot[at].rank() >= MAX_RANK)
             };
             for (e, f) in brute_force([4, 4], &links, max_len, edges) {
                 let phrase = source[e.clone()].to_vec();
@@ -159,7 +157,8 @@ fn the_pruned_join_equals_the_full_one() {
         for (phrase, (with_german, combine)) in iproduct!(phrases, scopes) {
             let scope = Scope { in_use: vec![with_german, true], combine };
             let expected = naive_paraphrases(&counts, phrase, &scope);
-            let key = phrase.iter().map(|word| corpora.source.word(*word).unwrap()).join(" ");
+            let mut key = String::new();
+            corpora.source.key(phrase.iter().copied(), &mut key).unwrap();
             let Some(id) = keys.find(&key).unwrap() else {
                 assert!(expected.is_empty(), "{key} is missing");
                 continue;

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 use std::path::Path;
 
+use crate::parallel::checkpoint;
 use crate::store::layout::{ALIGNMENT, Header, MAGIC};
 use crate::store::section::BLOCK;
 use crate::store::{AtomicFile, Container, FORMAT_VERSION, Sections, varint};
@@ -47,6 +48,7 @@ fn write_section(out: &mut impl Write, bytes: &[u8]) -> io::Result<()> {
     let mut checksums = Vec::new();
     // In pieces, so that the copy finds in the cache what the checksum has just read.
     for piece in bytes.chunks(BLOCK * 128) {
+        checkpoint().map_err(io::Error::other)?;
         checksums
             .extend(piece.chunks(BLOCK).flat_map(|block| crc32fast::hash(block).to_le_bytes()));
         out.write_all(piece)?;

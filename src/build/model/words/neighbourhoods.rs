@@ -7,10 +7,11 @@ use rayon::prelude::*;
 
 use super::classes::{Profile, cluster};
 use super::sample::Sample;
+use crate::Result;
 use crate::index::words::{Avoidance, PRIOR_COUNT, WordClass, table};
 use crate::lang::{Vocabulary, WordId};
-use crate::parallel::chunks;
-use crate::store::{Checked, Sections};
+use crate::parallel::{checkpoint, chunks};
+use crate::store::Sections;
 
 const MAX_WORDS: usize = 24_000;
 const MIN_COUNT: u64 = 4;
@@ -25,12 +26,14 @@ pub(super) fn write(
     sample: Sample,
     vocabulary: &Vocabulary,
     sections: &mut Sections,
-) -> Checked<()> {
+) -> Result<()> {
     let counts = vocabulary.ids().take(MAX_WORDS).map(|word| vocabulary.count(word));
     let words = counts.process_results(|it| it.take_while(|&count| count >= MIN_COUNT).count())?;
     let classes = classify(sample, words);
-    let by_offset =
-        [-1, -2, 1, 2].map(|offset| avoidance(&count(sample, &classes, offset), &classes));
+    let at_offset =
+        |offset| checkpoint().map(|()| avoidance(&count(sample, &classes, offset), &classes));
+    let [a, b, c, d] = [-1, -2, 1, 2].map(at_offset);
+    let by_offset = [a?, b?, c?, d?];
     let rows = (0..words).map(|word| by_offset.each_ref().map(|rows| rows[word]));
     sections.insert(table::AVOIDANCE, rows.collect_vec());
     sections.insert(table::CLASSES, classes);

@@ -6,6 +6,9 @@ use std::iter::zip;
 
 use rayon::prelude::*;
 
+use crate::Result;
+use crate::parallel::checkpoint;
+
 use crate::index::words::Sketch;
 
 const DIMENSIONS: usize = Sketch::DIMENSIONS;
@@ -21,7 +24,7 @@ pub(super) type Vector = [f32; DIMENSIONS];
 pub(super) type SparseRow = Vec<(u32, f32)>;
 
 /// Each row's coordinates in an orthonormal basis near the leading left singular vectors.
-pub(super) fn embed(rows: &[SparseRow], column_count: usize) -> Vec<Vector> {
+pub(super) fn embed(rows: &[SparseRow], column_count: usize) -> Result<Vec<Vector>> {
     let mut columns = vec![SparseRow::new(); column_count];
     for (row, at) in zip(rows, 0..) {
         row.iter().for_each(|&(column, value)| columns[column as usize].push((at, value)));
@@ -33,9 +36,11 @@ pub(super) fn embed(rows: &[SparseRow], column_count: usize) -> Vec<Vector> {
     let mut vectors: Vec<Vector> = (0..rows.len()).map(random_signs).collect();
     for _ in 0..ROUNDS {
         vectors = multiply(rows, &multiply(&columns, &vectors));
+        checkpoint()?;
         orthonormalise(&mut vectors);
+        checkpoint()?;
     }
-    vectors
+    Ok(vectors)
 }
 
 fn multiply(rows: &[SparseRow], vectors: &[Vector]) -> Vec<Vector> {
@@ -113,7 +118,7 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(3);
         let row = |_| (0..8).map(|_| (random.u32(..200), random.f32())).collect();
         let rows: Vec<SparseRow> = (0..300).map(row).collect();
-        let vectors = embed(&rows, 200);
+        let vectors = embed(&rows, 200).unwrap();
         for (a, b) in iproduct!(0..DIMENSIONS, 0..DIMENSIONS) {
             let product: f32 = vectors.iter().map(|vector| vector[a] * vector[b]).sum();
             assert!((product - f32::from(u8::from(a == b))).abs() < 1e-3, "{a} {b}: {product}");
@@ -123,7 +128,7 @@ mod tests {
     #[test]
     fn a_matrix_of_low_rank_keeps_its_groups() {
         let rows: Vec<SparseRow> = (0..30).map(|at| vec![(at % 3, 1.0 + at as f32)]).collect();
-        let vectors = embed(&rows, 3);
+        let vectors = embed(&rows, 3).unwrap();
         for (a, b) in iproduct!(0..30, 0..30) {
             let expected = f32::from(u8::from(a % 3 == b % 3));
             assert!((cosine(vectors[a], vectors[b]) - expected).abs() < 0.01, "{a} {b}");
