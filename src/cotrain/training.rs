@@ -9,6 +9,7 @@ use super::examples::{Examples, Label, LabelCounts};
 use crate::Result;
 use crate::lang::IndexSet;
 use crate::parallel::checkpoint;
+use crate::store::Rows;
 
 /// The contexts of each label that a round adds.
 const CONTEXTS_PER_ROUND: usize = 10;
@@ -36,25 +37,13 @@ pub(super) struct Classifier {
 
 impl Classifier {
     pub fn train(examples: &Examples) -> Result<Self> {
-        let mut candidates = IndexSet::default();
-        let matching = |context: &Context| {
-            context
-                .generalisations()
-                .map(|general| candidates.insert_full(general).0 as u32)
-                .collect_vec()
-        };
-        let matches = examples.contexts.iter().map(matching).collect_vec();
-        let mut trainer = Trainer {
-            examples,
-            candidates,
-            matches,
-            labels: vec![None; examples.pairs.len()],
-            classifier: Self {
-                rules: Vec::new(),
-                first_rules: vec![None; examples.seeds.len()],
-                rounds: 0,
-            },
-        };
+        let (mut candidates, mut matches) = (IndexSet::default(), Rows::default());
+        for context in &examples.contexts {
+            matches.push(context.generalisations().map(|it| candidates.insert_full(it).0 as u32));
+        }
+        let (labels, first_rules) = (vec![None; examples.pairs.len()], vec![None; matches.len()]);
+        let classifier = Self { rules: Vec::new(), first_rules, rounds: 0 };
+        let mut trainer = Trainer { examples, candidates, matches, labels, classifier };
         while trainer.classifier.rounds < MAX_ROUNDS && trainer.choose_contexts() {
             checkpoint()?;
             trainer.label_pairs();
@@ -74,7 +63,7 @@ struct Trainer<'a> {
     /// Every context that could become a rule.
     candidates: IndexSet<Context>,
     /// For each context of the examples, the candidates that match it.
-    matches: Vec<Vec<u32>>,
+    matches: Rows<u32>,
     /// The label that each pair has been given so far.
     labels: Vec<Option<Label>>,
     classifier: Classifier,
@@ -123,7 +112,7 @@ impl Trainer<'_> {
                 rules.push(Rule { context: contexts[number], label, strength: strength(found) });
             }
         }
-        for (rule, matches) in first_rules.iter_mut().zip(&self.matches) {
+        for (rule, matches) in first_rules.iter_mut().zip(self.matches.iter()) {
             *rule = rule.or_else(|| matches.iter().filter_map(|&at| rule_of[at as usize]).min());
         }
         rules.len() > old_rules

@@ -22,12 +22,10 @@ pub(super) fn listings(
     lists: &[Selection],
     forms: &Inflector,
 ) -> Result<Vec<Listing>> {
-    let mut is_needed = lists.iter().map(|list| !list.rows.is_empty()).collect_vec();
-    lists
-        .iter()
-        .flat_map(|list| &list.rows)
-        .for_each(|&(reading, _)| is_needed[reading.path()] = true);
-    let needed = is_needed.into_iter().positions(|is_needed| is_needed).collect_vec();
+    let rows = lists.iter().enumerate().flat_map(|(own, list)| {
+        list.rows.iter().flat_map(move |(reading, _)| [own, reading.path()])
+    });
+    let needed = rows.sorted_unstable().dedup().collect_vec();
     let position = |reading: Reading| {
         reading.renumbered(needed.partition_point(|&path| path < reading.path())).index() as u32
     };
