@@ -50,7 +50,8 @@ fn is_shifted(texts: [&Translation; 2], lines: [&[Range<usize>]; 2], anchors: &[
         let shared = first.iter().filter(|root| second.contains(root)).count();
         2.0 * shared as f32 / (first.len() + second.len()) as f32
     };
-    // Stock phrases give false anchors, so the line that one points to must also be the better match.
+    // Stock phrases give false anchors, so the line that one points to must also be the better
+    // match.
     let strays = |[line, other]: [usize; 2]| {
         line != other && likeness([line, other]) > likeness([line, line]) + CLEARLY_BETTER
     };

@@ -36,7 +36,8 @@ pub(super) fn synonyms(candidates: Vec<Candidate>) -> Synonyms {
         .collect()
 }
 
-/// Keeps the pairs that have `min_count` different neighbours, score well, and are cut in the right place.
+/// Keeps the pairs that have `min_count` different neighbours, score well, and are cut in the right
+/// place.
 pub(super) fn select<'a>(
     corpus: &Corpus,
     candidates: &'a [Candidate],
@@ -89,7 +90,8 @@ fn parts(words: &Phrase) -> impl Iterator<Item = Phrase> + Clone {
     (0..=words.len()).array_combinations().map(|[start, end]| phrase(&words[start..end]))
 }
 
-/// Whether one word is a part of the other, as in "five" / "ninety-five", where the other half has moved.
+/// Whether one word is a part of the other, as in "five" / "ninety-five", where the other half has
+/// moved.
 fn is_part_of_compound(corpus: &Corpus, pair: &Candidate) -> bool {
     let [one, other] = pair.phrases.map(|words| corpus.lexicon.usual_spelling(words[0]));
     is_single_words(pair) && (one.split('-').contains(other) || other.split('-').contains(one))

@@ -23,8 +23,8 @@ pub(super) struct Candidate {
     pub occurrences: [usize; 2],
     /// Between how many different neighbours it stands. A repeated formula counts once.
     pub count: usize,
-    /// Some context of it agrees in every slot, and its instances often have equal words on both sides.
-    /// Half of a split phrase, as in "puts an ox to death" / "kills an ox", has neither.
+    /// Some context of it agrees in every slot, and its instances often have equal words on both
+    /// sides. Half of a split phrase, as in "puts an ox to death" / "kills an ox", has neither.
     pub is_well_bounded: bool,
     /// It stands between one pair of neighbours only, in sentences that mostly differ there.
     pub is_accidental: bool,

@@ -107,8 +107,8 @@ impl<'a> Closeness<'a> {
         best(shortlist, length, |other| other.closeness)
     }
 
-    /// The number of the usage of `frame` that corresponds to the second slot of `own`'s active path.
-    /// First slots are not compared: they hold subjects, which differ little between verbs.
+    /// The number of the usage of `frame` that corresponds to the second slot of `own`'s active
+    /// path. First slots are not compared: they hold subjects, which differ little between verbs.
     fn second_slot(&self, frame: Frame, own: Frame) -> usize {
         self.usage_of[frame.reversed_if(!own.is_reversed()).index()] as usize
     }

@@ -165,7 +165,8 @@ pub(super) struct ArgumentSlot {
 }
 
 impl ArgumentSlot {
-    /// The slot that has `relation` to the last of `steps`. The first's form and negation are ignored.
+    /// The slot that has `relation` to the last of `steps`. The first's form and negation are
+    /// ignored.
     pub fn new(steps: &[Step], relation: Relation) -> Self {
         let mut chain = Chain { len: steps.len() as u8, ..Chain::default() };
         chain.steps[..steps.len()].copy_from_slice(steps);

@@ -42,7 +42,8 @@ impl Reading {
         Self::of(path).reversed_if(self.is_reversed())
     }
 
-    /// Its index in a table of two readings a path, and that of its X slot in one of two slots a path.
+    /// Its index in a table of two readings a path, and that of its X slot in one of two slots a
+    /// path.
     pub fn index(self) -> usize {
         self.0
     }

@@ -22,7 +22,8 @@ const OF_OTHER_PATHS: Threshold = Threshold { choices: 1, min_closeness: 0.45 };
 /// The first choices of the active paths of one shape.
 pub(super) struct TopChoices<'a> {
     frames: &'a Frames,
-    /// For a path and one of its first choices, the better rank that the choice has in either voice.
+    /// For a path and one of its first choices, the better rank that the choice has in either
+    /// voice.
     ranks: HashMap<[usize; 2], usize>,
 }
 

@@ -40,7 +40,8 @@ pub(crate) fn standard_code(code: &str) -> String {
     parts.join("_")
 }
 
-/// Whether the language `found` is the one `requested`, or a variety of it, however each is written.
+/// Whether the language `found` is the one `requested`, or a variety of it, however each is
+/// written.
 pub(crate) fn language_matches(requested: &str, found: &str) -> bool {
     let [one, other] = [requested, found].map(|code| usual_language(first_subtag(code)));
     one.eq_ignore_ascii_case(&other) && {

@@ -1,6 +1,7 @@
 //! A vocabulary's words as text, decoded a page at a time when they are first needed.
 //!
-//! Spelling words out is most of an answer's work. Validating their bytes each time would treble it.
+//! Spelling words out is most of an answer's work. Validating their bytes each time would treble
+//! it.
 
 use std::sync::OnceLock;
 

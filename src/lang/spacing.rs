@@ -57,7 +57,8 @@ impl Spacing {
 }
 
 impl Tokenizer {
-    /// The kind of a token. A verbatim one is judged by what it stands for: `&quot;` is punctuation.
+    /// The kind of a token. A verbatim one is judged by what it stands for: `&quot;` is
+    /// punctuation.
     pub fn kind(&self, token: &str) -> Kind {
         if !self.verbatim {
             return kind(self.orthography, token);
