@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use itertools::Itertools;
 
 use super::judged::{JudgedSheet, Verdicts};
-use super::table::{Role, Table, cell};
+use super::table::{ColumnRole, Table, cell};
 use crate::corpus::LineReader;
 use crate::corpus::columns::Row;
 use crate::lang::Tokenizer;
@@ -98,7 +98,7 @@ impl Gold {
             return Err(Error::input(&table.path, None, "the file has a header and no rows"));
         };
         let width = table.chooser().width();
-        let layout = Layout::of(&table).ok_or_else(|| {
+        let layout = GoldColumns::of(&table).ok_or_else(|| {
             table.error(first, format!("{LAYOUTS}; this row has {}", first.filled_width()))
         })?;
         for row in &table.rows {
@@ -107,7 +107,7 @@ impl Gold {
             })?;
         }
         let judgments = match layout {
-            Layout::Substitutes { phrase, context, substitutes } => {
+            GoldColumns::Substitutes { phrase, context, substitutes } => {
                 let item = |row: &Row| Item {
                     line: row.line,
                     phrase: cell(row, phrase),
@@ -116,7 +116,7 @@ impl Gold {
                 };
                 Judgments::Substitutes(table.rows.iter().map(item).collect())
             }
-            Layout::Ratings { phrase, paraphrase, rating } => {
+            GoldColumns::Ratings { phrase, paraphrase, rating } => {
                 // A header with other names than ours shows by its rating.
                 let has_header =
                     table.chooser().names().is_empty() && number(first, rating).is_none();
@@ -151,12 +151,12 @@ pub(super) fn plain_key(index: &Index) -> impl Fn(&str) -> String {
 
 /// Which column is which.
 #[derive(Clone, Copy)]
-enum Layout {
+enum GoldColumns {
     Substitutes { phrase: usize, context: Option<usize>, substitutes: usize },
     Ratings { phrase: usize, paraphrase: usize, rating: usize },
 }
 
-impl Layout {
+impl GoldColumns {
     /// By the header's names, and for the rest by position.
     fn of(table: &Table) -> Option<Self> {
         let (chooser, phrase) = (table.chooser(), table.phrase_column());
@@ -167,14 +167,15 @@ impl Layout {
         {
             return None;
         }
-        let named = |role: Role| role.column(&chooser);
+        let named = |role: ColumnRole| role.column(&chooser);
         let others = chooser.columns().skip(phrase + 1).collect_vec();
         let is_rating = |&at: &usize| {
             2 * table.rows.iter().filter(|row| number(row, at).is_some()).count()
                 >= table.rows.len()
         };
-        let (context, paraphrase) = (named(Role::Context), named(Role::Paraphrase));
-        let layout = match (named(Role::Substitutes), named(Role::Rating), &others[..]) {
+        let (context, paraphrase) = (named(ColumnRole::Context), named(ColumnRole::Paraphrase));
+        let layout = match (named(ColumnRole::Substitutes), named(ColumnRole::Rating), &others[..])
+        {
             (Some(substitutes), ..) => {
                 let between = Some(phrase + 1).filter(|&at| {
                     at + 1 == substitutes && chooser.cells(at).any(|it| it.contains(' '))

@@ -1,6 +1,6 @@
 //! A file of pairs that a person has refused.
 
-use super::table::{Role, Table, cell};
+use super::table::{ColumnRole, Table, cell};
 use crate::Result;
 use crate::corpus::LineReader;
 use crate::corpus::columns::{Chooser, Row};
@@ -26,5 +26,5 @@ pub fn read_rejected(lines: LineReader) -> Result<Vec<(String, String)>> {
 }
 
 fn named_columns(chooser: &Chooser) -> Option<[usize; 2]> {
-    Some([chooser.named(["phrase"])?, Role::Paraphrase.column(chooser)?])
+    Some([chooser.named(["phrase"])?, ColumnRole::Paraphrase.column(chooser)?])
 }

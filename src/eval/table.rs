@@ -10,7 +10,7 @@ use crate::{Error, Result};
 
 /// What a column is for.
 #[derive(Clone, Copy)]
-pub(super) enum Role {
+pub(super) enum ColumnRole {
     Phrase,
     Context,
     Substitutes,
@@ -18,7 +18,7 @@ pub(super) enum Role {
     Rating,
 }
 
-impl Role {
+impl ColumnRole {
     /// What a header may call it, the surest first.
     fn names(self) -> &'static str {
         match self {
@@ -72,7 +72,7 @@ impl Table {
     pub fn phrase_column(&self) -> usize {
         let chooser = self.chooser();
         let is_numbered = || chooser.columns().len() > 2 && chooser.kind(0) == Kind::Data;
-        Role::Phrase.column(&chooser).unwrap_or_else(|| is_numbered().into())
+        ColumnRole::Phrase.column(&chooser).unwrap_or_else(|| is_numbered().into())
     }
 
     pub fn error(&self, row: &Row, problem: impl Into<String>) -> Error {
@@ -82,9 +82,14 @@ impl Table {
 
 /// Each name could be a phrase too, so it takes two, or one in its usual place.
 fn is_header(chooser: &Chooser) -> bool {
-    let [phrase, context, substitutes, paraphrase, rating] =
-        [Role::Phrase, Role::Context, Role::Substitutes, Role::Paraphrase, Role::Rating]
-            .map(|role| role.column(chooser));
+    let [phrase, context, substitutes, paraphrase, rating] = [
+        ColumnRole::Phrase,
+        ColumnRole::Context,
+        ColumnRole::Substitutes,
+        ColumnRole::Paraphrase,
+        ColumnRole::Rating,
+    ]
+    .map(|role| role.column(chooser));
     let has = |name| chooser.named([name]).is_some();
     let is_gold = substitutes.or(rating).is_some() && phrase.or(context).or(paraphrase).is_some();
     let is_in_place = substitutes.is_some_and(|at| at > 0)

@@ -114,7 +114,7 @@ fn details(explanation: &Explanation) -> Vec<String> {
     lines.map(wrap).flat_map(|text| text.lines().map(String::from).collect::<Vec<_>>()).collect()
 }
 
-/// The weightiest pivots, a line each, and one for the rest.
+/// The pivots with the largest shares, a line each, and one for the rest.
 fn pivot_lines(explanation: &Explanation) -> impl Iterator<Item = String> {
     let (named, rest) = explanation.pivots.split_at(explanation.pivots.len().min(NAMED_PIVOTS));
     let named = named.iter().map(|pivot| {

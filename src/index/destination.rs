@@ -42,7 +42,7 @@ impl Destination {
         self.path.parent().filter(|&folder| folder != "").unwrap_or(Path::new("."))
     }
 
-    /// Fails if the index could not be written, so that nobody waits for that.
+    /// Fails if the index could not be written, so that a build fails before its work and not after.
     pub(crate) fn check(&self, method: Method, is_sample: bool) -> Result<()> {
         match self.objection(method, is_sample) {
             Some(objection) => Err(Error::index(&self.path, objection)),

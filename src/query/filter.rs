@@ -48,7 +48,7 @@ impl EntryOptions {
 
 /// What a row needs if the user has set no floor.
 #[derive(Clone, Copy)]
-enum Standard {
+enum DefaultFloor {
     /// It comes before this cut-off.
     Score(Cutoff),
     /// That, or it [keeps the subject](keeps_subject).
@@ -59,12 +59,12 @@ enum Standard {
 
 /// Applies the limits of [`EntryOptions`].
 pub(super) struct Filter {
-    standard: Standard,
+    standard: DefaultFloor,
     min_probability: f32,
     max_words: Option<usize>,
     min_count: Option<u32>,
     pub both_directions: bool,
-    /// The rows so far that only the standard has kept out.
+    /// The rows so far that only the default floor has kept out.
     pub held_back: u64,
     text: String,
     tokens: Tokens,
@@ -90,11 +90,11 @@ impl Filter {
         let very_likely = Cutoff::MinScore(EntryOptions::DEFAULT_MIN_SCORE);
         let standard = match manifest.method {
             _ if query.all || query.min_score.is_some() || query.rank == Rank::Probability => {
-                Standard::Score(Cutoff::NONE)
+                DefaultFloor::Score(Cutoff::NONE)
             }
-            Method::Pivot if options.for_search => Standard::ScoreOrSubject(very_likely),
-            Method::Pivot => Standard::Score(very_likely),
-            Method::Dirt | Method::Cotrain => Standard::SameMeaning,
+            Method::Pivot if options.for_search => DefaultFloor::ScoreOrSubject(very_likely),
+            Method::Pivot => DefaultFloor::Score(very_likely),
+            Method::Dirt | Method::Cotrain => DefaultFloor::SameMeaning,
         };
         let (held_back, text, tokens) = Default::default();
         Ok(Self {
@@ -138,8 +138,10 @@ impl Filter {
     ) -> Checked<()> {
         kept.clear();
         let likely = match self.standard {
-            Standard::Score(cutoff) | Standard::ScoreOrSubject(cutoff) => cutoff.apply(rows).len(),
-            Standard::SameMeaning => 0,
+            DefaultFloor::Score(cutoff) | DefaultFloor::ScoreOrSubject(cutoff) => {
+                cutoff.apply(rows).len()
+            }
+            DefaultFloor::SameMeaning => 0,
         };
         for (at, &row) in rows.iter().enumerate() {
             if row.probability < self.min_probability
@@ -149,13 +151,13 @@ impl Filter {
             }
             let passes = match self.standard {
                 _ if at < likely => true,
-                Standard::Score(_) => false,
-                Standard::ScoreOrSubject(_) => {
+                DefaultFloor::Score(_) => false,
+                DefaultFloor::ScoreOrSubject(_) => {
                     row.score >= MIN_SCORE_FOR_SUBJECT
                         && (speller.relation(phrase, row)? == Relation::Spelling
                             || keeps_subject(index, [phrase, row.phrase])?)
                 }
-                Standard::SameMeaning => speller.relation(phrase, row)? == Relation::Equivalent,
+                DefaultFloor::SameMeaning => speller.relation(phrase, row)? == Relation::Equivalent,
             };
             kept.extend(passes.then_some(row));
             self.held_back += u64::from(!passes);

@@ -16,7 +16,7 @@ const GAP: usize = 2;
 const RETRIES: usize = 4;
 
 /// An edit is drawn in proportion to this power of its score.
-const GREED: i32 = 12;
+const SCORE_POWER: i32 = 12;
 
 /// The first draws are among the edits with this share of the best one's score.
 const STRONG_SHARE: f32 = 0.95;
@@ -54,7 +54,7 @@ pub(super) fn rewrites(
         let max_edits = random.usize(1..=max_edits.min(all.len()));
         draw_edits(pool, safe.unwrap_or(Limits { max_edits, min_score }), &mut random)
     });
-    // Whatever chance has missed.
+    // Adds the single edits that the draws have missed.
     let single = all.iter().map(|&proposal| vec![proposal]);
 
     let mut seen = HashSet::new();
@@ -70,7 +70,8 @@ fn draw_edits<'p>(
     random: &mut Rng,
 ) -> Vec<&'p Proposal> {
     // Weighted sampling without replacement (Efraimidis and Spirakis 2006).
-    let mut delay = |proposal: &Proposal| -random.f32().ln() / proposal.edit.score.powi(GREED);
+    let mut delay =
+        |proposal: &Proposal| -random.f32().ln() / proposal.edit.score.powi(SCORE_POWER);
     let timed = proposals.iter().map(|&proposal| (delay(proposal), proposal));
     let in_order = timed.sorted_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, proposal)| proposal);
 

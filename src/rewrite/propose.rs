@@ -1,4 +1,4 @@
-//! The edits that a sentence would bear, each on its own.
+//! The edits that could be made in a sentence, each judged on its own.
 
 use std::borrow::Cow;
 use std::iter::zip;

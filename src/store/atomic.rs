@@ -48,9 +48,9 @@ fn is_unsupported(cause: &io::Error) -> bool {
 }
 
 /// A part file's entry in [`UNFINISHED`], which ends when this is dropped.
-struct Entry(PathBuf);
+struct Registration(PathBuf);
 
-impl Drop for Entry {
+impl Drop for Registration {
     fn drop(&mut self) {
         lock(&UNFINISHED).retain(|path| *path != self.0);
     }
@@ -62,7 +62,7 @@ pub(crate) struct AtomicFile {
     part: TempPath,
     destination: PathBuf,
     /// Last, so that it outlives the part file.
-    _entry: Entry,
+    _entry: Registration,
 }
 
 impl AtomicFile {
@@ -119,7 +119,7 @@ impl Write for AtomicFile {
     }
 }
 
-fn create_part(folder: &Path, prefix: &str) -> io::Result<(File, TempPath, Entry)> {
+fn create_part(folder: &Path, prefix: &str) -> io::Result<(File, TempPath, Registration)> {
     // Taken first, so that a signal never finds a part file that is not listed.
     let mut unfinished = lock(&UNFINISHED);
     // `File::create_new` gives ordinary permissions; `tempfile` alone would give 0600.
@@ -131,7 +131,7 @@ fn create_part(folder: &Path, prefix: &str) -> io::Result<(File, TempPath, Entry
     unfinished.push(part.to_path_buf());
     // Where locks don't work, nothing is ever taken for abandoned either.
     let _ = file.lock();
-    let entry = Entry(part.to_path_buf());
+    let entry = Registration(part.to_path_buf());
     Ok((file, part, entry))
 }
 

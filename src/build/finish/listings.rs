@@ -37,7 +37,7 @@ pub(crate) struct Listed {
     pub score: f32,
     /// Whether it is very likely right. Other rows are only related, and a dump holds them back.
     pub is_sure: bool,
-    /// The lines that `--explain` prints.
+    /// The lines of its explanation.
     pub evidence: String,
 }
 

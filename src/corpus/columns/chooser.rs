@@ -227,7 +227,7 @@ impl Width {
     }
 }
 
-/// The least of the most common values, or 0.
+/// The most common value, or 0 if there is none. The smallest wins a tie.
 pub(super) fn most_common(values: impl Iterator<Item = usize>) -> usize {
     let counts = values.counts().into_iter();
     counts.min_by_key(|&(value, count)| (Reverse(count), value)).map_or(0, |(value, _)| value)

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::classify::{File, Role};
+use super::classify::{File, FileRole};
 use super::form::Form;
 use super::locales::Locale;
 use super::search::Search;
@@ -19,7 +19,7 @@ use crate::lang::standard_code;
 use crate::{Error, Result};
 
 /// A catalogue whose languages are known.
-struct Translation<'f> {
+struct KnownCatalogue<'f> {
     file: &'f File,
     catalogue: Catalogue,
     /// The language of the originals, unless they are keys.
@@ -28,12 +28,13 @@ struct Translation<'f> {
 }
 
 /// The catalogues of one program, which differ only by the language in their paths.
-type Family<'f> = Vec<Translation<'f>>;
+type Family<'f> = Vec<KnownCatalogue<'f>>;
 
 pub(super) fn forms(files: &[File], search: &mut Search) -> Result<Vec<Form>> {
     let mut all = Vec::new();
     for file in files {
-        let Role::Units(format @ (UnitFormat::Xliff | UnitFormat::Po | UnitFormat::Mo)) = file.role
+        let FileRole::Units(format @ (UnitFormat::Xliff | UnitFormat::Po | UnitFormat::Mo)) =
+            file.role
         else {
             continue;
         };
@@ -44,7 +45,7 @@ pub(super) fn forms(files: &[File], search: &mut Search) -> Result<Vec<Form>> {
     }
     // Those that will be read are checked now, while a damaged one can still be passed over.
     let (wanted, encoding) = (search.wanted, search.options.encoding);
-    let verify = |Translation { catalogue, language, .. }: &Translation| {
+    let verify = |KnownCatalogue { catalogue, language, .. }: &KnownCatalogue| {
         let is_read = wanted.pivots.is_empty() || wanted.is_requested(language);
         if is_read { catalogue.verify(encoding) } else { Ok(()) }
     };
@@ -70,7 +71,7 @@ fn damaged(file: &File, error: Error, search: &mut Search) -> Result<()> {
 /// Where paths show no families, the source language's catalogues that have no sisters are joined
 /// with those that lack one in the source language.
 fn with_orphans_together<'f>(mut families: Vec<Family<'f>>, search: &Search) -> Vec<Family<'f>> {
-    let is_source = |member: &Translation| search.wanted.is_source(&member.language);
+    let is_source = |member: &KnownCatalogue| search.wanted.is_source(&member.language);
     let is_alone = |family: &Family| family.iter().all(is_source);
     let is_lacking = |family: &Family| {
         !family.iter().any(|it| is_source(it) || it.has_originals_in_source(search))
@@ -86,7 +87,7 @@ fn members<'f>(
     file: &'f File,
     format: UnitFormat,
     search: &mut Search,
-) -> Result<Vec<(PathBuf, Translation<'f>)>> {
+) -> Result<Vec<(PathBuf, KnownCatalogue<'f>)>> {
     let catalogues = format.catalogues(&file.location, search.options.encoding)?;
     let is_empty = catalogues.is_empty();
     let member = |catalogue: Catalogue| {
@@ -94,7 +95,7 @@ fn members<'f>(
         // Nobody translates a language into itself, but the source language may be reworded.
         let is_text = |it: &String| *it != language || search.wanted.is_source(it);
         let original = Some(original).filter(|it| !catalogue.has_keys && is_text(it));
-        Some((family, Translation { file, catalogue, original, language }))
+        Some((family, KnownCatalogue { file, catalogue, original, language }))
     };
     // Units that are not translated may lack the language that the others state, and come first.
     let members = catalogues.into_iter().rev().filter_map(member);
@@ -111,7 +112,7 @@ fn members<'f>(
     Ok(members)
 }
 
-fn forms_of_family(family: &[Translation], search: &mut Search) -> Result<Vec<Form>> {
+fn forms_of_family(family: &[KnownCatalogue], search: &mut Search) -> Result<Vec<Form>> {
     let wanted = search.wanted;
     let (own, foreign): (Vec<_>, Vec<_>) =
         family.iter().partition(|member| wanted.is_source(&member.language));
@@ -154,17 +155,20 @@ fn forms_of_family(family: &[Translation], search: &mut Search) -> Result<Vec<Fo
 }
 
 /// Of the catalogues in varieties of the source language, those whose texts stand for it.
-fn best_sources<'a, 'f>(own: &[&'a Translation<'f>], search: &Search) -> Vec<&'a Translation<'f>> {
+fn best_sources<'a, 'f>(
+    own: &[&'a KnownCatalogue<'f>],
+    search: &Search,
+) -> Vec<&'a KnownCatalogue<'f>> {
     let wanted = search.wanted;
     let (exact, others): (Vec<_>, Vec<_>) =
         own.iter().partition(|member| covers(&member.language, wanted.source));
     // Originals in the source language are closer to it than `en_GB` is.
     let is_needed =
-        |it: &&Translation| !it.original.as_ref().is_some_and(|from| wanted.is_source(from));
+        |it: &&KnownCatalogue| !it.original.as_ref().is_some_and(|from| wanted.is_source(from));
     if exact.is_empty() { others.into_iter().filter(is_needed).collect() } else { exact }
 }
 
-fn read(sources: &[&Translation], search: &Search) -> Result<SourceTexts> {
+fn read(sources: &[&KnownCatalogue], search: &Search) -> Result<SourceTexts> {
     // A compiled catalogue may be older than the one that it was made from.
     let has_po = sources.iter().any(|source| source.catalogue.format == UnitFormat::Po);
     let current = sources.iter().filter(|it| !has_po || it.catalogue.format != UnitFormat::Mo);
@@ -175,7 +179,7 @@ fn read(sources: &[&Translation], search: &Search) -> Result<SourceTexts> {
     Ok(texts)
 }
 
-impl Translation<'_> {
+impl KnownCatalogue<'_> {
     fn has_originals_in_source(&self, search: &Search) -> bool {
         self.original.as_ref().is_some_and(|original| are_akin(original, search.wanted.source))
     }
@@ -192,8 +196,8 @@ impl Translation<'_> {
     /// The form of a catalogue in the source language, if it is a corpus by itself.
     fn as_source(
         &self,
-        sources: &[&Translation],
-        family: &[Translation],
+        sources: &[&KnownCatalogue],
+        family: &[KnownCatalogue],
         search: &mut Search,
     ) -> Option<Form> {
         // Mixed, `sr` and `sr@latin` would make each word's other spelling its best paraphrase.
@@ -205,7 +209,8 @@ impl Translation<'_> {
         };
         // Originals are keys, whatever they look like, if their own language translates them.
         let is_translated_too = |from: &String| {
-            let has_most = |it: &Translation| 2 * it.catalogue.reworded > self.catalogue.messages;
+            let has_most =
+                |it: &KnownCatalogue| 2 * it.catalogue.reworded > self.catalogue.messages;
             family.iter().any(|it| covers(&it.language, from) && has_most(it))
         };
         if is_alike

@@ -33,11 +33,11 @@ pub(super) struct File {
     /// The real folder that it, or its archive, is in.
     pub folder: PathBuf,
     pub stem: Stem,
-    pub role: Role,
+    pub role: FileRole,
 }
 
 #[derive(Debug)]
-pub(super) enum Role {
+pub(super) enum FileRole {
     /// One side of a line-aligned text, in this language.
     Side(String),
     Links(LinkName),
@@ -78,12 +78,12 @@ pub(super) fn classify(
     named: bool,
     wanted: &Languages,
     head: impl FnOnce() -> Result<Head>,
-) -> Result<(Stem, Role)> {
+) -> Result<(Stem, FileRole)> {
     let stem = |text: &str| Stem::new(text, wanted);
     let name = names::strip_compression(file_name);
     let (base, extension) = names::split_extension(name);
     if let Ok(format) = extension.parse::<UnitFormat>() {
-        return Ok((stem(base), Role::Units(format)));
+        return Ok((stem(base), FileRole::Units(format)));
     }
     let format = Format::of_name(Path::new(file_name));
     let name = if format.is_some() { names::strip_extension(name, "gzip snappy") } else { name };
@@ -94,22 +94,23 @@ pub(super) fn classify(
     let first_word = whole.key.split('.').next().unwrap_or_default();
     let is_among = |list| !named && whole.pair.is_none() && is_listed(list, first_word);
     if is_among(DOCUMENTS) {
-        return Ok((whole, Role::Other));
+        return Ok((whole, FileRole::Other));
     }
     if let Some((text, kind)) = names::link_file(name) {
         // GIZA++'s `a3.final` holds probabilities, and only case tells it from `A3.final`.
         let is_other =
             |head: Head| head.lines().next().is_some_and(|it| !it.starts_with(GIZA_HEADER));
         let is_links = kind != LinkName::Giza || !head().is_ok_and(is_other);
-        return Ok((stem(&text), if is_links { Role::Links(kind) } else { Role::Other }));
+        return Ok((stem(&text), if is_links { FileRole::Links(kind) } else { FileRole::Other }));
     }
     if let Some(shape) = binary_table(format, &extension) {
-        return Ok((whole, Role::Rows(shape)));
+        return Ok((whole, FileRole::Rows(shape)));
     }
 
     let side = names::side_file(name, is_listed("txt text", &extension), wanted);
-    let side =
-        side.filter(|_| !has_columns).map(|(text, language)| (stem(&text), Role::Side(language)));
+    let side = side
+        .filter(|_| !has_columns)
+        .map(|(text, language)| (stem(&text), FileRole::Side(language)));
     // `train.en-ca` is bitext if it has columns, and else Canadian English.
     let ends_in_pair = stem(name.rsplit('.').next().unwrap_or(name)).pair.is_some();
     let side = match side {
@@ -131,20 +132,20 @@ pub(super) fn classify(
         has_pair: whole.pair.is_some(),
     };
     if is_among(WORKING_FILES) || !(hints.is_likely || hints.has_pair) {
-        return Ok((whole, Role::Other));
+        return Ok((whole, FileRole::Other));
     }
     let role = match head() {
         Ok(head) => role_by_content(head, hints, wanted),
         Err(error) if is_claimed => return Err(error),
-        Err(_) => return Ok((whole, Role::Other)),
+        Err(_) => return Ok((whole, FileRole::Other)),
     };
     Ok(match (role, side) {
-        (Role::Text { .. } | Role::Other, Some(side)) => side,
+        (FileRole::Text { .. } | FileRole::Other, Some(side)) => side,
         (role, _) => (whole, role),
     })
 }
 
-fn role_by_content(head: Head, hints: Hints, wanted: &Languages) -> Role {
+fn role_by_content(head: Head, hints: Hints, wanted: &Languages) -> FileRole {
     let shape = Shape::of(&head, hints.format, wanted);
     let has_bars = matches!(shape, Some(Shape::Bars(_)));
     let has_languages =
@@ -154,23 +155,23 @@ fn role_by_content(head: Head, hints: Hints, wanted: &Languages) -> Role {
     let is_json_lines =
         matches!(shape, Some(Shape::Table(Format::JsonLines))) && head.lines().nth(1).is_some();
     match shape {
-        _ if has_bars && (hints.is_table || PhraseTable::is_table(&head)) => Role::Table(head),
+        _ if has_bars && (hints.is_table || PhraseTable::is_table(&head)) => FileRole::Table(head),
         _ if hints.is_json && !is_json_lines
             || hints.format.is_some() && is_whole_json(head.text.as_bytes()) =>
         {
-            Role::Rows(Shape::Unreadable(WHOLE_JSON))
+            FileRole::Rows(Shape::Unreadable(WHOLE_JSON))
         }
         // A program has tabs too.
         Some(Shape::Table(Format::Delimited(_))) if is_binary && hints.format.is_none() => {
-            Role::Other
+            FileRole::Other
         }
-        _ if head.mostly(is_dumped) && !has_languages() => Role::Other,
+        _ if head.mostly(is_dumped) && !has_languages() => FileRole::Other,
         // OPUS's `Europarl.de-en.ids` has tabs too.
-        Some(shape) if hints.is_likely || has_bars => Role::Rows(shape),
+        Some(shape) if hints.is_likely || has_bars => FileRole::Rows(shape),
         _ if !hints.is_likely || head.text.contains('\0') || head.lines().next().is_none() => {
-            Role::Other
+            FileRole::Other
         }
-        _ => Role::Text { lines: head.is_whole_file.then(|| head.lines().count()) },
+        _ => FileRole::Text { lines: head.is_whole_file.then(|| head.lines().count()) },
     }
 }
 

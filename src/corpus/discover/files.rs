@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
-use super::classify::{File, Role, archive_format, classify};
+use super::classify::{File, FileRole, archive_format, classify};
 use super::folders::{Folder, entries};
 use super::names::Stem;
 use super::search::Search;
@@ -14,7 +14,7 @@ use crate::corpus::file::{Head, Location};
 use crate::parallel::checkpoint;
 use crate::{Error, Result};
 
-struct Listing<'a, 's> {
+struct FileList<'a, 's> {
     search: &'s mut Search<'a>,
     seen: HashSet<PathBuf>,
     files: Vec<File>,
@@ -28,7 +28,7 @@ pub(super) fn list<'p>(
     taken: impl Iterator<Item = &'p Path>,
     search: &mut Search,
 ) -> Result<Vec<File>> {
-    let mut listing = Listing { search, seen: taken.map(identity).collect(), files: Vec::new() };
+    let mut listing = FileList { search, seen: taken.map(identity).collect(), files: Vec::new() };
     for &path in named {
         if !fs::metadata(path).map_err(Error::io("read", path))?.is_file() {
             let problem = "it is no regular file; a pipe can be read with `Input::pair`";
@@ -49,7 +49,7 @@ pub(super) fn list<'p>(
     Ok(listing.files)
 }
 
-impl Listing<'_, '_> {
+impl FileList<'_, '_> {
     fn add(&mut self, path: &Path, named: bool) -> Result<()> {
         checkpoint()?;
         if !self.seen.insert(identity(path)) {
@@ -81,7 +81,7 @@ impl Listing<'_, '_> {
         let before = self.files.len();
         for (classified, location) in found {
             match classified {
-                Ok((_, Role::Other)) => self.search.pass_over_other(location.path()),
+                Ok((_, FileRole::Other)) => self.search.pass_over_other(location.path()),
                 Ok((stem, role)) => {
                     self.files.push(File { location, folder: folder.clone(), stem, role });
                 }
@@ -100,7 +100,7 @@ impl Listing<'_, '_> {
     /// One side of a text, named alone, stands for all the files with its stem. The first `named`
     /// files are those that were named.
     fn add_partners(&mut self, named: usize) -> Result<()> {
-        let is_side = |file: &&File| matches!(file.role, Role::Side(_));
+        let is_side = |file: &&File| matches!(file.role, FileRole::Side(_));
         let sides = self.files.iter().filter(is_side).counts_by(|file| &file.stem.key);
         let alone = (self.files[..named].iter().filter(is_side))
             .filter(|file| sides[&file.stem.key] == 1 && file.location.container().is_none())
@@ -110,7 +110,7 @@ impl Listing<'_, '_> {
                 let name = sibling.file_name().unwrap_or_default().to_string_lossy();
                 let (stem, role) =
                     classify(&name, false, &self.search.wanted, || Ok(Head::default()))?;
-                let is_partner = matches!(role, Role::Side(_) | Role::Links(_));
+                let is_partner = matches!(role, FileRole::Side(_) | FileRole::Links(_));
                 if is_partner && stems.contains(&stem.text) && sibling.is_file() {
                     self.add(&sibling, false)?;
                 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
-use super::classify::{File, Role, classify};
+use super::classify::{File, FileRole, classify};
 use super::files::identity;
 use super::form::Form;
 use super::names::{self, Stem};
@@ -130,9 +130,10 @@ fn both_sides(
         return Err(failure("one pipe cannot be both sides; save it to a file first"));
     }
     let (stem, mut role) = classify(&location.file_name(), true, &search.wanted, head)?;
-    if !matches!(role, Role::Rows(_) | Role::Units(_) | Role::Table(_)) {
+    if !matches!(role, FileRole::Rows(_) | FileRole::Units(_) | FileRole::Table(_)) {
         let shape = Shape::of(&head()?, None, &search.wanted);
-        role = Role::Rows(shape.ok_or_else(|| failure("it is both sides, but has no columns"))?);
+        role =
+            FileRole::Rows(shape.ok_or_else(|| failure("it is both sides, but has no columns"))?);
     }
     let stem = Stem { pair: Some(languages), ..stem };
     let file = File { location: location.clone(), folder: PathBuf::new(), stem, role };

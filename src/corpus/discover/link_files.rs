@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::classify::{File, Role};
+use super::classify::{File, FileRole};
 use super::form::Form;
 use super::names::{LinkName, Stem, strip_compression};
 use super::search::Search;
@@ -15,7 +15,7 @@ pub(super) fn add_links(forms: &mut [Form], files: &[File], search: &mut Search)
     let mut offered = vec![Vec::new(); forms.len()];
     let by_name = (0..forms.len()).into_group_map_by(|&at| forms[at].stem.key.clone());
     for file in files {
-        let Role::Links(kind) = file.role else { continue };
+        let FileRole::Links(kind) = file.role else { continue };
         let owners = match by_name.get(&file.stem.key) {
             _ if file.stem.key.is_empty() => owners(0..forms.len(), file, forms, search, true),
             Some(named) => owners(named.iter().copied(), file, forms, search, false),

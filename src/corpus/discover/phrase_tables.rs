@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use itertools::Itertools;
 
-use super::classify::{File, Role};
+use super::classify::{File, FileRole};
 use super::form::Form;
 use super::link_files::owners;
 use super::search::Search;
@@ -18,7 +18,7 @@ use crate::lang::fields;
 
 /// The form of a phrase table, as the same corpus as its text if that is among `texts`.
 pub(super) fn form(file: &File, texts: &[Form], search: &mut Search) -> Result<Option<Form>> {
-    let Role::Table(head) = &file.role else { return Ok(None) };
+    let FileRole::Table(head) = &file.role else { return Ok(None) };
     let text = text_of(file, texts, search);
     let wanted = search.wanted;
     let languages = match (&file.stem.pair, &text, wanted.pivots) {

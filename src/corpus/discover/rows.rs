@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::classify::{File, Role};
+use super::classify::{File, FileRole};
 use super::form::Form;
 use super::names::Stem;
 use super::search::Search;
@@ -45,7 +45,7 @@ pub(super) fn forms(file: &File, shape: &Shape, search: &mut Search) -> Result<V
 
 /// Whether the first rows of a table name two languages, whatever is wrong with later ones.
 pub(super) fn has_language_columns(file: &File, search: &Search) -> bool {
-    let Role::Rows(shape) = file.role else { return false };
+    let FileRole::Rows(shape) = file.role else { return false };
     let head = file.location.head(search.options.encoding);
     head.is_ok_and(|head| shape.names_languages(&head, &search.wanted))
 }

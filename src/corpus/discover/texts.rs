@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use itertools::Itertools;
 
-use super::classify::{File, Role};
+use super::classify::{File, FileRole};
 use super::form::Form;
 use super::names::{self, LinkName};
 use super::search::Search;
@@ -27,9 +27,9 @@ pub(super) fn forms(files: &[File], search: &mut Search) -> Result<Vec<Form>> {
     for neighbours in files.chunk_by(|a, b| a.folder == b.folder) {
         for file in neighbours {
             let found = match &file.role {
-                Role::Rows(shape) => super::rows::forms(file, shape, search),
-                Role::Units(UnitFormat::Tmx) => translation_memory(file, search),
-                Role::Text { .. } if might_be_a_side(file, neighbours) => {
+                FileRole::Rows(shape) => super::rows::forms(file, shape, search),
+                FileRole::Units(UnitFormat::Tmx) => translation_memory(file, search),
+                FileRole::Text { .. } if might_be_a_side(file, neighbours) => {
                     let reason = match file.stem.pair {
                         Some(_) => "no columns split by tabs or |||",
                         None => "no language in its name, and no columns split by tabs or |||",
@@ -62,7 +62,7 @@ pub(super) fn forms(files: &[File], search: &mut Search) -> Result<Vec<Form>> {
 
 /// Two `A3.final` files hold their own sentences, for when no other file does.
 fn add_giza_texts(forms: &mut Vec<Form>, files: &[File]) {
-    let giza = files.iter().filter(|file| matches!(file.role, Role::Links(LinkName::Giza)));
+    let giza = files.iter().filter(|file| matches!(file.role, FileRole::Links(LinkName::Giza)));
     for [one, other] in giza.array_combinations() {
         if let (Some(languages), Some(reverse)) = (&one.stem.pair, &other.stem.pair)
             && languages.iter().eq(reverse.iter().rev())
@@ -78,7 +78,7 @@ fn add_giza_texts(forms: &mut Vec<Form>, files: &[File]) {
 /// Pairs the sides that lie together and share a stem.
 fn line_aligned(files: &[File], search: &mut Search) -> Vec<Form> {
     let sides = files.iter().filter_map(|file| match &file.role {
-        Role::Side(language) => Some((file, language)),
+        FileRole::Side(language) => Some((file, language)),
         _ => None,
     });
     let groups = sides.into_group_map_by(|&(file, _)| {
@@ -146,8 +146,10 @@ fn might_be_a_side(file: &File, neighbours: &[File]) -> bool {
     let name = &file.stem.text;
     let is_alike = |other: &File| match (&file.role, &other.role) {
         _ if std::ptr::eq(file, other) => false,
-        (Role::Text { lines: Some(a) }, Role::Text { lines: Some(b) }) => a.abs_diff(*b) <= a / 4,
-        (Role::Text { lines: a }, Role::Text { lines: b }) => {
+        (FileRole::Text { lines: Some(a) }, FileRole::Text { lines: Some(b) }) => {
+            a.abs_diff(*b) <= a / 4
+        }
+        (FileRole::Text { lines: a }, FileRole::Text { lines: b }) => {
             a.or(*b).is_none_or(|lines| lines > LINES_OF_A_NOTE)
         }
         _ => false,

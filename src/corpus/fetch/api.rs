@@ -16,7 +16,7 @@ use crate::{Error, Progress, Result};
 /// One downloadable file.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub(super) struct Listing {
+pub(super) struct OpusFile {
     corpus: String,
     version: String,
     source: String,
@@ -27,7 +27,7 @@ pub(super) struct Listing {
     alignment_pairs: Value,
 }
 
-impl Listing {
+impl OpusFile {
     /// Made only of characters that cannot lead out of a folder, whatever the server sent.
     pub fn file_name(&self) -> String {
         let name = format!("{}-{}.{}-{}.zip", self.corpus, self.version, self.source, self.target);
@@ -59,7 +59,7 @@ pub(super) struct Api<'a> {
 
 impl Api<'_> {
     /// The file of the wanted corpus that pairs the source with `pivot`.
-    pub fn find(&self, pivot: &str) -> Result<Listing> {
+    pub fn find(&self, pivot: &str) -> Result<OpusFile> {
         let Self { corpus, source, .. } = *self;
         let [source_code, pivot_code] = [source, pivot].map(codes::opus_code);
         let capitalised = match corpus.split_at_checked(1) {
@@ -108,7 +108,7 @@ impl Api<'_> {
         corpus: &str,
         languages: &[String],
         pivot: &str,
-    ) -> Result<Result<Listing, String>> {
+    ) -> Result<Result<OpusFile, String>> {
         let source = self.source;
         let mut advice = None;
         for source in codes::matches(source, languages) {
@@ -128,14 +128,14 @@ impl Api<'_> {
         )
     }
 
-    fn take_wanted(&self, listings: &mut Vec<Listing>) -> Option<Listing> {
+    fn take_wanted(&self, listings: &mut Vec<OpusFile>) -> Option<OpusFile> {
         let named = listings.extract_if(.., |it| it.corpus.eq_ignore_ascii_case(self.corpus));
         // `pt` itself before `pt_br`.
         named.min_by_key(|it| it.source.len() + it.target.len())
     }
 
     /// The files of plain text for two languages, in one corpus or in all.
-    fn listings(&self, corpus: Option<&str>, mut languages: [&str; 2]) -> Result<Vec<Listing>> {
+    fn listings(&self, corpus: Option<&str>, mut languages: [&str; 2]) -> Result<Vec<OpusFile>> {
         languages.sort_unstable();
         let mut query = Vec::from_iter(corpus.map(|corpus| ("corpus", corpus)));
         query.extend([
@@ -143,7 +143,7 @@ impl Api<'_> {
             ("target", languages[1]),
             ("preprocessing", "moses"),
         ]);
-        let mut listings: Vec<Listing> = self.ask("corpora", &query)?;
+        let mut listings: Vec<OpusFile> = self.ask("corpora", &query)?;
         listings.retain(|listing| listing.has_languages(languages));
         Ok(listings)
     }

@@ -56,7 +56,7 @@ impl fmt::Display for Convention {
 }
 
 /// What the lines of one link file have shown so far.
-pub(crate) struct Evidence {
+pub(crate) struct ConventionEvidence {
     /// Each possible reading and the lines it does not fit, the likeliest beforehand first.
     misfits: Vec<(Convention, u64)>,
     presumed: Option<LinkOrder>,
@@ -67,7 +67,7 @@ pub(crate) struct Evidence {
     written: Vec<WrittenLink>,
 }
 
-impl Evidence {
+impl ConventionEvidence {
     /// `order` and `base` are what is known for certain.
     pub fn new(
         order: Option<LinkOrder>,

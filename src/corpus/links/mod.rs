@@ -7,7 +7,7 @@ mod symmetrize;
 
 use bytemuck::{Pod, Zeroable};
 
-pub(super) use self::convention::{Convention, Evidence};
+pub(super) use self::convention::{Convention, ConventionEvidence};
 pub use self::options::{LinkBase, LinkOrder, Symmetrization};
 pub(super) use self::parse::{GIZA_HEADER, GIZA_RECORD_LINES, LinkText, count_fields};
 pub(crate) use self::parse::{WrittenLink, parse_links};

@@ -10,7 +10,7 @@ use super::lockstep::Lockstep;
 use super::records::{Batch, Layout, LinkSource};
 use super::report::{ReadCounts, ReadReport};
 use crate::corpus::file::{Background, BadLines, Encoding, Location};
-use crate::corpus::links::{Evidence, GIZA_HEADER, GIZA_RECORD_LINES, Link, LinkBase};
+use crate::corpus::links::{ConventionEvidence, GIZA_HEADER, GIZA_RECORD_LINES, Link, LinkBase};
 use crate::corpus::options::ReadOptions;
 use crate::corpus::units::Unit;
 use crate::parallel::checkpoint;
@@ -66,9 +66,11 @@ impl PairReader {
         let (layout, mut batches) = open_files(text, links, options.encoding)?;
 
         let prior = |&LinkSource { file, is_giza, presumed }: &LinkSource| match locations[file] {
-            Location::Supplied { .. } => Evidence::new(presumed, Some(LinkBase::Zero), presumed),
-            _ if is_giza => Evidence::new(None, Some(LinkBase::Zero), presumed),
-            _ => Evidence::new(options.link_order, options.link_base, presumed),
+            Location::Supplied { .. } => {
+                ConventionEvidence::new(presumed, Some(LinkBase::Zero), presumed)
+            }
+            _ if is_giza => ConventionEvidence::new(None, Some(LinkBase::Zero), presumed),
+            _ => ConventionEvidence::new(options.link_order, options.link_base, presumed),
         };
         let mut evidence = layout.links.iter().map(prior).collect_vec();
         if let Some(read) = examine_links(&mut batches, &layout, locations.len(), &mut evidence)? {
@@ -81,13 +83,14 @@ impl PairReader {
             batches = open_files(text, links, options.encoding)?.1;
         }
 
-        let decide = |(&source, evidence): (&LinkSource, &Evidence)| match evidence.verdict() {
-            Ok(convention) => Ok((source, convention)),
-            Err(problem) => Err(Error::input(&locations[source.file].path(), None, problem)),
-        };
+        let decide =
+            |(&source, evidence): (&LinkSource, &ConventionEvidence)| match evidence.verdict() {
+                Ok(convention) => Ok((source, convention)),
+                Err(problem) => Err(Error::input(&locations[source.file].path(), None, problem)),
+            };
         let linker = Linker {
             sources: layout.links.iter().zip(&evidence).map(decide).try_collect()?,
-            swap_directions: !evidence.iter().is_sorted_by_key(Evidence::direction_rank),
+            swap_directions: !evidence.iter().is_sorted_by_key(ConventionEvidence::direction_rank),
             symmetrization: options.symmetrization,
         };
         Ok(Self { batches, layout, linker, locations })
@@ -161,7 +164,7 @@ fn examine_links(
     batches: &mut Batches,
     layout: &Layout,
     files: usize,
-    evidence: &mut [Evidence],
+    evidence: &mut [ConventionEvidence],
 ) -> Result<Option<Vec<Batch>>> {
     let mut kept = Some(Vec::new());
     let mut is_settled = evidence.is_empty();
@@ -173,7 +176,7 @@ fn examine_links(
                 evidence.observe(record.sentences(), links);
             }
         }
-        is_settled = evidence.iter().all(Evidence::is_settled);
+        is_settled = evidence.iter().all(ConventionEvidence::is_settled);
         kept = kept.filter(|kept| kept.len() < BATCHES_KEPT);
         if let Some(kept) = &mut kept {
             kept.push(batch);

@@ -29,7 +29,7 @@ pub struct DumpReport {
     pub held_back: u64,
     /// The lines of [`DumpOptions::phrases`] that name no phrase of the index.
     pub unknown_lines: u64,
-    /// Its stray bad lines.
+    /// The lines of that file that could not be read.
     pub skipped_lines: Vec<Skipped>,
 }
 

@@ -83,7 +83,7 @@ pub(crate) type Fields = [Field; 5];
 impl Field {
     pub const EXACT: Self = Self { width: 32, shift: 0, base: 0 };
 
-    /// Those of the highest order, whose n-grams are no contexts.
+    /// The fields of the highest order, whose n-grams are never contexts.
     pub fn without_context(word: Self, weight: Self) -> Fields {
         let unseen: [u32; 3] = bytemuck::cast(Context::UNSEEN);
         let [backoff, start, len] = unseen.map(|base| Self { width: 0, shift: 0, base });

@@ -55,7 +55,7 @@ fn runs(text: &str, test: fn(char) -> bool) -> impl Iterator<Item = Range<usize>
     })
 }
 
-/// Also for a call, a `:placeholder` and a `--flag`.
+/// A function call, a `:placeholder` and a command's flag count as code too.
 fn is_code(run: &str) -> bool {
     run.contains(CODE_MARKS) || run.contains("()") || run.starts_with([':', '-']) && run.len() > 1
 }

@@ -1,4 +1,4 @@
-//! A candidate in its place.
+//! A candidate in its slot.
 
 use super::signals::Signals;
 use crate::index::lists::Ranked;
@@ -12,7 +12,7 @@ pub(crate) struct Fit {
     pub score: f32,
     /// How much the logarithm of the sentence's probability rises. 0 without a language model.
     pub gain: f32,
-    /// What the word before the place turns into, if it changes.
+    /// What the word before the slot turns into, if it changes.
     pub word_before: Option<&'static str>,
     /// Whether that took a guess, as between "le" and "la".
     pub is_guess: bool,
@@ -28,7 +28,7 @@ impl Fit {
         Ranked { score: self.score, ..self.row }
     }
 
-    /// Whether the language model has never seen the candidate after the word before the place.
+    /// Whether the language model has never seen the candidate after the word before the slot.
     pub fn is_new_after_its_neighbour(&self) -> bool {
         // Without a language model every bond is 0.
         self.signals.is_some_and(|signals| signals.seen_left == 0.0 && signals.left_bond != 0.0)

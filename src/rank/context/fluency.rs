@@ -1,4 +1,4 @@
-//! The language model's view of a place in a sentence.
+//! The language model's view of a slot in a sentence.
 
 use super::signals::Signals;
 use super::slot::Slot;
@@ -11,7 +11,7 @@ use crate::store::Checked;
 pub(super) struct Fluency<'a> {
     model: &'a LanguageModel,
     vocabulary: &'a Vocabulary,
-    /// Of the place, together with the word before if that may change.
+    /// Of the slot, together with the word before if that may change.
     substitution: Substitution<'a>,
     elidable_word: Option<Word>,
     /// How the phrase itself fits.
@@ -19,7 +19,7 @@ pub(super) struct Fluency<'a> {
     words: Vec<Word>,
 }
 
-/// How some words fit the place.
+/// How some words fit the slot.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Reading {
     /// How much they raise the logarithm of the sentence's probability.
@@ -50,7 +50,7 @@ impl<'a> Fluency<'a> {
         Ok(fluency)
     }
 
-    /// Puts `candidate` in the place, after this `form` of the word before.
+    /// Puts `candidate` in the slot, after this `form` of the word before.
     pub fn read(&mut self, form: Option<&str>, candidate: Code) -> Checked<Reading> {
         let Self { model, vocabulary, words, .. } = self;
         words.clear();

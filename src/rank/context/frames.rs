@@ -1,4 +1,4 @@
-//! What the longer phrases around a place say of a swap.
+//! What the longer phrases around a slot say of a swap.
 //!
 //! "raise" has many senses, and "raise the question" has one. Its pivots are those of that sense,
 //! so its paraphrases show which swaps keep it.
@@ -10,7 +10,7 @@ use super::slot::Slot;
 use crate::index::graph::Code;
 use crate::index::words::WordFlags;
 use crate::lang::WordId;
-use crate::rank::pair::{Likely, Shortlists};
+use crate::rank::pair::{ShortlistRow, Shortlists};
 use crate::store::Checked;
 
 /// The words that are added on the left and on the right. Each grows from the one before it, and is
@@ -26,7 +26,7 @@ struct Frame<'a> {
     right: Vec<WordId>,
     has_content: bool,
     count: f32,
-    rows: Vec<Likely<'a>>,
+    rows: Vec<ShortlistRow<'a>>,
 }
 
 pub(super) struct Frames<'a> {

@@ -1,4 +1,4 @@
-//! How likely a paraphrase is to be right in one place of a sentence.
+//! How likely a paraphrase is to be right in one slot of a sentence.
 
 mod association;
 mod fit;

@@ -1,4 +1,4 @@
-//! How each candidate for a place compares with the first ones of its list.
+//! How each candidate for a slot compares with the first ones of its list.
 
 use std::iter::zip;
 

@@ -1,4 +1,4 @@
-//! How likely each candidate is to be right in a place of a sentence.
+//! How likely each candidate is to be right in a slot of a sentence.
 
 use super::association::Association;
 use super::fit::Fit;
@@ -30,8 +30,8 @@ pub(crate) struct ContextScorer<'a> {
     meanings: Vec<Meaning<'a>>,
 }
 
-/// What is known of one place.
-struct Evidence<'a, 's> {
+/// What is known of one slot.
+struct SlotEvidence<'a, 's> {
     phrase: Phrase<'a>,
     meaning: Meaning<'a>,
     fluency: Option<Fluency<'s>>,
@@ -70,7 +70,7 @@ impl<'a> ContextScorer<'a> {
         Ok(fits)
     }
 
-    fn gather<'s>(&mut self, slot: &'s Slot) -> Checked<Evidence<'a, 's>>
+    fn gather<'s>(&mut self, slot: &'s Slot) -> Checked<SlotEvidence<'a, 's>>
     where
         'a: 's,
     {
@@ -95,7 +95,7 @@ impl<'a> ContextScorer<'a> {
         };
         let fluency = language_model.as_ref().map(|it| Fluency::new(it, slot, phrase.words));
         let association = words.topics.as_ref().map(|it| Association::new(it, slot, phrase.words));
-        Ok(Evidence {
+        Ok(SlotEvidence {
             phrase,
             meaning: words.sketches.of(&self.phrase_words)?,
             fluency: fluency.transpose()?,
@@ -106,7 +106,7 @@ impl<'a> ContextScorer<'a> {
     }
 
     /// The fit with its signals as they are measured, and its score as it is out of context.
-    fn measure(&mut self, slot: &Slot, evidence: &mut Evidence, row: Ranked) -> Checked<Fit> {
+    fn measure(&mut self, slot: &Slot, evidence: &mut SlotEvidence, row: Ranked) -> Checked<Fit> {
         let candidate = self.tables.graph.phrases.get(row.phrase)?;
         let mut signals = self.measure_pair(evidence, candidate, row)?;
         let words = candidate.words;
@@ -143,7 +143,7 @@ impl<'a> ContextScorer<'a> {
     /// The signals that don't depend on the sentence. They say how much those that do matter.
     fn measure_pair(
         &mut self,
-        evidence: &Evidence,
+        evidence: &SlotEvidence,
         candidate: Phrase,
         row: Ranked,
     ) -> Checked<Signals> {

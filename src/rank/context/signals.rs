@@ -1,7 +1,7 @@
 //! What a sentence says of a candidate. `weights.tsv` says how much each signal counts.
 //!
 //! A signal that the index can't give is 0. One that begins with `own` is the same as the one before
-//! it, but for the phrase itself: a phrase in unusual company may have an unusual sense. A `lead` is
+//! it, but for the phrase itself: a phrase among unusual words may have an unusual sense. A `lead` is
 //! measured from the mean of the list's first rows.
 
 use crate::rank::signals;
@@ -9,11 +9,11 @@ use crate::rank::signals;
 signals! {
     weights: "weights.tsv";
 
-    /// 1.
+    /// Always 1, so that its weight is a bias.
     in_sentence,
     /// The log-odds out of context.
     alone,
-    /// The same from that of the list's first row.
+    /// How far `alone` is from that of the list's first row.
     alone_lead,
     /// ln p(e2|e1)
     probability,
@@ -52,7 +52,7 @@ signals! {
 
     /// How much the logarithm of the sentence's probability rises.
     fluency,
-    /// Its lead.
+    /// The lead of `fluency`.
     fluency_lead,
     /// How far it is from that of the most fluent other form of the candidate, if the list has one.
     form_margin,
@@ -88,14 +88,14 @@ signals! {
     /// How strongly the candidate avoids such neighbours.
     misfit,
     own_misfit,
-    /// ln of its ties to the sentence's other words.
+    /// ln of its association with the sentence's other words.
     sense,
     own_sense,
     /// The lead of `sense`.
     sense_lead,
-    /// The mean tie that the phrase has and the candidate lacks.
+    /// The mean association that the phrase has and the candidate lacks.
     ties_lost,
-    /// Its strongest tie to the two nearest of those words.
+    /// Its strongest association with the two nearest of those words.
     near_tie,
     own_near_tie,
     /// ln of the number of those words.
@@ -111,7 +111,7 @@ signals! {
     /// The same in `fluency`.
     allied_fluency,
 
-    /// The longer phrases around the place that the index has.
+    /// The longer phrases around the slot that the index has.
     wider,
     /// ln of the highest count among those that add a content word.
     wider_count,
@@ -119,9 +119,9 @@ signals! {
     vouched,
     /// The best score there of one that reaches left.
     vouched_left,
-    /// Of one that reaches right.
+    /// The best score there of one that reaches right.
     vouched_right,
-    /// Of one that adds a content word.
+    /// The best score there of one that adds a content word.
     vouched_by_content,
     /// The most that one of them raises ln p(e2|e1).
     lift,

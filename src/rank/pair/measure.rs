@@ -5,7 +5,7 @@ use super::gender::Genders;
 use super::join::{Scope, Support};
 use super::pronouns::keeps_pronouns;
 use super::relation::Relation;
-use super::shortlists::{Likely, Shortlists};
+use super::shortlists::{ShortlistRow, Shortlists};
 use super::signals::Signals;
 use super::wording;
 use crate::index::Tables;
@@ -61,10 +61,10 @@ impl<'a> Usage<'a> {
 
 /// What the index says of a pair's cores.
 pub(super) struct Core<'a> {
-    /// c(e) of the phrase's.
+    /// c(e) of the phrase's core.
     count: f32,
-    /// The candidate's, if it is on that one's shortlist.
-    row: Option<Likely<'a>>,
+    /// The row of the candidate's core, if the shortlist of the phrase's core has it.
+    row: Option<ShortlistRow<'a>>,
 }
 
 impl<'a> Core<'a> {

@@ -20,6 +20,6 @@ pub(crate) use self::pronouns::keeps_pronouns;
 pub use self::relation::Relation;
 pub(crate) use self::relation::Relations;
 pub(crate) use self::scorer::PairScorer;
-pub(crate) use self::shortlists::{Likely, Shortlists};
+pub(crate) use self::shortlists::{ShortlistRow, Shortlists};
 pub(crate) use self::signals::Signals;
 pub(crate) use self::wording::compare_wording;

@@ -85,13 +85,13 @@ impl Relation {
 /// How a word translates.
 #[derive(Default)]
 struct Translations<'a> {
-    main: Vec<Translation<'a>>,
+    main: Vec<MainTranslation<'a>>,
     /// Of the vector of all counts.
     length: f32,
 }
 
 /// One of a word's main translations.
-struct Translation<'a> {
+struct MainTranslation<'a> {
     pivot: u32,
     count: f32,
     language: LanguageId,
@@ -259,7 +259,13 @@ impl<'a> Relations<'a> {
             let (language, rarest) = (pivot.language, WordId::rarest(pivot.words).ok_or(Damaged)?);
             let text = self.tables.vocabulary_of(&pivot)?.word(rarest)?;
             totals[usize::from(language)] += weight.count;
-            main.push(Translation { pivot: to, count: weight.count, language, share: 0.0, text });
+            main.push(MainTranslation {
+                pivot: to,
+                count: weight.count,
+                language,
+                share: 0.0,
+                text,
+            });
         }
         main.iter_mut().for_each(|it| it.share = it.count / totals[usize::from(it.language)]);
 
@@ -280,7 +286,7 @@ impl<'a> Relations<'a> {
             both.is_some_and(|(a, b)| a != b && share_trunk([a, b]))
         };
         let all = || self.translations[&one].main.iter().chain(&self.translations[&other].main);
-        let vote = |it: &Translation| if are_forms(it.language) { it.count } else { 0.0 };
+        let vote = |it: &MainTranslation| if are_forms(it.language) { it.count } else { 0.0 };
         all().map(vote).sum::<f32>() > QUORUM * all().map(|it| it.count).sum::<f32>()
     }
 

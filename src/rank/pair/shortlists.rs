@@ -18,7 +18,7 @@ const MAX_REMEMBERED: usize = 1 << 15;
 
 /// A row of a shortlist.
 #[derive(Clone, Copy)]
-pub(crate) struct Likely<'a> {
+pub(crate) struct ShortlistRow<'a> {
     pub words: Code<'a>,
     pub score: f32,
     pub probability: f32,
@@ -29,12 +29,12 @@ pub(crate) struct Likely<'a> {
 pub(crate) struct Shortlist<'s, 'a> {
     /// c(e), or 0 if the words are not a phrase of the index.
     pub count: f32,
-    pub rows: &'s [Likely<'a>],
+    pub rows: &'s [ShortlistRow<'a>],
 }
 
 impl<'a> Shortlist<'_, 'a> {
     #[inline]
-    pub fn row(&self, words: impl Iterator<Item = WordId> + Clone) -> Option<Likely<'a>> {
+    pub fn row(&self, words: impl Iterator<Item = WordId> + Clone) -> Option<ShortlistRow<'a>> {
         self.rows.iter().find(|row| row.words.eq(words.clone())).copied()
     }
 }
@@ -46,7 +46,7 @@ type RankAnew<'a> = Box<dyn FnMut(PhraseId, &mut Vec<Ranked>) -> Checked<()> + S
 pub(crate) struct Shortlists<'a> {
     tables: &'a Tables,
     /// For each run of words, its count and its rows.
-    remembered: HashMap<Vec<WordId>, (f32, Vec<Likely<'a>>)>,
+    remembered: HashMap<Vec<WordId>, (f32, Vec<ShortlistRow<'a>>)>,
     rank_anew: RankAnew<'a>,
     ranked: Vec<Ranked>,
     key: String,
@@ -84,7 +84,7 @@ impl<'a> Shortlists<'a> {
         Ok(())
     }
 
-    fn rows(&mut self, phrase: PhraseId) -> Checked<Vec<Likely<'a>>> {
+    fn rows(&mut self, phrase: PhraseId) -> Checked<Vec<ShortlistRow<'a>>> {
         let (tables, cutoff) = (self.tables, Cutoff::SHORTLIST);
         let ranked = match tables.finished_list(phrase)? {
             Some(list) if cutoff.is_within(list, LONG_LIST) => list.rows,
@@ -93,7 +93,7 @@ impl<'a> Shortlists<'a> {
         let ranked = cutoff.apply(&ranked[..ranked.len().min(LONG_LIST)]);
         tables.graph.phrases.warm(ranked.iter().map(|row| row.phrase));
         let likely = |&Ranked { phrase, score, probability }: &Ranked| {
-            Ok(Likely { words: tables.graph.phrases.get(phrase)?.words, score, probability })
+            Ok(ShortlistRow { words: tables.graph.phrases.get(phrase)?.words, score, probability })
         };
         ranked.iter().map(likely).collect()
     }

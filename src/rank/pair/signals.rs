@@ -5,7 +5,7 @@ use crate::rank::signals;
 signals! {
     weights: "weights.tsv";
 
-    /// 1.
+    /// Always 1, so that its weight is a bias.
     base,
     /// 1 if the phrase has several words.
     multiword,
@@ -26,7 +26,7 @@ signals! {
     lead,
     /// The Bhattacharyya coefficient of their translations: 1 if they are the same.
     overlap,
-    /// Its logarithm.
+    /// ln of `overlap`.
     log_overlap,
     /// The share of the phrase's occurrences whose pivot the candidate has too.
     senses_covered,
@@ -67,9 +67,9 @@ signals! {
     core_listed,
     /// The score of that pair.
     core_score,
-    /// Its log-odds.
+    /// The log-odds of `core_score`.
     core_log_odds,
-    /// ln of its probability.
+    /// ln of that pair's probability.
     core_probability,
     /// ln of the count of the phrase's core, if the candidate's is not listed for it.
     core_refuted,
@@ -103,11 +103,11 @@ signals! {
     meaning_lost,
     /// The same the other way round.
     meaning_added,
-    /// The greater of the next two, times `rare`. 0 for two words.
+    /// The greater of `other_start` and `other_end`, times `rare`. 0 for two words.
     other_edges,
     /// How unlike in kind the first words of the cores are.
     other_start,
-    /// The same for the last.
+    /// The same for the last words of the cores.
     other_end,
     /// ln of how much more often than by chance their rarest differing words are listed together.
     coordinated,

@@ -10,7 +10,7 @@ use bytesize::{ByteSize, MB};
 
 use crate::{Error, Result};
 
-/// One part in so many of a budget is for data that waits.
+/// The budget divided by this is the heap that spools and shuffles may hold.
 const HELD_PART: usize = 8;
 
 /// Past this, the page cache holds data as fast as the heap does, and can give the memory back.

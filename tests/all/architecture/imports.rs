@@ -13,6 +13,7 @@ type Segments = Vec<String>;
 pub struct Crate(BTreeMap<Segments, Module>);
 
 struct Module {
+    text: String,
     tokens: Vec<String>,
     mentions: Vec<Mention>,
 }
@@ -62,6 +63,11 @@ impl Crate {
         }
     }
 
+    /// Each module with its code and comments.
+    pub fn texts(&self) -> impl Iterator<Item = (&[String], &str)> {
+        self.0.iter().map(|(path, module)| (&path[..], &*module.text))
+    }
+
     /// All uses but re-exports.
     pub fn uses(&self) -> impl Iterator<Item = Use<'_>> {
         self.0.iter().flat_map(move |(user, module)| {
@@ -107,8 +113,8 @@ impl Crate {
 
 impl Module {
     fn parse(text: &str) -> Self {
-        let lines = text.lines().take_while(|line| !line.ends_with("mod tests {"));
-        let code = lines.filter(|line| !line.trim_start().starts_with("//"));
+        let text = text.lines().take_while(|line| !line.ends_with("mod tests {")).join("\n");
+        let code = text.lines().filter(|line| !line.trim_start().starts_with("//"));
         let tokens = code.flat_map(tokens).collect_vec();
         let mut mentions = Vec::new();
         let mut rest = &tokens[..];
@@ -126,7 +132,7 @@ impl Module {
                 rest = &rest[1..];
             }
         }
-        Self { tokens, mentions }
+        Self { text, tokens, mentions }
     }
 
     fn defines(&self, name: &str) -> bool {

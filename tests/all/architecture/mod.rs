@@ -7,6 +7,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use imports::Crate;
 use itertools::Itertools;
 
+use crate::common::Workspace;
+
 /// The top-level modules, in the order of the page's first table.
 fn layers() -> Vec<&'static str> {
     let page = include_str!("../../../docs/architecture.md");
@@ -53,4 +55,25 @@ fn the_files_of_a_folder_have_no_import_cycle() {
     let cycles = edges.iter().filter(|&(&(depth, from, to), _)| leads_back(depth, from, to));
     let cycles = cycles.map(|(_, it)| it).join("\n");
     assert!(cycles.is_empty(), "\n{cycles}");
+}
+
+/// The library names fields, which `src/cli/wording.rs` turns into flags.
+#[test]
+#[ignore = "the modules are still moving"]
+fn only_the_command_names_its_flags() {
+    fn flags(text: &str) -> impl Iterator<Item = &str> {
+        let words = text.split(|c: char| !c.is_ascii_alphanumeric() && c != '-');
+        words.filter(|word| word.len() > 2 && word.starts_with("--"))
+    }
+    let completions = Workspace::new().succeed(&["completions", "bash"]).stdout;
+    let known: BTreeSet<_> = flags(&completions).collect();
+    assert!(known.contains("--max-phrase-len"));
+
+    let source = Crate::read();
+    let library = source.texts().filter(|(module, _)| !module.starts_with(&["cli".into()]));
+    let named = library.flat_map(|(module, text)| {
+        let named = flags(text).filter(|flag| known.contains(flag));
+        named.map(|flag| format!("{} names {flag}", module.join("/")))
+    });
+    assert_eq!(named.collect_vec(), [""; 0]);
 }

@@ -25,11 +25,11 @@ const MAX_DETOUR: u64 = 8;
 struct Tar {
     path: PathBuf,
     /// The distant members that are not yet copied, in order. A dropped one needs no copy.
-    distant: Mutex<Vec<Weak<Extent>>>,
+    distant: Mutex<Vec<Weak<ByteRange>>>,
 }
 
 /// Where a member's bytes are in the decompressed archive.
-struct Extent {
+struct ByteRange {
     start: u64,
     size: u64,
     copy: OnceLock<TempStream>,
@@ -74,7 +74,7 @@ pub(super) fn list(path: &Path, mut visit: impl FnMut(Member, &mut dyn Read)) ->
 
 fn for_each_file(
     archive: Stream<'_>,
-    mut visit: impl FnMut(PathBuf, Extent, &mut dyn Read) -> io::Result<()>,
+    mut visit: impl FnMut(PathBuf, ByteRange, &mut dyn Read) -> io::Result<()>,
 ) -> io::Result<()> {
     // The `tar` crate holds a long name in memory, however long it is.
     let allowance = Cell::new(MAX_HEADER_BYTES);
@@ -84,7 +84,7 @@ fn for_each_file(
         let (start, size) = (entry.raw_file_position(), entry.size());
         allowance.set(u64::MAX);
         if entry.header().entry_type().is_file() {
-            let extent = Extent { start, size, copy: OnceLock::new() };
+            let extent = ByteRange { start, size, copy: OnceLock::new() };
             visit(entry.path()?.into_owned(), extent, &mut entry)?;
             io::copy(&mut entry, &mut io::sink())?;
             allowance.set(MAX_HEADER_BYTES);
@@ -96,7 +96,7 @@ fn for_each_file(
     io::copy(&mut tar.into_inner().archive, &mut io::sink()).map(drop)
 }
 
-impl Extent {
+impl ByteRange {
     fn is_distant(&self) -> bool {
         self.start / MAX_DETOUR > self.size.max(1 << 13)
     }
@@ -107,14 +107,14 @@ impl Tar {
         decompress(Box::new(File::open(&self.path)?))
     }
 
-    fn open_member(&self, extent: &Extent) -> io::Result<Stream<'static>> {
+    fn open_member(&self, extent: &ByteRange) -> io::Result<Stream<'static>> {
         if extent.is_distant() {
             self.copy_distant()?;
         }
         if let Some(copy) = extent.copy.get() {
             return Ok(copy.open());
         }
-        let (mut archive, &Extent { start, size, .. }) = (self.open()?, extent);
+        let (mut archive, &ByteRange { start, size, .. }) = (self.open()?, extent);
         Ok(pipe(move |pump| {
             skip(&mut archive, start)?;
             pump(&mut archive.take(size))
