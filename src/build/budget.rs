@@ -148,7 +148,7 @@ mod tests {
         let budget = |bytes| Budget::new(Some(bytes), &std::env::temp_dir()).unwrap();
         for need in (0..200).map(|step| step * 37 * MIB) {
             let refusal = budget(MB).require(need).unwrap_err().to_string();
-            let figure = refusal.split(' ').skip_while(|&word| word != "--memory").nth(1);
+            let figure = refusal.split('`').find_map(|part| part.strip_prefix("memory: "));
             let ByteSize(bytes) = figure.unwrap().parse().unwrap();
             assert!(budget(bytes).require(need).is_ok(), "{refusal}");
             assert!(budget(bytes * 3 / 4).require(need).is_err(), "{refusal}");

@@ -78,8 +78,9 @@ impl Index {
         for (name, section) in self.0.sections.iter() {
             let pieces = parallel::chunks(section.len(), PIECE).par_bridge();
             if pieces.any(|piece| section.bytes(piece).is_err()) {
-                let problem =
-                    format!("the index is damaged in its section `{name}`; copy or build it again");
+                let problem = format!(
+                    "the index is damaged in its section \"{name}\"; copy or build it again"
+                );
                 return Err(Error::index(self.path(), problem));
             }
         }

@@ -3,11 +3,14 @@
 mod imports;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::LazyLock;
 
 use imports::Crate;
 use itertools::Itertools;
 
 use crate::common::Workspace;
+
+static SOURCE: LazyLock<Crate> = LazyLock::new(Crate::read);
 
 /// The top-level modules, in the order of the page's first table.
 fn layers() -> Vec<&'static str> {
@@ -20,23 +23,21 @@ fn layers() -> Vec<&'static str> {
 
 #[test]
 fn a_module_uses_only_those_above_it() {
-    let (source, layers) = (Crate::read(), layers());
+    let layers = layers();
     let layer = |module: &[String]| {
         let name = module.first().map_or("lib", String::as_str);
         let position = layers.iter().position(|&layer| layer == name);
         position.unwrap_or_else(|| panic!("docs/architecture.md does not list {name}"))
     };
-    let upward = source.uses().filter(|it| layer(it.definer) > layer(it.user)).join("\n");
+    let upward = SOURCE.uses().filter(|it| layer(it.definer) > layer(it.user)).join("\n");
     assert!(upward.is_empty(), "\n{upward}");
 }
 
 /// A subfolder counts as one file. A `mod.rs` may call the files that share its types.
 #[test]
-#[ignore = "the modules are still moving"]
 fn the_files_of_a_folder_have_no_import_cycle() {
-    let source = Crate::read();
     let mut edges = BTreeMap::new();
-    for it in source.uses().filter(|it| !it.definer.starts_with(it.user)) {
+    for it in SOURCE.uses().filter(|it| !it.definer.starts_with(it.user)) {
         let depth = it.user.iter().zip(it.definer).take_while(|(a, b)| a == b).count();
         let [from, to] = [it.user, it.definer].map(|path| &path[..path.len().min(depth + 1)]);
         // The other test orders the top level.
@@ -59,7 +60,6 @@ fn the_files_of_a_folder_have_no_import_cycle() {
 
 /// The library names fields, which `src/cli/wording.rs` turns into flags.
 #[test]
-#[ignore = "the modules are still moving"]
 fn only_the_command_names_its_flags() {
     fn flags(text: &str) -> impl Iterator<Item = &str> {
         let words = text.split(|c: char| !c.is_ascii_alphanumeric() && c != '-');
@@ -69,8 +69,7 @@ fn only_the_command_names_its_flags() {
     let known: BTreeSet<_> = flags(&completions).collect();
     assert!(known.contains("--max-phrase-len"));
 
-    let source = Crate::read();
-    let library = source.texts().filter(|(module, _)| !module.starts_with(&["cli".into()]));
+    let library = SOURCE.texts().filter(|(module, _)| !module.starts_with(&["cli".into()]));
     let named = library.flat_map(|(module, text)| {
         let named = flags(text).filter(|flag| known.contains(flag));
         named.map(|flag| format!("{} names {flag}", module.join("/")))
