@@ -80,19 +80,23 @@ mod rank;
 mod store;
 
 #[cfg(feature = "build")]
+pub use build::finish::{PackOptions, Packed, pack};
+#[cfg(feature = "build")]
 pub use build::{BuildOptions, Built, LanguageModelSource, align, build};
 #[cfg(feature = "fetch")]
 pub use corpus::fetch;
 pub use error::{Error, Result};
 #[cfg(feature = "build")]
 pub use index::Destination;
-pub use index::{CorpusReport, Edges, Index, Likelihood, Manifest, Method, Pivoting, Skipped};
+pub use index::{
+    CorpusReport, Edges, Index, Likelihood, Manifest, Method, Packing, Pivoting, Relation, Skipped,
+};
 pub use progress::{Progress, Stage};
 pub use query::{
     Entries, Entry, EntryOptions, Example, Explanation, Missing, Paraphrase, Query, Reason,
     Searcher, Sense, SharedPivot, Signal, Substitute, Translation,
 };
-pub use rank::{Combine, Foreign, Keep, MAX_EXAMPLES, MAX_TOP, QueryOptions, Rank, Relation};
+pub use rank::{Combine, Foreign, Keep, MAX_EXAMPLES, MAX_TOP, QueryOptions, Rank};
 pub use store::FORMAT_VERSION;
 #[cfg(feature = "build")]
 pub use store::discard_unfinished_files;

@@ -12,6 +12,7 @@ mod dump;
 mod eval;
 mod fetch;
 mod info;
+mod pack;
 mod pair;
 mod progress;
 mod query;
@@ -81,6 +82,7 @@ enum Command {
     Query(query::Args),
     Dump(dump::Args),
     Rewrite(rewrite::Args),
+    Pack(pack::Args),
     Eval(eval::Args),
     Info(info::Args),
     Align(align::Args),
@@ -127,6 +129,7 @@ impl Command {
             Self::Query(args) => return Ok(if args.run()? { 0 } else { NOTHING_FOUND }),
             Self::Dump(args) => args.run()?,
             Self::Rewrite(args) => args.run()?,
+            Self::Pack(args) => args.run()?,
             Self::Eval(args) => args.run()?,
             Self::Info(args) => args.run()?,
             Self::Align(args) => args.run()?,

@@ -47,6 +47,10 @@ impl Facts {
     pub fn describe_settings(&mut self, manifest: &Manifest) {
         self.add("Made by", manifest.method);
         self.add("Language", &manifest.language);
+        if let Some(packing) = manifest.packing {
+            let (rows, floor) = (grouped(packing.rows), packing.min_score);
+            self.add("Packed", format!("{rows} rows, with scores from {floor}"));
+        }
         let Some(pivoting) = &manifest.pivoting else { return };
         self.add("Pivot languages", pivoting.languages.join(", "));
         self.add("Max phrase length", pivoting.max_phrase_len);

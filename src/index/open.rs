@@ -48,7 +48,7 @@ impl Index {
         let (path, sections) = (path.as_ref(), Container::open(path.as_ref())?);
         let read = || -> Checked<_> {
             let manifest = Manifest::open(&sections)?;
-            let contents = match &manifest.pivoting {
+            let contents = match manifest.pivoting.as_ref().filter(|_| manifest.has_pivots()) {
                 Some(it) => Contents::Pivoted(Tables::open(&sections, &manifest.language, it)?),
                 None => Contents::Listed(Listings::open(&sections, &manifest)?),
             };
@@ -125,9 +125,11 @@ impl Index {
     /// The tables of pivoting, or else an error that says `what` needs them.
     pub(crate) fn tables(&self, what: &str) -> Result<&Tables> {
         let Contents::Pivoted(tables) = self.contents() else {
-            let method = self.manifest().method;
-            let problem = format!("{what} has no meaning for an index made by `{method}`");
-            return Err(Error::Unsupported(problem));
+            let Manifest { method, packing, .. } = self.manifest();
+            return Err(Error::Unsupported(match packing {
+                Some(_) => format!("{what} needs the index that this one was packed from"),
+                None => format!("{what} has no meaning for an index made by `{method}`"),
+            }));
         };
         Ok(tables)
     }

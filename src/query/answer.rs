@@ -11,9 +11,9 @@ use super::senses::Sense;
 use crate::index::graph::PhraseId;
 use crate::index::listings::Listings;
 use crate::index::lists::Ranked;
-use crate::index::{Contents, Index, Phrasebook};
+use crate::index::{Contents, Index, Phrasebook, Relation};
+use crate::rank::Rank;
 use crate::rank::pair::Relations;
-use crate::rank::{Rank, Relation};
 use crate::store::Checked;
 
 /// Another way to say a phrase.
@@ -118,10 +118,7 @@ impl<'a> Speller<'a> {
                 let chance = if self.rank == Rank::Best { row.score } else { 0.0 };
                 relations.between(phrase, row.phrase)?.unwrap_or(Relation::by_chance(chance))
             }
-            RelationSource::Stored(listings) if listings.is_sure(phrase, row.phrase)? => {
-                Relation::Equivalent
-            }
-            RelationSource::Stored(_) => Relation::Related,
+            RelationSource::Stored(listings) => listings.relation(phrase, row.phrase)?,
         })
     }
 }

@@ -7,9 +7,9 @@ use super::answer::Speller;
 use crate::index::graph::PhraseId;
 use crate::index::lists::Ranked;
 use crate::index::words::{Word, WordFlags};
-use crate::index::{Contents, Index, Method, Phrasebook};
+use crate::index::{Contents, Index, Method, Phrasebook, Relation};
 use crate::lang::Tokens;
-use crate::rank::{Cutoff, QueryOptions, Rank, Relation};
+use crate::rank::{Cutoff, QueryOptions, Rank};
 use crate::store::Checked;
 use crate::{Error, Result};
 

@@ -2,9 +2,9 @@
 
 use super::options::{MAX_TOP, QueryOptions, Rank};
 use super::pivots::{self, Gate};
-use super::{Cutoff, Keep, PairScorer, Scope};
+use super::{Combine, Cutoff, Keep, PairScorer, Scope};
 use crate::Result;
-use crate::index::graph::PhraseId;
+use crate::index::graph::{PhraseId, Phrases};
 use crate::index::lists::{LONG_LIST, Lists, Ranked};
 use crate::index::{Contents, Index};
 use crate::store::{Checked, Damaged};
@@ -20,6 +20,8 @@ pub(super) struct Candidates<'a> {
     /// The phrase that the scorer has loaded, so that explaining its list need not load it again.
     loaded: Option<PhraseId>,
     gate: Option<Gate<'a>>,
+    /// The phrases with their counts, if probabilities pool the counts of all pivots.
+    pooled: Option<&'a Phrases>,
     rows: Vec<Ranked>,
 }
 
@@ -45,7 +47,12 @@ impl<'a> Candidates<'a> {
                 (tables.lists.as_ref().filter(|_| as_built), Some(scorer), gate)
             }
         };
-        Ok(Self { rank, keep, lists, scorer, loaded: None, gate, rows: Vec::new() })
+        let is_pooled = index.manifest().pivoting.as_ref().is_some_and(|it| it.has_counts)
+            && options.combine != Some(Combine::Mean)
+            && options.pivots.is_empty()
+            && gate.is_none();
+        let pooled = is_pooled.then_some(&index.phrasebook().phrases);
+        Ok(Self { rank, keep, lists, scorer, loaded: None, gate, pooled, rows: Vec::new() })
     }
 
     /// Up to `count` of the first rows: those before the `cutoff`.
@@ -88,12 +95,14 @@ impl<'a> Candidates<'a> {
 
     /// p(e1|e2) for a `row` of the list of `phrase`, if the index has it.
     pub fn reverse_probability(&mut self, phrase: PhraseId, row: Ranked) -> Checked<Option<f32>> {
-        let Some(scorer) = &self.scorer else {
+        if let Some(phrases) = self.pooled {
+            // p(e2|e1) c(e1) = Σ c(e1,f) c(e2,f) / c(f), which is the same both ways.
+            let count = |phrase| phrases.get(phrase)?.count();
+            return Ok(Some(row.probability * count(phrase)? / count(row.phrase)?));
+        }
+        if self.scorer.is_none() {
             let back = self.first(row.phrase, MAX_TOP, Cutoff::NONE)?;
             return Ok(back.iter().find(|it| it.phrase == phrase).map(|it| it.probability));
-        };
-        if scorer.is_symmetric() && self.gate.is_none() {
-            return Ok(Some(row.probability * scorer.count(phrase)? / scorer.count(row.phrase)?));
         }
         let join = &mut self.scorer(row.phrase)?.join;
         join.include(std::iter::once(phrase));

@@ -17,6 +17,6 @@ mod rejected;
 pub(crate) use self::cutoff::Cutoff;
 pub(crate) use self::network::{Network, chance, flag, log_odds, signals};
 pub use self::options::{Foreign, MAX_EXAMPLES, MAX_TOP, QueryOptions, Rank};
-pub use self::pair::{Combine, Keep, Relation};
+pub use self::pair::{Combine, Keep};
 pub(crate) use self::pair::{PairScorer, Scope};
 pub(crate) use self::ranker::Ranker;

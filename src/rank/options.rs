@@ -100,6 +100,9 @@ impl QueryOptions {
                            on sentence pairs and not only phrase tables";
             return Err(Error::Unsupported(problem.into()));
         }
+        let packing = index.manifest().packing;
+        let is_below_pack =
+            packing.is_some_and(|it| min_score.is_some_and(|own| own < it.min_score));
         let need_pivots = [
             ("`senses`", self.senses),
             ("`pivots`", !self.pivots.is_empty()),
@@ -107,6 +110,10 @@ impl QueryOptions {
             ("`translations`", !self.translations.is_empty()),
             ("`combine`", self.combine.is_some()),
             ("`keep`", self.keep != Keep::default()),
+            ("a `min_score` so low", is_below_pack),
+            ("`all`", packing.is_some() && self.all),
+            ("`explain`", packing.is_some() && self.explain),
+            ("`rank: Probability`", packing.is_some() && self.rank == Rank::Probability),
         ];
         let given = need_pivots.into_iter().find(|&(_, is_given)| is_given);
         given.map_or(Ok(()), |(option, _)| index.tables(option).map(drop))

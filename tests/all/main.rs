@@ -20,6 +20,7 @@ mod index;
 mod interrupted;
 mod library;
 mod localisation;
+mod pack;
 mod query;
 mod ranking;
 mod reject;

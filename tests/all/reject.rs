@@ -45,7 +45,7 @@ fn a_rewrite_makes_no_refused_swap_even_inside_a_longer_phrase() {
 #[test]
 fn a_list_may_be_saved_in_any_usual_way() {
     let sample = Workspace::with_sample();
-    let query = ["query", "under control", "--reject", "no"];
+    let query = ["query", "under control", "--reject", "no.csv"];
     for list in [
         "\u{feff}under control\tin check\r\n\r\n",
         "# Checked in May\nunder control\tin check\n",
@@ -53,13 +53,13 @@ fn a_list_may_be_saved_in_any_usual_way() {
         "note;paraphrase;phrase\nodd;in check;under control\n",
         "{\"phrase\": \"under control\", \"paraphrase\": \"in check\"}\n",
     ] {
-        sample.write("no", list);
+        sample.write("no.csv", list);
         assert!(!sample.succeed(&query).column(1).contains(&"in check"), "{list}");
     }
     for empty in ["", "phrase\tparaphrase\n"] {
-        sample.write("no", empty);
+        sample.write("no.csv", empty);
         assert!(sample.succeed(&query).column(1).contains(&"in check"));
     }
-    sample.write("no", "big\tlarge\nunder control in check\n");
-    sample.fail(&query, &["line 2", "a tab"]);
+    sample.write("no.csv", "big\tlarge\nbuy\tget\nunder control in check\n");
+    sample.fail(&query, &["line 3", "a tab"]);
 }

@@ -5,16 +5,15 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
+use super::spool::ListingsSpool;
 use crate::Result;
-use crate::index::graph::{Code, KeyPart, KeysSpool, Phrase, PhraseId, table};
-use crate::index::listings::{EVIDENCE, SURE};
-use crate::index::lists::{self, Extent, List, Ranked};
-use crate::index::phrasebook::SOURCE_WORDS;
-use crate::index::spelling::write_spelling;
-use crate::index::{Destination, Manifest};
+use crate::index::graph::PhraseId;
+use crate::index::listings::EVIDENCE;
+use crate::index::lists::Ranked;
+use crate::index::{Destination, Manifest, Relation};
 use crate::lang::{Interner, Tokenizer, Vocabulary, fields};
 use crate::parallel::checkpoint;
-use crate::store::{RecordsSpool, Scratch, Sections, varint};
+use crate::store::{RecordsSpool, Scratch, varint};
 
 /// A phrase and its paraphrases.
 #[derive(Clone, Debug, Default)]
@@ -47,7 +46,6 @@ pub(crate) fn write_listings(
     manifest: &mut Manifest,
     listings: &[Listing],
 ) -> Result<u64> {
-    let (scratch, mut sections) = (Scratch::unlimited(), Sections::default());
     let tokenizer = Tokenizer::new(&manifest.language, false);
     let mut sorted = listings
         .iter()
@@ -62,34 +60,24 @@ pub(crate) fn write_listings(
     let mut ids = vec![0; listings.len()];
     sorted.iter().zip(0..).for_each(|(keyed, id)| ids[keyed.position] = id);
 
-    let mut keys = KeysSpool::new(&scratch);
-    keys.append(key_part(tokenizer, &sorted)?)?;
-    keys.finish(&mut sections)?;
-
     let vocabulary = vocabulary(&manifest.language, listings)?;
-    vocabulary.store(&mut sections, SOURCE_WORDS);
-    write_spelling(&vocabulary, &mut sections)?;
-
-    let mut phrases = RecordsSpool::new(&scratch)?;
-    let mut finished = RecordsSpool::new(&scratch)?;
-    let mut evidence = RecordsSpool::new(&scratch)?;
-    let mut sure = RecordsSpool::new(&scratch)?;
+    let (mut spool, mut evidence) =
+        (ListingsSpool::new()?, RecordsSpool::new(&Scratch::unlimited())?);
     for (at, Keyed { key, listing, .. }) in sorted.iter().enumerate() {
         checkpoint()?;
-        let mut record = phrase_record(&vocabulary, listing)?;
-        if sorted.get(at + 1).is_some_and(|next| next.key == *key) {
-            Phrase::mark_variant(&mut record);
-        }
-        phrases.push(&record)?;
-        let [list, reasons, marks] = list_records(listing, &ids);
-        finished.push(&list)?;
+        let words = fields(&listing.phrase).filter_map(|word| vocabulary.find(word).transpose());
+        let (words, rows): (Vec<_>, _) = (words.try_collect()?, rows(listing, &ids));
+        let has_variant = sorted.get(at + 1).is_some_and(|next| next.key == *key);
+        let relation =
+            |it: &Listed| if it.is_sure { Relation::Equivalent } else { Relation::Related };
+        let related = rows.iter().map(|&(row, listed)| (row, relation(listed)));
+        spool.push(&words, listing.count as f32, has_variant, related)?;
+        let mut reasons = Vec::new();
+        rows.iter().for_each(|(_, it)| varint::put_bytes(&mut reasons, it.evidence.as_bytes()));
         evidence.push(&reasons)?;
-        sure.push(&marks)?;
     }
-    phrases.finish(&mut sections, table::PHRASES)?;
-    finished.finish(&mut sections, lists::TABLE)?;
+    let mut sections = spool.finish(&vocabulary, &keys(tokenizer, &sorted))?;
     evidence.finish(&mut sections, EVIDENCE)?;
-    sure.finish(&mut sections, SURE)?;
     manifest.phrases = listings.len() as u64;
     destination.write(manifest, sections)
 }
@@ -109,22 +97,16 @@ fn key(tokenizer: Tokenizer, phrase: &str) -> String {
 
 /// Gives each key to the phrase with the best claim: its own key before an alias, then the most
 /// frequent, then the first.
-fn key_part(tokenizer: Tokenizer, sorted: &[Keyed]) -> Result<KeyPart> {
+fn keys(tokenizer: Tokenizer, sorted: &[Keyed]) -> Vec<(String, PhraseId)> {
     let mut claims = BTreeMap::new();
     for (Keyed { key: own, listing, .. }, id) in sorted.iter().zip(0 as PhraseId..) {
-        checkpoint()?;
         let aliases = listing.aliases.iter().map(|alias| (key(tokenizer, alias), false));
         for (key, is_own) in aliases.chain([(own.clone(), true)]) {
             let claim = (is_own, listing.count, Reverse(id));
             claims.entry(key).and_modify(|best| *best = claim.max(*best)).or_insert(claim);
         }
     }
-    let mut part = KeyPart::new();
-    for (key, (_, _, Reverse(id))) in claims {
-        checkpoint()?;
-        part.insert(key.as_bytes(), id)?;
-    }
-    Ok(part)
+    claims.into_iter().map(|(key, (_, _, Reverse(id)))| (key, id)).collect()
 }
 
 /// A verbatim vocabulary, so that phrases print as they were given.
@@ -138,32 +120,11 @@ fn vocabulary(language: &str, listings: &[Listing]) -> Result<Vocabulary> {
     Ok(Vocabulary::new(Tokenizer::new(language, true), words.words().zip(counts))?.0)
 }
 
-fn phrase_record(vocabulary: &Vocabulary, listing: &Listing) -> Result<Vec<u8>> {
-    let (mut code, mut record) = (Vec::new(), Vec::new());
-    for word in fields(&listing.phrase) {
-        Code::push(&mut code, vocabulary.find(word)?.as_slice());
-    }
-    Phrase::write(&mut record, Code(&code), 0, [(0, listing.count as f32)].into_iter());
-    Ok(record)
-}
-
-/// The finished list, the evidence of its rows, and which of them are sure.
-fn list_records(listing: &Listing, ids: &[PhraseId]) -> [Vec<u8>; 3] {
+/// The listing's paraphrases, best first. `ids` has the phrase of each position.
+fn rows<'a>(listing: &'a Listing, ids: &[PhraseId]) -> Vec<(Ranked, &'a Listed)> {
     let total: f32 = listing.paraphrases.iter().map(|listed| listed.score).sum();
-    let row = |listed: &Listed| Ranked {
-        phrase: ids[listed.target as usize],
-        score: listed.score,
-        probability: listed.score / total,
+    let row = |listed @ &Listed { target, score, .. }: &'a Listed| {
+        (Ranked { phrase: ids[target as usize], score, probability: score / total }, listed)
     };
-    let mut rows: Vec<_> = listing.paraphrases.iter().map(row).collect();
-    let by_id: BTreeMap<_, _> =
-        rows.iter().map(|row| row.phrase).zip(&listing.paraphrases).collect();
-    rows.sort_unstable_by(Ranked::order);
-    let [mut list, mut evidence, mut marks] = <[Vec<u8>; 3]>::default();
-    List { extent: Extent::All, rows: &rows }.write(&mut list);
-    for listed in rows.iter().map(|row| by_id[&{ row.phrase }]) {
-        varint::put_bytes(&mut evidence, listed.evidence.as_bytes());
-        marks.push(listed.is_sure.into());
-    }
-    [list, evidence, marks]
+    listing.paraphrases.iter().map(row).sorted_by(|a, b| Ranked::order(&a.0, &b.0)).collect()
 }

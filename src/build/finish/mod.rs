@@ -2,6 +2,9 @@
 
 mod listings;
 mod lists;
+mod pack;
+mod spool;
 
 pub(crate) use self::listings::{Listed, Listing, write_listings};
 pub(crate) use self::lists::write_lists;
+pub use self::pack::{PackOptions, Packed, pack};

@@ -28,6 +28,8 @@ pub struct Manifest {
     pub language: String,
     /// The settings of [`Method::Pivot`].
     pub pivoting: Option<Pivoting>,
+    /// Set if it was packed from another index, which the other fields describe.
+    pub packing: Option<Packing>,
     /// What was read.
     pub corpora: Vec<CorpusReport>,
     /// Whether that was only the sample that comes with the program.
@@ -63,6 +65,17 @@ pub struct Pivoting {
     pub examples: u64,
     /// The fingerprint of the ranking behind the finished lists.
     pub(crate) ranking: u32,
+}
+
+/// What a packed index has kept.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Packing {
+    /// The paraphrases of all its phrases.
+    pub rows: u64,
+    /// It has every row with this score or more, up to ten for a phrase.
+    pub min_score: f32,
 }
 
 /// What may stand at the edges of a phrase pair.
@@ -164,7 +177,7 @@ impl Manifest {
 
     /// Whether the index has translations, and so can rank anew, explain by them and weigh a sentence.
     pub fn has_pivots(&self) -> bool {
-        self.pivoting.is_some()
+        self.pivoting.is_some() && self.packing.is_none()
     }
 
     pub(crate) fn store(&self, sections: &mut Sections) {

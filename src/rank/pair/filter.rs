@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::difference::Difference;
-use super::relation::Relation;
+use crate::index::Relation;
 use crate::index::words::{Traits, Word, WordFlags};
 
 /// What [`Rank::Best`](crate::Rank::Best) shows although it would normally hide it.

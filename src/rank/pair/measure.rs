@@ -4,10 +4,10 @@ use super::difference::Difference;
 use super::gender::Genders;
 use super::join::{Scope, Support};
 use super::pronouns::keeps_pronouns;
-use super::relation::Relation;
 use super::shortlists::{ShortlistRow, Shortlists};
 use super::signals::Signals;
 use super::wording;
+use crate::index::Relation;
 use crate::index::Tables;
 use crate::index::graph::{Likeness, Neighbours, Phrase};
 use crate::index::words::{Meaning, Topics, Word};
@@ -37,7 +37,7 @@ const SIBLING_MARGIN: f32 = 3.0;
 #[derive(Default)]
 pub(super) struct Usage<'a> {
     /// c(e)
-    pub count: f32,
+    count: f32,
     /// The languages that have it.
     languages: u32,
     /// Its distinct translations.

@@ -17,7 +17,6 @@ pub(crate) use self::gender::{Gender, Genders};
 pub use self::join::Combine;
 pub(crate) use self::join::{Join, Scope};
 pub(crate) use self::pronouns::keeps_pronouns;
-pub use self::relation::Relation;
 pub(crate) use self::relation::Relations;
 pub(crate) use self::scorer::PairScorer;
 pub(crate) use self::shortlists::{ShortlistRow, Shortlists};

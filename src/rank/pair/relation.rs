@@ -7,13 +7,11 @@ use std::iter::zip;
 
 use hashbrown::HashMap;
 use itertools::{Itertools, iproduct};
-use serde::{Deserialize, Serialize};
-use strum::{Display, IntoStaticStr};
 
 use super::difference::Difference;
-use crate::index::Tables;
 use crate::index::graph::{Edge, LanguageId, PhraseId};
 use crate::index::words::{Word, WordFlags};
+use crate::index::{Relation, Tables};
 use crate::lang::WordId;
 use crate::store::{Checked, Damaged};
 
@@ -51,36 +49,6 @@ const MIN_LETTERS: u8 = 4;
 
 /// From this length, two spellings may be two letters apart.
 const LONG_WORD: u8 = 8;
-
-/// How a paraphrase stands to its phrase.
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, Display, IntoStaticStr,
-)]
-#[serde(rename_all = "lowercase")]
-#[strum(serialize_all = "lowercase")]
-pub enum Relation {
-    /// Other words that are more likely right than wrong: "in check" for "under control".
-    #[default]
-    Equivalent,
-    /// The same words in another spelling: "color" for "colour".
-    Spelling,
-    /// The same words in another form: "children" for "child".
-    Inflection,
-    /// Other words that share translations, but are not known to replace the phrase.
-    Related,
-}
-
-impl Relation {
-    /// For other words that have this chance of being right.
-    pub(crate) fn by_chance(chance: f32) -> Self {
-        if chance >= 0.5 { Self::Equivalent } else { Self::Related }
-    }
-
-    /// Its name in lower case, as JSON has it.
-    pub fn as_str(self) -> &'static str {
-        self.into()
-    }
-}
 
 /// How a word translates.
 #[derive(Default)]

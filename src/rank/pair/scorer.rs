@@ -7,11 +7,12 @@ use hashbrown::HashMap;
 use super::difference::Difference;
 use super::filter::Keep;
 use super::gender::Genders;
-use super::join::{Combine, Join, Scope};
+use super::join::{Join, Scope};
 use super::measure::{Core, Pair, Rivals, Usage, promise};
-use super::relation::{Relation, Relations};
+use super::relation::Relations;
 use super::shortlists::Shortlists;
 use super::signals::Signals;
+use crate::index::Relation;
 use crate::index::Tables;
 use crate::index::graph::{NeighbourProfile, PhraseId};
 use crate::index::lists::{LONG_LIST, Ranked};
@@ -106,16 +107,6 @@ impl<'a> PairScorer<'a> {
             scorer.load(phrase)?;
             scorer.by_score(LONG_LIST, Keep::default(), list)
         })
-    }
-
-    /// Whether p(e2|e1) c(e1) = p(e1|e2) c(e2). With pooled counts both are Σ c(e1,f) c(e2,f) / c(f).
-    pub fn is_symmetric(&self) -> bool {
-        self.scope.combine == Combine::Pooled
-    }
-
-    /// c(e) in the languages that count.
-    pub fn count(&self, phrase: PhraseId) -> Checked<f32> {
-        Ok(Usage::of(self.tables.graph.phrases.get(phrase)?, &self.scope)?.count)
     }
 
     /// Makes this the phrase whose paraphrases are ranked.

@@ -10,24 +10,14 @@ use crate::store::{AtomicFile, Container, FORMAT_VERSION, Sections, varint};
 use crate::{Error, Result};
 
 impl Container {
+    /// The size of the file that `sections` would make.
+    pub fn len(sections: &Sections) -> u64 {
+        head(sections).0.file_len
+    }
+
     /// Replaces the file at `path` in one step, and returns the new size.
     pub fn write(path: &Path, sections: &Sections) -> Result<u64> {
-        let mut directory = Vec::new();
-        for (name, section) in sections.iter() {
-            varint::put_bytes(&mut directory, name.as_bytes());
-            varint::put(&mut directory, section.len() as u64);
-        }
-        let body: usize = sections.iter().map(|(_, section)| stored_len(section.len())).sum();
-        let head = size_of::<Header>() + directory.len();
-        directory.resize(head.next_multiple_of(ALIGNMENT) - size_of::<Header>(), 0);
-        let header = Header {
-            magic: MAGIC,
-            version: FORMAT_VERSION,
-            directory_checksum: crc32fast::hash(&directory),
-            directory_len: directory.len() as u64,
-            file_len: (size_of::<Header>() + directory.len() + body) as u64,
-        };
-
+        let (header, directory) = head(sections);
         let mut file = AtomicFile::create(path)?;
         let failed = Error::io("write", path);
         file.write_all(&[bytemuck::bytes_of(&header), &directory].concat()).map_err(&failed)?;
@@ -37,6 +27,26 @@ impl Container {
         file.commit()?;
         Ok(header.file_len)
     }
+}
+
+/// The header, and the directory of sections that follows it.
+fn head(sections: &Sections) -> (Header, Vec<u8>) {
+    let mut directory = Vec::new();
+    for (name, section) in sections.iter() {
+        varint::put_bytes(&mut directory, name.as_bytes());
+        varint::put(&mut directory, section.len() as u64);
+    }
+    let body: usize = sections.iter().map(|(_, section)| stored_len(section.len())).sum();
+    let head = size_of::<Header>() + directory.len();
+    directory.resize(head.next_multiple_of(ALIGNMENT) - size_of::<Header>(), 0);
+    let header = Header {
+        magic: MAGIC,
+        version: FORMAT_VERSION,
+        directory_checksum: crc32fast::hash(&directory),
+        directory_len: directory.len() as u64,
+        file_len: (size_of::<Header>() + directory.len() + body) as u64,
+    };
+    (header, directory)
 }
 
 /// The room that a section takes: its bytes and their padding, then the checksums and theirs.
