@@ -95,21 +95,21 @@ pub(super) struct Rivals {
 }
 
 /// A rough and cheap guess at a candidate's log-odds, which decides whether it is measured at all.
+///
+/// The weights are those of a logistic regression on the network's own scores, rounded.
 #[inline]
 pub(super) fn promise(
     difference: &Difference,
     discounted: f32,
-    candidate: &Usage,
+    [phrase, candidate]: [&Usage; 2],
     core: Option<&Core>,
     relation: Option<Relation>,
 ) -> f32 {
-    const VOUCHED: f32 = 2.5;
-    const PER_CHANGED_EDGE: f32 = -1.0;
-    let is_vouched = relation.is_some() || core.is_some_and(|core| core.row.is_some());
-    let edges: f32 = wording::edges(difference).as_flattened().iter().sum();
-    // p(e2|e1) weighs three times as much as p(e1|e2).
-    let probability = discounted.ln() - candidate.count.ln() / 4.0;
-    probability + VOUCHED * flag(is_vouched) + PER_CHANGED_EDGE * edges
+    let core_score = core.and_then(|core| core.row).map(|row| row.score);
+    let vouched = core_score.or(relation.map(|_| 0.0)).map_or(0.0, |score| 1.2 + 3.7 * score);
+    let changed_edges: f32 = wording::edges(difference).as_flattened().iter().sum();
+    let counts = 0.35 * phrase.count.ln() - 0.13 * candidate.count.ln();
+    0.45 * discounted.ln() + counts + vouched - 0.85 * changed_edges
 }
 
 /// What is known of a phrase and one candidate.

@@ -31,6 +31,16 @@ const POOL_PER_OCCURRENCE: usize = 4;
 /// The network scores this many of the pool and one for each occurrence, up to [`LONG_LIST`].
 const MIN_FINALISTS: usize = 6;
 
+/// A phrase of one, two or more words is rare below this count. Rare phrases are nearly all of an
+/// index, and most of their candidates are hopeless, so those are not scored.
+const RARE_BELOW: [f32; 3] = [0.0, 16.0, 64.0];
+
+/// A corpus with fewer phrase pairs takes little time to score in full.
+const LARGE_CORPUS: u64 = 1_000_000;
+
+/// Under one in a hundred of a dump's rows promise less than this.
+const MIN_PROMISE: f32 = -2.0;
+
 /// Above this value of its signal, a fragment seldom fits a sentence.
 const CLEAR_FRAGMENT: f32 = 0.5;
 
@@ -130,6 +140,9 @@ impl<'a> PairScorer<'a> {
         if keep == Keep::default() {
             let finalists = (MIN_FINALISTS + occurrences).min(LONG_LIST);
             self.keep_promising(if count > LONG_LIST { count } else { finalists });
+            if count <= LONG_LIST && self.is_seldom_asked() {
+                self.drop_hopeless();
+            }
         }
         list.clear();
         self.fragments.clear();
@@ -201,7 +214,7 @@ impl<'a> PairScorer<'a> {
                 place,
                 words: start..self.candidate_words.len(),
                 has_variant: phrase.has_variant,
-                promise: promise(&difference, discounted, &usage, core.as_ref(), relation),
+                promise: promise(&difference, discounted, [&self.usage, &usage], core.as_ref(), relation),
                 usage,
                 relation,
                 core,
@@ -209,6 +222,18 @@ impl<'a> PairScorer<'a> {
             });
         }
         Ok(best)
+    }
+
+    /// Whether the phrase is one of the millions of rare runs of words that a large corpus has.
+    fn is_seldom_asked(&self) -> bool {
+        let rare_below = RARE_BELOW[self.phrase_words.len().clamp(1, RARE_BELOW.len()) - 1];
+        self.join.total < rare_below && self.tables.pivoting.phrase_pairs >= LARGE_CORPUS
+    }
+
+    /// Drops the candidates that promise little, but for the best.
+    fn drop_hopeless(&mut self) {
+        let best = self.candidates.iter().map(|it| it.promise).fold(f32::MIN, f32::max);
+        self.candidates.retain(|it| it.promise >= best.min(MIN_PROMISE));
     }
 
     /// Keeps the `count` most promising candidates, in their order.
