@@ -38,7 +38,7 @@ def parse_arguments() -> argparse.Namespace:
     jobs = "\n".join(f"  {name:9}{job.__doc__}" for name, job in JOBS.items())
     parser = argparse.ArgumentParser(
         description=__doc__,
-        epilog=f"jobs:\n{jobs}\n\nquery to dump need --index; full runs only if named.",
+        epilog=f"jobs:\n{jobs}\n\nquery to serve need --index; full runs only if named.",
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     add = parser.add_argument

@@ -21,6 +21,7 @@ from benchmark_measure import (
     show,
     show_stages,
 )
+from benchmark_serve import load
 
 LM_STAGE = re.compile(r"language model.*?([\d.]+) s$", re.IGNORECASE | re.MULTILINE)
 REWRITE_LINES = 10_000
@@ -217,6 +218,12 @@ def dump(bench: Bench) -> None:
     at_least("rows a second", rows / cost.seconds, 2_000_000, "")
 
 
+def serve(bench: Bench) -> None:
+    """the batch's phrases over HTTP on loopback, with wrk"""
+    phrases = draw_queries(bench.raw.en, 2, context=False)
+    load(bench.reader("serve"), phrases, bench.work)
+
+
 BUILD_JOBS = (phrases, align, chain, lm)
-INDEX_JOBS = (query, batch, context, rewrite, dump)
+INDEX_JOBS = (query, batch, context, rewrite, dump, serve)
 JOBS = {job.__name__: job for job in (*BUILD_JOBS, *INDEX_JOBS, full)}

@@ -36,20 +36,22 @@
 //! | Ask | [`Index::query`], [`Searcher`], [`Index::query_many`], [`Index::entries`] |
 //! | Write answers for other tools | [`export`] |
 //! | Paraphrase sentences | [`rewrite`] |
+//! | Answer over HTTP | [`serve`] |
 //! | Measure | [`eval`], [`align`] |
 //!
 //! Long jobs run on the threads of the current rayon pool, and give the same result on any number.
 //!
 //! With `default-features = false` the crate only opens an index and asks it. The feature `build`
-//! adds all that reads or writes other files, `fetch` adds downloads, and `cli` the command.
+//! adds all that reads or writes other files, `fetch` adds downloads, `serve` the HTTP server,
+//! and `cli` the command.
 //!
 //! `docs/library.md` is a guide with an example of each task.
 
 // A table's reader shares its types with the writer, which only some features use.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
-// The command names the library as any other program does.
-#[cfg(feature = "cli")]
+// The fronts name the library as any other program does.
+#[cfg(any(feature = "cli", feature = "serve"))]
 extern crate self as pivot;
 
 #[cfg(feature = "cli")]
@@ -65,6 +67,8 @@ pub mod eval;
 #[cfg(feature = "build")]
 pub mod export;
 pub mod rewrite;
+#[cfg(feature = "serve")]
+pub mod serve;
 
 #[cfg(feature = "build")]
 mod build;

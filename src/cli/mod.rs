@@ -17,6 +17,8 @@ mod pair;
 mod progress;
 mod query;
 mod rewrite;
+#[cfg(feature = "serve")]
+mod serve;
 mod sheet;
 mod signals;
 mod summary;
@@ -83,6 +85,8 @@ enum Command {
     Dump(dump::Args),
     Rewrite(rewrite::Args),
     Pack(pack::Args),
+    #[cfg(feature = "serve")]
+    Serve(serve::Args),
     Eval(eval::Args),
     Info(info::Args),
     Align(align::Args),
@@ -130,6 +134,8 @@ impl Command {
             Self::Dump(args) => args.run()?,
             Self::Rewrite(args) => args.run()?,
             Self::Pack(args) => args.run()?,
+            #[cfg(feature = "serve")]
+            Self::Serve(args) => args.run()?,
             Self::Eval(args) => args.run()?,
             Self::Info(args) => args.run()?,
             Self::Align(args) => args.run()?,

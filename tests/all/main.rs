@@ -25,5 +25,6 @@ mod query;
 mod ranking;
 mod reject;
 mod rewrite;
+mod serve;
 mod tables;
 mod town;

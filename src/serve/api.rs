@@ -1,0 +1,200 @@
+//! The routes under `/api`. Each turns its parameters into one call of the library.
+
+use std::io::{self, Write};
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::Router;
+use axum::extract::State;
+use axum::http::{HeaderValue, Method, StatusCode, Uri, header};
+use axum::response::{IntoResponse, Response};
+use axum::routing::{get, post};
+use pivot::corpus::LineReader;
+use pivot::eval::read_rejected;
+use pivot::export::{AnswerFormat, DumpFormat, DumpOptions};
+use pivot::{Error, Progress, Query, QueryOptions};
+use serde::Serialize;
+use serde_json::json;
+
+use super::failure::{Failure, JSON};
+use super::lane::Lane;
+use super::live::{LiveIndex, Served};
+use super::params::{
+    Checked, CompleteParams, FileParams, QueryParams, SubstitutesParams, SynonymsParams,
+};
+
+const TIME_LIMIT: Duration = Duration::from_secs(10);
+const TABLE_TIME_LIMIT: Duration = Duration::from_secs(300);
+
+/// A synonyms file is made in memory.
+const MAX_SYNONYMS_BYTES: usize = 100_000_000;
+
+type Reply = Result<Response, Failure>;
+type Shared = State<Arc<Api>>;
+
+struct Api {
+    index: LiveIndex,
+    /// For lists that the index has stored.
+    lookups: Lane,
+    /// For lists that are ranked anew, explained, or fitted to a sentence.
+    searches: Lane,
+    /// For work on the whole table, which takes all cores.
+    tables: Lane,
+}
+
+pub(super) fn routes(index: LiveIndex) -> Router {
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    let api = Api {
+        index,
+        lookups: Lane::new(cores.clamp(8, 32), 4096, TIME_LIMIT),
+        searches: Lane::new(cores.clamp(4, 32), 256, TIME_LIMIT),
+        tables: Lane::new(2, 4, TABLE_TIME_LIMIT),
+    };
+    Router::new()
+        .route("/api/info", get(info))
+        .route("/api/query", get(query).post(query))
+        .route("/api/missing", get(missing).post(missing))
+        .route("/api/complete", get(complete).post(complete))
+        .route("/api/substitutes", post(substitutes))
+        .route("/api/rejected", post(rejected))
+        .route("/api/synonyms", get(synonyms).post(synonyms))
+        .with_state(Arc::new(api))
+}
+
+/// Makes a wrong path or method fail as any other request does.
+pub(super) fn with_json_errors(router: Router) -> Router {
+    router
+        .fallback(async || Failure::new(StatusCode::NOT_FOUND, "there is nothing at this path"))
+        .method_not_allowed_fallback(async |method: Method, uri: Uri| {
+            let problem = format!("{} does not take {method}", uri.path());
+            Failure::new(StatusCode::METHOD_NOT_ALLOWED, problem)
+        })
+}
+
+impl Api {
+    /// Runs `work` in its `lane`, on the index of the moment.
+    async fn reply(
+        self: &Arc<Self>,
+        lane: &Lane,
+        work: impl FnOnce(&Served, &dyn Progress) -> pivot::Result<Response> + Send + 'static,
+    ) -> Reply {
+        let api = Arc::clone(self);
+        lane.run(move |progress| api.index.with(|served| work(served, progress))).await
+    }
+}
+
+async fn info(State(api): Shared) -> Reply {
+    api.reply(&api.lookups, |Served { index, .. }, _| {
+        let (manifest, name) = (index.manifest(), index.path().file_name().unwrap_or_default());
+        Ok(as_json(&json!({
+            "name": name.to_string_lossy(),
+            "has_pivots": manifest.has_pivots(),
+            "has_examples": manifest.pivoting.as_ref().is_some_and(|it| it.examples > 0),
+            "manifest": manifest,
+        })))
+    })
+    .await
+}
+
+async fn query(State(api): Shared, Checked(params): Checked<QueryParams>) -> Reply {
+    let (options, plain) = (params.options(), QueryOptions::default());
+    let is_plain = params.context.is_none()
+        && options == QueryOptions { top: options.top.min(plain.top), ..plain };
+    api.reply(if is_plain { &api.lookups } else { &api.searches }, move |served, _| {
+        let QueryParams { phrase, context, .. } = &params;
+        let query = Query { sentence: context.as_deref(), ..Query::new(phrase) };
+        served.search(&options, |searcher| {
+            let mut body = Vec::new();
+            AnswerFormat::Json.write(&mut body, phrase, searcher.query(query)?);
+            Ok(typed(JSON, body))
+        })
+    })
+    .await
+}
+
+async fn missing(State(api): Shared, Checked(params): Checked<QueryParams>) -> Reply {
+    api.reply(&api.searches, move |served, _| {
+        served.search(&params.options(), |searcher| {
+            if !searcher.query(&params.phrase)?.is_empty() {
+                return Err(Error::Request("the phrase has paraphrases".into()));
+            }
+            let missing = searcher.why_missing(&params.phrase)?;
+            let (message, near) = (missing.reason.to_string(), missing.near);
+            Ok(as_json(&json!({"reason": missing.reason, "message": message, "near": near})))
+        })
+    })
+    .await
+}
+
+async fn complete(State(api): Shared, Checked(params): Checked<CompleteParams>) -> Reply {
+    api.reply(&api.searches, move |served, _| {
+        Ok(as_json(&json!({"phrases": served.index.complete(&params.prefix, params.top)?})))
+    })
+    .await
+}
+
+async fn substitutes(State(api): Shared, Checked(params): Checked<SubstitutesParams>) -> Reply {
+    #[derive(Serialize)]
+    struct Body {
+        substitutes: Vec<Vec<pivot::Substitute>>,
+    }
+    api.reply(&api.searches, move |served, progress| {
+        let SubstitutesParams { sentence, spans, top, rejected } = params;
+        served.search(&QueryOptions { top, rejected, ..Default::default() }, |searcher| {
+            let lists = spans.into_iter().map(|span| match progress.is_cancelled() {
+                true => Err(Error::Cancelled),
+                false => searcher.substitutes(&Query::at(&sentence, span)),
+            });
+            Ok(as_json(&Body { substitutes: lists.collect::<Result<_, _>>()? }))
+        })
+    })
+    .await
+}
+
+async fn rejected(State(api): Shared, Checked(file): Checked<FileParams>) -> Reply {
+    api.reply(&api.searches, move |_, _| {
+        let lines = LineReader::from_reader(file.name, io::Cursor::new(file.text), None)?;
+        Ok(as_json(&json!({"rejected": read_rejected(lines)?})))
+    })
+    .await
+}
+
+async fn synonyms(State(api): Shared, Checked(params): Checked<SynonymsParams>) -> Reply {
+    api.reply(&api.tables, move |served, progress| {
+        let (format, rejected) = (DumpFormat::Solr, params.rejected);
+        let mut file = Download { bytes: Vec::new(), progress };
+        served.index.dump(&DumpOptions { format, rejected, ..Default::default() }, &mut file)?;
+        Ok(typed("text/plain; charset=utf-8", file.bytes))
+    })
+    .await
+}
+
+/// A file in memory. A write to it fails, and so ends a dump, once it is too large or unwanted.
+struct Download<'a> {
+    bytes: Vec<u8>,
+    progress: &'a dyn Progress,
+}
+
+impl Write for Download<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if self.progress.is_cancelled() || self.bytes.len() + bytes.len() > MAX_SYNONYMS_BYTES {
+            let problem = format!("the limit is {MAX_SYNONYMS_BYTES} bytes; use `dump` for more");
+            return Err(io::Error::other(problem));
+        }
+        self.bytes.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+fn as_json(value: &impl Serialize) -> Response {
+    let mut body = serde_json::to_vec(value).expect("plain data can always be written to memory");
+    body.push(b'\n');
+    typed(JSON, body)
+}
+
+fn typed(content_type: &'static str, body: Vec<u8>) -> Response {
+    ([(header::CONTENT_TYPE, HeaderValue::from_static(content_type))], body).into_response()
+}

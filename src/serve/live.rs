@@ -1,0 +1,127 @@
+//! The index that is at a path now, with what is worth keeping between requests.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::SystemTime;
+
+use pivot::{Error, Index, QueryOptions, Result, Searcher};
+
+/// The searchers that are kept for later requests. The least recently used goes first.
+const IDLE_SEARCHERS: usize = 32;
+
+type OnChange = Box<dyn Fn(Result<&Index, &Error>) + Send + Sync>;
+
+/// Follows a path from one index to the next.
+pub(super) struct LiveIndex {
+    path: PathBuf,
+    state: Mutex<State>,
+    on_change: OnChange,
+}
+
+struct State {
+    served: Arc<Served>,
+    /// What was at the path when that was opened.
+    opened: Option<Stamp>,
+    /// What was last seen there. It differs while the file is missing or broken.
+    seen: Option<Stamp>,
+}
+
+impl LiveIndex {
+    pub fn open(path: &Path, on_change: OnChange) -> Result<Self> {
+        let stamp = Stamp::of(path);
+        let state = State { served: Served::open(path)?, opened: stamp, seen: stamp };
+        Ok(Self { path: path.to_owned(), state: Mutex::new(state), on_change })
+    }
+
+    /// Runs `work` on the newest sound index.
+    pub fn with<T>(&self, work: impl FnOnce(&Served) -> Result<T>) -> Result<T> {
+        let served = self.current()?;
+        let result = work(&served);
+        served.index.check_unchanged().and(result)
+    }
+
+    fn current(&self) -> Result<Arc<Served>> {
+        let stamp = Stamp::of(&self.path);
+        let mut state = lock(&self.state);
+        let is_news = std::mem::replace(&mut state.seen, stamp) != stamp;
+        if stamp != state.opened {
+            match Served::open(&self.path) {
+                Ok(served) => {
+                    (self.on_change)(Ok(&served.index));
+                    (state.served, state.opened) = (served, stamp);
+                }
+                Err(error) => {
+                    if is_news {
+                        (self.on_change)(Err(&error));
+                    }
+                    // The old index still serves, unless its own bytes were overwritten.
+                    state.served.index.check_unchanged().map_err(|_| error)?;
+                }
+            }
+        }
+        Ok(Arc::clone(&state.served))
+    }
+}
+
+/// Tells one file at a path from the next.
+#[derive(Clone, Copy, PartialEq)]
+struct Stamp {
+    len: u64,
+    modified: Option<SystemTime>,
+    /// A copy may keep the time of its original, but not its number or its time of change.
+    #[cfg(unix)]
+    inode: (u64, i64, i64),
+}
+
+impl Stamp {
+    fn of(path: &Path) -> Option<Self> {
+        #[cfg(unix)]
+        use std::os::unix::fs::MetadataExt;
+
+        path.metadata().ok().map(|file| Self {
+            len: file.len(),
+            modified: file.modified().ok(),
+            #[cfg(unix)]
+            inode: (file.ino(), file.ctime(), file.ctime_nsec()),
+        })
+    }
+}
+
+/// One open index.
+pub(super) struct Served {
+    pub index: Index,
+    searchers: Mutex<Vec<Searcher>>,
+}
+
+impl Served {
+    fn open(path: &Path) -> Result<Arc<Self>> {
+        Ok(Arc::new(Self { index: Index::open(path)?, searchers: Mutex::default() }))
+    }
+
+    /// Lends `work` a searcher with these options.
+    pub fn search<T>(
+        &self,
+        options: &QueryOptions,
+        work: impl FnOnce(&mut Searcher) -> Result<T>,
+    ) -> Result<T> {
+        let mut searcher = self.idle(options).map_or_else(|| self.index.searcher(options), Ok)?;
+        let result = work(&mut searcher);
+        let mut idle = lock(&self.searchers);
+        if idle.len() == IDLE_SEARCHERS {
+            idle.remove(0);
+        }
+        idle.push(searcher);
+        result
+    }
+
+    fn idle(&self, options: &QueryOptions) -> Option<Searcher> {
+        let mut idle = lock(&self.searchers);
+        let at = idle.iter().rposition(|searcher| searcher.options() == options)?;
+        Some(idle.remove(at))
+    }
+}
+
+/// A panic in one request must not fail all later ones.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
