@@ -71,7 +71,7 @@ fn fingerprint(sections: &Directory) -> u64 {
     let mut hash = Xxh3::new();
     for section in sections.values() {
         hash.update(&section.len().to_le_bytes());
-        hash.update(section.checksums().rchunks(FINGERPRINTED).next().unwrap_or_default());
+        hash.update(section.checksums.rchunks(FINGERPRINTED).next().unwrap_or_default());
     }
     hash.digest()
 }

@@ -19,32 +19,16 @@ pub(super) const BLOCK: usize = 2048;
 #[derive(Clone, Default)]
 pub(crate) struct Section {
     bytes: Bytes,
-    checksums: Option<Arc<Checksums>>,
-}
-
-struct Checksums {
-    expected: Bytes,
-    /// A bit per block.
-    passed: Box<[AtomicU64]>,
-}
-
-impl Checksums {
-    #[inline]
-    fn has_passed(&self, block: usize) -> bool {
-        self.passed[block / 64].load(Relaxed) & 1 << (block % 64) != 0
-    }
+    /// A CRC-32 for each block of a section that is in a file.
+    pub(super) checksums: Bytes,
+    /// For each of those blocks, a bit that is set once it has matched its checksum.
+    passed: Arc<[AtomicU64]>,
 }
 
 impl Section {
-    /// `checksums` holds a CRC-32 for each block of `bytes`.
     pub(super) fn stored(bytes: Bytes, checksums: Bytes) -> Self {
         let passed = (0..bytes.len().div_ceil(BLOCK * 64)).map(|_| AtomicU64::new(0)).collect();
-        Self { bytes, checksums: Some(Arc::new(Checksums { expected: checksums, passed })) }
-    }
-
-    /// The stored checksums, if it is in a file.
-    pub(super) fn checksums(&self) -> &[u8] {
-        self.checksums.as_ref().map_or(&[], |checksums| &checksums.expected)
+        Self { bytes, checksums, passed }
     }
 
     /// The length in bytes.
@@ -60,11 +44,9 @@ impl Section {
     #[inline(always)]
     pub fn bytes(&self, range: Range<usize>) -> Checked<&[u8]> {
         let bytes = self.bytes.get(range.clone()).ok_or(Damaged)?;
-        if let Some(checksums) = &self.checksums {
-            let blocks = range.start / BLOCK..range.end.div_ceil(BLOCK);
-            if blocks.len() != 1 || !checksums.has_passed(blocks.start) {
-                self.check(checksums, blocks)?;
-            }
+        let is_in_one_block = range.start % BLOCK + bytes.len() <= BLOCK;
+        if !(is_in_one_block && self.is_sound(range.start / BLOCK)) {
+            self.check(range)?;
         }
         Ok(bytes)
     }
@@ -93,7 +75,7 @@ impl Section {
 
     #[inline]
     pub fn item<T: Pod>(&self, at: usize) -> Checked<T> {
-        self.slice(at..at.saturating_add(1))?.first().copied().ok_or(Damaged)
+        self.get(at)?.copied().ok_or(Damaged)
     }
 
     /// Like [`Self::item`], for a table that may end before `at`.
@@ -107,16 +89,21 @@ impl Section {
         self.slice(0..self.count::<T>())
     }
 
-    #[inline(never)]
-    fn check(&self, checksums: &Checksums, blocks: Range<usize>) -> Checked<()> {
-        for block in blocks.filter(|&block| !checksums.has_passed(block)) {
+    /// Whether the block has matched its checksum, or has never left memory.
+    #[inline(always)]
+    fn is_sound(&self, block: usize) -> bool {
+        self.passed.get(block / 64).is_none_or(|bits| bits.load(Relaxed) >> (block % 64) & 1 == 1)
+    }
+
+    #[cold]
+    fn check(&self, range: Range<usize>) -> Checked<()> {
+        let blocks = range.start / BLOCK..range.end.div_ceil(BLOCK);
+        for block in blocks.filter(|&block| !self.is_sound(block)) {
             let bytes = self.bytes.chunks(BLOCK).nth(block).ok_or(Damaged)?;
-            if checksums.expected.chunks(4).nth(block)
-                != Some(&crc32fast::hash(bytes).to_le_bytes())
-            {
+            if self.checksums.chunks(4).nth(block) != Some(&crc32fast::hash(bytes).to_le_bytes()) {
                 return Err(Damaged);
             }
-            checksums.passed[block / 64].fetch_or(1 << (block % 64), Relaxed);
+            self.passed[block / 64].fetch_or(1 << (block % 64), Relaxed);
         }
         Ok(())
     }
@@ -124,7 +111,7 @@ impl Section {
 
 impl<T: Pod + Send> From<Array<T>> for Section {
     fn from(array: Array<T>) -> Self {
-        Self { bytes: array.into_bytes(), checksums: None }
+        Self { bytes: array.into_bytes(), ..Self::default() }
     }
 }
 
