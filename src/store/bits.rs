@@ -9,6 +9,12 @@ pub(crate) fn width_of(value: u64) -> u32 {
     u64::BITS - value.leading_zeros()
 }
 
+/// The lowest `width` bits of `value`.
+#[inline(always)]
+pub(crate) fn lowest(value: u64, width: u32) -> u64 {
+    value & !(u64::MAX << width)
+}
+
 /// Takes numbers off a string of bits. Past its end, all bits are 0.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct BitReader<'a> {
@@ -20,14 +26,14 @@ pub(crate) struct BitReader<'a> {
 impl BitReader<'_> {
     #[inline(always)]
     pub fn take(&mut self, width: u32) -> u64 {
-        let value = self.peek() & !(u64::MAX << width);
+        let value = lowest(self.peek(), width);
         self.position += width as usize;
         value
     }
 
     /// The next [`MAX_WIDTH`] bits or more.
     #[inline(always)]
-    fn peek(&self) -> u64 {
+    pub fn peek(&self) -> u64 {
         let rest = self.bytes.get(self.position / 8..).unwrap_or_default();
         let word = match rest.first_chunk() {
             Some(&word) => u64::from_le_bytes(word),
@@ -56,6 +62,11 @@ impl BitWriter {
         self.bytes.extend_from_slice(&word.to_le_bytes());
         self.bytes.truncate(len);
         (self.last_byte, self.last_width) = (word >> (width & !7), width % 8);
+    }
+
+    /// The bits in [`Self::bytes`] and after them.
+    pub fn position(&self) -> usize {
+        8 * self.bytes.len() + self.last_width as usize
     }
 
     pub fn append(&mut self, other: &Self) {

@@ -72,6 +72,11 @@ impl<T> Rows<T> {
     pub fn end_row(&mut self) {
         self.ends.push(self.items.len());
     }
+
+    pub fn clear(&mut self) {
+        self.items.clear();
+        self.ends.clear();
+    }
 }
 
 impl<T: Pod + Send, Row: IntoIterator<Item = T>> FromIterator<Row> for Ragged<T> {

@@ -5,6 +5,7 @@
 
 use std::ops::Range;
 
+use super::bits::BitReader;
 use super::{Checked, Damaged, Section, Sections};
 
 /// The records in a group.
@@ -19,16 +20,41 @@ pub(crate) struct Records {
 
 #[derive(Clone)]
 enum Bounds {
-    /// `u64`s: the number of records, then for each group 256 × its bounds' offset + their width.
+    /// `u64`s: the number of records, then each [`Group`].
     Grouped(Section),
     /// Format version 1 has the low 32 bits of each offset, and says where the high bits rise.
     Flat { offsets: Section, wraps: Vec<u64> },
 }
 
+/// 256 × the offset of a group's bounds + their width.
+#[derive(Clone, Copy)]
+struct Group(u64);
+
+impl Group {
+    #[inline(always)]
+    fn offset_and_width(self) -> (usize, usize) {
+        ((self.0 >> 8) as usize, self.0 as usize % 64)
+    }
+
+    /// The bits that hold the start and the end of a record.
+    #[inline(always)]
+    fn bounds_of(self, number: usize) -> Range<usize> {
+        let (offset, width) = self.offset_and_width();
+        let first = 8 * offset + number % GROUP_LEN * width;
+        first..first + 2 * width
+    }
+
+    #[inline(always)]
+    fn take_bound(self, bits: &mut BitReader) -> usize {
+        let (offset, width) = self.offset_and_width();
+        offset.wrapping_sub(bits.take(width as u32) as usize)
+    }
+}
+
 impl Records {
     pub fn open(sections: &Sections, name: &str) -> Checked<Self> {
         let part = |suffix| sections.get(&format!("{name}.{suffix}"));
-        let (bounds, len) = if let Ok(groups) = part("groups") {
+        let (bounds, len) = if let Ok(groups) = part("offsets") {
             let len = groups.item::<u64>(0)? as usize;
             if groups.count::<u64>() != len / GROUP_LEN + 2 {
                 return Err(Damaged);
@@ -51,12 +77,32 @@ impl Records {
         self.bytes.bytes(self.span(number)?)
     }
 
-    /// Touches some records ahead of their use. With nothing else to wait for, the processor
-    /// fetches them all at once.
+    /// A reader at the start of a record, and the position of its end.
+    #[inline(always)]
+    pub fn bits(&self, number: usize) -> Checked<(BitReader<'_>, usize)> {
+        let Range { start, end } = self.span(number)?;
+        let end = end.wrapping_mul(8);
+        Ok((self.bytes.bits(start.wrapping_mul(8)..end)?, end))
+    }
+
+    /// Whether the table is as format version 1 wrote it.
+    #[inline]
+    pub fn is_version_1(&self) -> bool {
+        matches!(self.bounds, Bounds::Flat { .. })
+    }
+
+    /// Brings records that are about to be read into the processor's cache. The loop is short and
+    /// checks nothing, so that many of its loads wait for memory at once.
     #[inline]
     pub fn warm(&self, numbers: impl Iterator<Item = usize>) {
-        let first_bytes = numbers.filter_map(|number| self.get(number).ok()?.first());
-        std::hint::black_box(first_bytes.fold(0, |sum, byte| sum ^ byte));
+        let Bounds::Grouped(groups) = &self.bounds else { return };
+        let (bytes, groups) = (self.bytes.unchecked(), groups.unchecked().as_chunks().0);
+        let first_byte = |number: usize| {
+            let group = Group(u64::from_le_bytes(*groups.get(1 + number / GROUP_LEN)?));
+            let mut bits = BitReader { bytes, position: group.bounds_of(number).start };
+            bytes.get(group.take_bound(&mut bits))
+        };
+        std::hint::black_box(numbers.filter_map(first_byte).fold(0, |sum, byte| sum ^ byte));
     }
 
     #[inline(always)]
@@ -64,12 +110,9 @@ impl Records {
         match &self.bounds {
             _ if number >= self.len => Err(Damaged),
             Bounds::Grouped(groups) => {
-                let group: u64 = groups.item(1 + number / GROUP_LEN)?;
-                let (offset, width) = ((group >> 8) as usize, group as usize % 64);
-                let first_bit = 8 * offset + number % GROUP_LEN * width;
-                let mut bits = self.bytes.bits(first_bit..first_bit + 2 * width)?;
-                let mut bound = || offset.wrapping_sub(bits.take(width as u32) as usize);
-                Ok(bound()..bound())
+                let group = Group(groups.item(1 + number / GROUP_LEN)?);
+                let mut bits = self.bytes.bits(group.bounds_of(number))?;
+                Ok(group.take_bound(&mut bits)..group.take_bound(&mut bits))
             }
             Bounds::Flat { offsets, wraps } => {
                 let (start, end) = (offsets.item::<u32>(number)?, offsets.item::<u32>(number + 1)?);

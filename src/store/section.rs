@@ -58,6 +58,12 @@ impl Section {
         Ok(BitReader { bytes: &self.bytes, position: range.start })
     }
 
+    /// Only for touching memory ahead of its use. No answer may depend on these bytes.
+    #[inline(always)]
+    pub(super) fn unchecked(&self) -> &[u8] {
+        &self.bytes
+    }
+
     /// Like [`Self::bytes`], for a reader that wants to own them.
     pub fn shared(&self, range: Range<usize>) -> Checked<Bytes> {
         Ok(self.bytes.slice_ref(self.bytes(range)?))

@@ -138,7 +138,7 @@ fn edge_lists(
     groups.sort(phrases.len());
     let mut lists = Rows::<u8>::default();
     for phrase in 0..phrases.len() {
-        EdgeList::write(&mut lists.items, 0, groups.group(phrase).iter().copied());
+        EdgeList::write(&mut lists.items, groups.group(phrase));
         lists.end_row();
     }
     Ok(lists)

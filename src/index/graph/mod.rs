@@ -2,24 +2,28 @@
 
 mod code;
 mod edges;
+mod fields;
 mod keys;
 mod neighbours;
 mod phrase;
 mod phrase_set;
 mod pivot;
+mod weight;
 #[cfg(feature = "build")]
 mod write;
 
 pub(crate) use code::Code;
-pub(crate) use edges::{BEST_QUALITY, Edge, EdgeList, EdgeWeight};
+pub(crate) use edges::{Edge, EdgeList};
 pub(crate) use keys::{KeyPrefix, Keys};
 pub(crate) use neighbours::{Likeness, NeighbourClass, NeighbourProfile, Neighbours};
 pub(crate) use phrase::{Phrase, Phrases};
 pub(crate) use phrase_set::PhraseSet;
 pub(crate) use pivot::Pivot;
+pub(crate) use weight::{BEST_QUALITY, EdgeWeight};
 #[cfg(feature = "build")]
 pub(crate) use write::{KeyPart, KeysSpool, NeighbourCounter};
 
+use self::fields::Fields;
 use crate::store::{Checked, Records, Sections};
 
 /// A phrase's position in the order of keys.
@@ -59,11 +63,17 @@ impl Graph {
     /// The pivots of a phrase that have another translation too.
     #[inline]
     pub fn pivots_of(&self, id: PhraseId) -> Checked<EdgeList<'_>> {
-        self.phrase_edges.get(id as usize).map(EdgeList::new)
+        Ok(EdgeList { rest: Fields::of(&self.phrase_edges, id)?, previous: 0 })
+    }
+
+    /// Brings the pivots that `edges` lead to into the processor's cache.
+    #[inline]
+    pub fn warm_pivots(&self, edges: EdgeList) {
+        self.pivots.warm(edges.map(|edge| edge.to as usize));
     }
 
     #[inline]
     pub fn pivot(&self, id: u32) -> Checked<Pivot<'_>> {
-        Pivot::read(self.pivots.get(id as usize)?)
+        Pivot::read(Fields::of(&self.pivots, id)?)
     }
 }

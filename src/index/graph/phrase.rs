@@ -1,8 +1,8 @@
 //! The source phrases: their words, counts and variants.
 
-use super::{Code, EdgeWeight, LanguageId, Neighbours, PhraseId, table};
-use crate::store::varint::Reader;
-use crate::store::{Checked, Records, Sections};
+use super::fields::Fields;
+use super::{Code, LanguageId, Neighbours, PhraseId, table};
+use crate::store::{Checked, Damaged, Records, Sections};
 
 /// Every phrase of an index, in order of key.
 #[derive(Clone)]
@@ -19,7 +19,7 @@ impl Phrases {
 
     #[inline]
     pub fn get(&self, id: PhraseId) -> Checked<Phrase<'_>> {
-        Phrase::read(self.0.get(id as usize)?)
+        Phrase::from_fields(Fields::of(&self.0, id)?)
     }
 
     /// Brings phrases that are about to be read into the processor's cache.
@@ -45,29 +45,35 @@ pub(crate) struct Phrase<'a> {
     pub has_variant: bool,
     /// Its distinct translations, shared or not.
     pub translations: u32,
-    details: Reader<'a>,
+    details: Fields<'a>,
 }
 
 impl<'a> Phrase<'a> {
-    #[inline]
+    /// Reads a record that has just been written.
     pub fn read(record: &'a [u8]) -> Checked<Self> {
-        let mut details = Reader(record);
-        let head = details.number()?;
-        let words = Code(details.take((head >> 1) as usize)?);
-        let translations = details.number()? as u32;
-        Ok(Self { words, has_variant: head & 1 == 1, translations, details })
+        Self::from_fields(Fields::new(record))
+    }
+
+    #[inline(always)]
+    fn from_fields(mut details: Fields<'a>) -> Checked<Self> {
+        let (words, has_variant) = details.bytes(|bytes| {
+            let head = bytes.number()?;
+            Ok((Code(bytes.take((head >> 1) as usize)?), head & 1 == 1))
+        })?;
+        Ok(Self { words, has_variant, translations: details.number()? as u32, details })
     }
 
     /// Visits c(e) for each language that has the phrase, and returns the phrase's neighbours.
     #[inline]
     pub fn details(mut self, mut visit: impl FnMut(LanguageId, f32)) -> Checked<Neighbours<'a>> {
-        loop {
+        for _ in 0..=LanguageId::MAX {
             let head = self.details.number()?;
-            visit((head >> 1) as LanguageId, EdgeWeight::read(&mut self.details)?.count);
+            visit((head >> 1) as LanguageId, self.details.count()?);
             if head & 1 == 0 {
-                return Neighbours::read(self.details);
+                return self.details.bytes(|rest| Neighbours::read(*rest));
             }
         }
+        Err(Damaged)
     }
 
     /// c(e) over all languages.

@@ -3,6 +3,7 @@
 //! A pivot such as "de" has a vast number of translations, and a join must not read them all. So a
 //! long list comes with a copy of its leaders, and with skips into the rest.
 
+use super::fields::Fields;
 use super::{Code, EdgeList, EdgeWeight, LanguageId, PhraseId, PhraseSet};
 use crate::store::varint::Reader;
 use crate::store::{Checked, Damaged};
@@ -19,37 +20,34 @@ pub(crate) struct Pivot<'a> {
     pub total: f32,
     /// The highest count outside the leaders, or 0.
     pub runner_up: f32,
-    leaders: &'a [u8],
+    leaders: Fields<'a>,
     skips: &'a [Skip],
-    translations: &'a [u8],
+    translations: Fields<'a>,
 }
 
 impl<'a> Pivot<'a> {
     #[inline]
-    pub(super) fn read(record: &'a [u8]) -> Checked<Self> {
-        let mut reader = Reader(record);
-        let head = reader.number()?;
-        let words = Code(reader.bytes()?);
-        let total = EdgeWeight::read(&mut reader)?.count;
-        let (mut runner_up, mut leaders, mut skips) = (0.0, reader.0, &[][..]);
+    pub(super) fn read(mut rest: Fields<'a>) -> Checked<Self> {
+        let (head, words) = rest.bytes(|bytes| Ok((bytes.number()?, Code(bytes.bytes()?))))?;
+        let total = rest.count()?;
+        let (mut runner_up, mut leaders, mut skips) = (0.0, rest, &[][..]);
         if head & 1 == 1 {
-            runner_up = EdgeWeight::read(&mut reader)?.count;
-            leaders = reader.bytes()?;
-            skips = bytemuck::try_cast_slice(reader.bytes()?).map_err(|_| Damaged)?;
+            (runner_up, leaders) = (rest.count()?, rest.nested()?);
+            skips = bytemuck::try_cast_slice(rest.bytes(Reader::bytes)?).map_err(|_| Damaged)?;
         }
         let language = (head >> 1) as LanguageId;
-        Ok(Self { language, words, total, runner_up, leaders, skips, translations: reader.0 })
+        Ok(Self { language, words, total, runner_up, leaders, skips, translations: rest })
     }
 
     /// The most frequent translations. A short list is all leaders.
     #[inline]
     pub fn leaders(&self) -> EdgeList<'a> {
-        EdgeList::new(self.leaders)
+        EdgeList { rest: self.leaders, previous: 0 }
     }
 
     #[inline]
     pub fn translations(&self) -> EdgeList<'a> {
-        EdgeList::new(self.translations)
+        EdgeList { rest: self.translations, previous: 0 }
     }
 
     /// Visits the translations that are among `phrases`, with their positions there.
@@ -76,7 +74,9 @@ impl<'a> Pivot<'a> {
             self.skips.partition_point(|[previous, _]| u32::from_le_bytes(*previous) < phrase);
         let [previous, offset] =
             self.skips[..passed].last().map_or([0; 2], |skip| skip.map(u32::from_le_bytes));
-        EdgeList::resume(self.translations.get(offset as usize..).unwrap_or_default(), previous)
+        let mut rest = self.translations;
+        rest.skip(offset);
+        EdgeList { rest, previous }
     }
 }
 
@@ -84,6 +84,26 @@ impl<'a> Pivot<'a> {
 mod tests {
     use super::*;
     use crate::index::graph::Edge;
+
+    #[test]
+    fn numbers_of_any_size_come_back() {
+        let mut random = fastrand::Rng::with_seed(2);
+        let mut any = || random.u32(..) >> random.u32(..32);
+        for _ in 0..2000 {
+            let mut targets = [any(), any(), any()];
+            targets.sort_unstable();
+            let mut count = || any() as f32 / [1.0, 1.0, 4.0][any() as usize % 3];
+            let total = count();
+            let edges = targets.map(|to| Edge {
+                to,
+                weight: EdgeWeight { count: count(), quality: to as u8 % 16 },
+            });
+            let mut record = Vec::new();
+            Pivot::write(&mut record, 0, Code(b""), total, &edges);
+            let pivot = Pivot::read(Fields::new(&record)).unwrap();
+            assert_eq!((pivot.total, pivot.translations().collect()), (total, edges.to_vec()));
+        }
+    }
 
     #[test]
     fn selecting_equals_filtering() {
@@ -104,7 +124,7 @@ mod tests {
             phrases.set((0..400).filter(|_| random.f32() < sparse));
             let mut record = Vec::new();
             Pivot::write(&mut record, 200, Code(b"ab"), 9.0, &translations);
-            let pivot = Pivot::read(&record).unwrap();
+            let pivot = Pivot::read(Fields::new(&record)).unwrap();
 
             let mut selected = Vec::new();
             pivot.select(&phrases, |position, weight| {

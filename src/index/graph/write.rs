@@ -1,5 +1,6 @@
 //! Writes the graph's records and keys. `docs/index-format.md` draws their layout.
 
+use super::fields::{ESCAPE, MAX_DIGITS, QUALITY_WIDTH, STEP_BIAS, STEP_PREFIX_WIDTH};
 use super::keys::{FST, PARTS, PartBounds};
 use super::neighbours::{CLASSES, TOP_WEIGHT};
 use super::pivot::Skip;
@@ -8,6 +9,7 @@ use super::{
     Pivot,
 };
 use crate::lang::WordId;
+use crate::store::bits::{BitWriter, lowest};
 use crate::store::{Scratch, Sections, Spool, varint};
 use crate::{Error, Result};
 
@@ -20,6 +22,11 @@ const STRIDE: usize = 16;
 /// The classes that a record keeps for each side.
 const KEPT: usize = 96;
 
+const MAX_NUMBER: u32 = (2 << MAX_DIGITS) - 2;
+
+/// An edge with a count up to this is short enough to be read at once.
+const MAX_SHORT_COUNT: u32 = 127;
+
 impl Code<'_> {
     #[inline]
     pub fn push(out: &mut Vec<u8>, words: &[WordId]) {
@@ -28,31 +35,21 @@ impl Code<'_> {
 }
 
 impl EdgeWeight {
-    /// A count that has no quality, such as a total.
-    pub fn bare(count: f32) -> Self {
-        Self { count, quality: 0 }
-    }
-
-    /// Takes one byte for counts up to 7. Only phrase tables have fractions, which follow a zero.
+    /// Its form in whole bytes. It takes one for counts up to 7. Only phrase tables have fractions, which follow a zero.
     #[inline]
     pub fn write(self, out: &mut Vec<u8>) {
-        let whole = self.count as u32;
-        let exact = whole > 0 && whole as f32 == self.count;
-        varint::put(out, u64::from(if exact { whole } else { 0 }) << 4 | u64::from(self.quality));
-        if !exact {
+        let whole = whole_number(self.count, u32::MAX);
+        varint::put(out, whole.unwrap_or(0) << 4 | u64::from(self.quality));
+        if whole.is_none() {
             out.extend_from_slice(&self.count.to_le_bytes());
         }
     }
 }
 
 impl EdgeList<'_> {
-    /// `edges` ascend from `previous`, which is 0 at the start of a list.
-    pub fn write(out: &mut Vec<u8>, mut previous: u32, edges: impl IntoIterator<Item = Edge>) {
-        for edge in edges {
-            varint::put(out, (edge.to - previous).into());
-            edge.weight.write(out);
-            previous = edge.to;
-        }
+    /// `edges` are in order of target.
+    pub fn write(out: &mut Vec<u8>, edges: &[Edge]) {
+        with_bits(out, |bits| put_edges(bits, 0, edges));
     }
 }
 
@@ -66,13 +63,14 @@ impl Phrase<'_> {
     ) {
         varint::put(out, (words.0.len() as u64) << 1);
         out.extend_from_slice(words.0);
-        varint::put(out, translations as u64);
         let mut totals = totals.peekable();
-        while let Some((language, total)) = totals.next() {
-            let more = u64::from(totals.peek().is_some());
-            varint::put(out, u64::from(language) << 1 | more);
-            EdgeWeight::bare(total).write(out);
-        }
+        with_bits(out, |bits| {
+            put_number(bits, translations as u64);
+            while let Some((language, total)) = totals.next() {
+                put_number(bits, u64::from(language) << 1 | u64::from(totals.peek().is_some()));
+                put_count(bits, total);
+            }
+        });
     }
 
     /// Sets [`Self::has_variant`] in a written record.
@@ -133,39 +131,96 @@ impl Pivot<'_> {
         let is_long = translations.len() > LEADERS;
         varint::put(out, u64::from(language) << 1 | u64::from(is_long));
         varint::put_bytes(out, words.0);
-        EdgeWeight::bare(total).write(out);
         if is_long {
-            write_long(out, translations)
-        } else {
-            EdgeList::write(out, 0, translations.iter().copied())
+            return write_long(out, total, translations);
         }
+        with_bits(out, |bits| {
+            put_count(bits, total);
+            put_edges(bits, 0, translations);
+        });
     }
 }
 
-fn write_long(out: &mut Vec<u8>, translations: &[Edge]) {
+fn write_long(out: &mut Vec<u8>, total: f32, translations: &[Edge]) {
     let mut ranked = translations.to_vec();
     let by_count =
         |a: &Edge, b: &Edge| b.weight.count.total_cmp(&a.weight.count).then(a.to.cmp(&b.to));
     let (leaders, runner_up, _) = ranked.select_nth_unstable_by(LEADERS, by_count);
-    EdgeWeight::bare(runner_up.weight.count).write(out);
-
-    let mut bytes = Vec::new();
+    with_bits(out, |bits| {
+        put_count(bits, total);
+        put_count(bits, runner_up.weight.count);
+    });
     leaders.sort_unstable_by_key(|edge| edge.to);
-    EdgeList::write(&mut bytes, 0, leaders.iter().copied());
+    let mut bytes = Vec::new();
+    EdgeList::write(&mut bytes, leaders);
     varint::put_bytes(out, &bytes);
 
-    bytes.clear();
-    let mut skips: Vec<Skip> = Vec::new();
-    let mut previous = 0;
+    let (mut bits, mut skips, mut previous) = (BitWriter::default(), Vec::<Skip>::new(), 0);
     for stride in translations.chunks(STRIDE) {
-        if !bytes.is_empty() {
-            skips.push([previous, bytes.len() as u32].map(u32::to_le_bytes));
+        if let Ok(offset @ 1..) = u32::try_from(bits.position()) {
+            skips.push([previous, offset].map(u32::to_le_bytes));
         }
-        EdgeList::write(&mut bytes, previous, stride.iter().copied());
+        put_edges(&mut bits, previous, stride);
         previous = stride[stride.len() - 1].to;
     }
     varint::put_bytes(out, bytemuck::cast_slice(&skips));
-    out.extend_from_slice(&bytes);
+    out.extend(bits.finish());
+}
+
+/// Lets `write` append bits, and pads them to a whole byte.
+#[inline]
+fn with_bits(out: &mut Vec<u8>, write: impl FnOnce(&mut BitWriter)) {
+    let mut bits = BitWriter::default();
+    bits.bytes = std::mem::take(out);
+    write(&mut bits);
+    *out = bits.finish();
+}
+
+/// `edges` ascend from `previous`, which is 0 at the start of a list.
+#[inline]
+fn put_edges(bits: &mut BitWriter, mut previous: u32, edges: &[Edge]) {
+    for &Edge { to, weight: EdgeWeight { count, quality } } in edges {
+        let step = u64::from(to - previous) + STEP_BIAS;
+        let (width, quality) = (step.ilog2(), u64::from(quality));
+        bits.put((width - STEP_BIAS.ilog2()).into(), STEP_PREFIX_WIDTH);
+        bits.put(lowest(step, width), width);
+        match whole_number(count, MAX_SHORT_COUNT) {
+            Some(1) if quality == 0 => bits.put(0, 1),
+            Some(count) => {
+                bits.put(quality << 1 | 1, 1 + QUALITY_WIDTH);
+                put_number(bits, count - 1);
+            }
+            None => {
+                bits.put(ESCAPE, QUALITY_WIDTH + 2);
+                bits.put(quality, QUALITY_WIDTH);
+                bits.put(count.to_bits().into(), u32::BITS);
+            }
+        }
+        previous = to;
+    }
+}
+
+fn put_count(bits: &mut BitWriter, count: f32) {
+    let whole = whole_number(count, MAX_NUMBER);
+    put_number(bits, whole.unwrap_or(0));
+    if whole.is_none() {
+        bits.put(count.to_bits().into(), u32::BITS);
+    }
+}
+
+/// Writes the gamma code of 1 more. A number above [`MAX_NUMBER`] is stored as that.
+#[inline]
+fn put_number(bits: &mut BitWriter, number: u64) {
+    let value = number.min(MAX_NUMBER.into()) + 1;
+    let digits = value.ilog2();
+    bits.put((lowest(value, digits) << 1 | 1) << digits, 2 * digits + 1);
+}
+
+/// `count`, if it is a whole number from 1 to `max`.
+#[inline]
+fn whole_number(count: f32, max: u32) -> Option<u64> {
+    let whole = count as u32;
+    ((1..=max).contains(&whole) && whole as f32 == count).then_some(whole.into())
 }
 
 /// One part under construction.

@@ -141,7 +141,9 @@ impl<'a> Join<'a> {
 
         self.candidates.set([]);
         self.terms.clear();
-        for edge in graph.pivots_of(id)? {
+        let edges = graph.pivots_of(id)?;
+        graph.warm_pivots(edges);
+        for edge in edges {
             let pivot = graph.pivot(edge.to)?;
             if scope.has(pivot.language) {
                 let total = match scope.combine {

@@ -49,7 +49,7 @@ impl RecordsSpool {
         self.end_group()?;
         self.groups.insert(0, len);
         sections.insert(name, self.bytes.finish()?);
-        sections.insert(format!("{name}.groups"), self.groups);
+        sections.insert(format!("{name}.offsets"), self.groups);
         Ok(())
     }
 
