@@ -95,14 +95,16 @@ impl Records {
     /// checks nothing, so that many of its loads wait for memory at once.
     #[inline]
     pub fn warm(&self, numbers: impl Iterator<Item = usize>) {
-        let Bounds::Grouped(groups) = &self.bounds else { return };
+        let Bounds::Grouped(groups) = &self.bounds else {
+            return touch(numbers.filter_map(|number| self.get(number).ok()?.first()));
+        };
         let (bytes, groups) = (self.bytes.unchecked(), groups.unchecked().as_chunks().0);
         let first_byte = |number: usize| {
             let group = Group(u64::from_le_bytes(*groups.get(1 + number / GROUP_LEN)?));
             let mut bits = BitReader { bytes, position: group.bounds_of(number).start };
             bytes.get(group.take_bound(&mut bits))
         };
-        std::hint::black_box(numbers.filter_map(first_byte).fold(0, |sum, byte| sum ^ byte));
+        touch(numbers.filter_map(first_byte));
     }
 
     #[inline(always)]
@@ -122,4 +124,9 @@ impl Records {
             }
         }
     }
+}
+
+#[inline]
+fn touch<'a>(bytes: impl Iterator<Item = &'a u8>) {
+    std::hint::black_box(bytes.fold(0, |sum, byte| sum ^ byte));
 }
