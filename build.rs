@@ -1,6 +1,7 @@
-//! Gives the ranking a fingerprint, so that lists that another ranking finished go unused.
+//! Gives the ranking a fingerprint, so that lists that another ranking finished go unused, and all
+//! the code a checksum, which does the same for the files in a work folder.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
 /// The files and folders whose code and weights decide a finished list.
@@ -14,10 +15,24 @@ const RANKING: [&str; 7] = [
     "src/rank/pair",
 ];
 
+/// Adds every file at or below `path`.
+fn hash_all(path: &Path, hasher: &mut crc32fast::Hasher) -> io::Result<()> {
+    let Ok(entries) = fs::read_dir(path) else {
+        return fs::read(path).map(|it| hasher.update(&it));
+    };
+    let mut paths: Vec<_> = entries.flatten().map(|entry| entry.path()).collect();
+    paths.sort();
+    paths.iter().try_for_each(|path| hash_all(path, hasher))
+}
+
 fn main() -> io::Result<()> {
+    let mut source = crc32fast::Hasher::new();
+    hash_all(Path::new("src"), &mut source)?;
+    println!("cargo::rerun-if-changed=src");
+    println!("cargo::rustc-env=SOURCE_CHECKSUM={:08x}", source.finalize());
+
     let mut files = Vec::new();
     for path in RANKING {
-        println!("cargo::rerun-if-changed={path}");
         match fs::read_dir(path) {
             Ok(entries) => files.extend(entries.flatten().map(|entry| entry.path())),
             Err(_) => files.push(path.into()),

@@ -86,7 +86,9 @@ mod store;
 #[cfg(feature = "build")]
 pub use build::finish::{PackOptions, Packed, pack};
 #[cfg(feature = "build")]
-pub use build::{BuildOptions, Built, LanguageModelSource, align, build};
+pub use build::{
+    BuildOptions, Built, Executor, LanguageModelSource, Task, align, build, build_with, run_task,
+};
 #[cfg(feature = "fetch")]
 pub use corpus::fetch;
 pub use error::{Error, Result};

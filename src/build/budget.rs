@@ -5,12 +5,12 @@ use std::path::Path;
 use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 
 use super::cgroup;
+use crate::Result;
 use crate::build::align;
-use crate::build::read::{self, Corpora, PivotSizes, Request, Sizes, VocabularySize};
+use crate::build::read::{PivotSizes, Sizes, VocabularySize};
 use crate::corpus::{Corpus, Found};
 use crate::parallel::with_threads;
 use crate::store::Scratch;
-use crate::{Progress, Result};
 
 const MIB: usize = 1 << 20;
 
@@ -56,13 +56,11 @@ impl Budget {
         self.require(0).or_else(|_| self.require(guess_need(found)))
     }
 
-    /// Reads the corpora and sets memory aside for their words, unless the budget is too small.
-    pub fn ingest(&self, request: Request, progress: &dyn Progress) -> Result<Corpora> {
-        read::ingest(request, &self.scratch, progress, |sizes| {
-            self.scratch.reserve(vocabulary_need(sizes).saturating_sub(VOCABULARY_ALLOWANCE));
-            // The aligner runs while no words are worked on.
-            self.require(alignment_need(sizes).saturating_sub(work_on_words(sizes)))
-        })
+    /// Sets memory aside for the words of corpora of these `sizes`, unless the budget is too small.
+    pub fn admit(&self, sizes: &Sizes) -> Result<()> {
+        self.scratch.reserve(vocabulary_need(sizes).saturating_sub(VOCABULARY_ALLOWANCE));
+        // The aligner runs while no words are worked on.
+        self.require(alignment_need(sizes).saturating_sub(work_on_words(sizes)))
     }
 
     /// Runs `stages` on as many threads as the current pool has, or as the budget can feed.

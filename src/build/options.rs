@@ -3,15 +3,18 @@
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
+use serde::{Deserialize, Serialize};
+
 use crate::build::model::TRAINED_ORDERS;
-use crate::corpus::{Input, ReadOptions};
+use crate::corpus::{Found, Input, ReadOptions, discover};
 use crate::index::Edges;
 use crate::{Error, Result};
 
 const MAX_PHRASE_LEN: usize = 20;
 
 /// What to learn from, and how. Set what you need, and take the rest from `..Default::default()`.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(default)]
 pub struct BuildOptions {
     /// The code of the language to paraphrase. The default is `en`.
     pub source: String,
@@ -38,10 +41,13 @@ pub struct BuildOptions {
     pub memory: Option<u64>,
     /// Where data goes that exceeds the memory. The default is the folder of the index.
     pub temp_dir: Option<PathBuf>,
+    /// A folder that keeps each stage's result. A build that was stopped goes on from there, and
+    /// one with other inputs or settings aligns only the languages whose text has changed.
+    pub work_dir: Option<PathBuf>,
 }
 
 /// Where an index's language model comes from.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum LanguageModelSource {
     /// Train a Kneser-Ney model on the source side of the corpora.
     Train {
@@ -71,11 +77,16 @@ impl Default for BuildOptions {
             save_links: None,
             memory: None,
             temp_dir: None,
+            work_dir: None,
         }
     }
 }
 
 impl BuildOptions {
+    pub(super) fn discover(&self) -> Result<Found> {
+        discover(&self.inputs, &self.source, &self.pivots, &self.read)
+    }
+
     /// Refuses now what would otherwise fail after minutes of work.
     pub(super) fn check(&self) -> Result<()> {
         if self.inputs.is_empty() {

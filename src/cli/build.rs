@@ -118,6 +118,10 @@ pub struct Args {
     /// Where data goes that exceeds the memory [default: the folder of the index]
     #[arg(long, value_name = "DIR")]
     temp_dir: Option<PathBuf>,
+
+    /// Keep each stage's result in DIR, so that a stopped or changed build can use it
+    #[arg(long, value_name = "DIR")]
+    work_dir: Option<PathBuf>,
 }
 
 const EDGES: Choices<Edges> = &[
@@ -171,6 +175,7 @@ impl Args {
             save_links: self.save_links,
             memory: self.memory.map(|size| size.as_u64()),
             temp_dir: self.temp_dir,
+            work_dir: self.work_dir,
         })
     }
 }

@@ -27,7 +27,7 @@ mod tests;
 
 pub(crate) use discover::{Found, discover};
 pub use discover::{PassedOver, Unused};
-pub(crate) use file::{BadLines, LINE_TOO_LONG, LineBlock, Part, Skips, Stretch};
+pub(crate) use file::{BadLines, LINE_TOO_LONG, LineBlock, Location, Part, Skips, Stretch};
 pub use file::{Encoding, LineReader};
 pub use input::Input;
 pub(crate) use links::{Link, WrittenLink, parse_links};

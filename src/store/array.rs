@@ -19,17 +19,22 @@ pub(crate) struct Array<T> {
 impl<T: Pod + Send> Array<T> {
     /// Keeps `items` on the heap, and `lease` alive, until the last clone is gone.
     pub(super) fn held(items: Vec<T>, lease: impl Send + 'static) -> Self {
-        Self { bytes: Bytes::from_owner(Held { items, _lease: lease }), items: PhantomData }
+        Self::from_bytes(Bytes::from_owner(Held { items, _lease: lease }))
     }
 
     /// Maps all of `file`, whose length is a multiple of `T`'s.
     pub(super) fn mapped(file: &File) -> io::Result<Self> {
         // SAFETY: the file must not change while it is mapped. A spill file has no name, and we
-        // replace an index only by rename, which leaves the mapped file as it was. Long jobs look
+        // replace other files only by rename, which leaves the mapped file as it was. Long jobs look
         // out for other programs' writes with `Index::check_unchanged`.
         #[allow(unsafe_code)]
         let map = unsafe { Mmap::map(file)? };
-        Ok(Self { bytes: Bytes::from_owner(map), items: PhantomData })
+        Ok(Self::from_bytes(Bytes::from_owner(map)))
+    }
+
+    /// `bytes` must be aligned for `T`.
+    pub(super) fn from_bytes(bytes: Bytes) -> Self {
+        Self { bytes, items: PhantomData }
     }
 
     pub(super) fn into_bytes(self) -> Bytes {

@@ -3,11 +3,12 @@
 use std::ops::{Deref, Index, Range};
 
 use bytemuck::Pod;
+use serde::{Deserialize, Serialize};
 
 use super::Array;
 
 /// A ragged array, whatever its two parts are kept in.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct RaggedIn<Items, Ends> {
     /// All rows, end to end.
     pub items: Items,
@@ -83,6 +84,12 @@ impl<T: Pod + Send, Row: IntoIterator<Item = T>> FromIterator<Row> for Ragged<T>
     fn from_iter<All: IntoIterator<Item = Row>>(all: All) -> Self {
         let mut rows = Rows::<T>::default();
         all.into_iter().for_each(|row| rows.push(row));
+        rows.into()
+    }
+}
+
+impl<T: Pod + Send> From<Rows<T>> for Ragged<T> {
+    fn from(rows: Rows<T>) -> Self {
         Self { items: rows.items.into(), ends: rows.ends.into() }
     }
 }

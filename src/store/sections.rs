@@ -19,6 +19,11 @@ impl Sections {
         self.by_name.insert(name.into(), section.into());
     }
 
+    /// Adds all of `others`, in place of any with the same name.
+    pub fn merge(&mut self, others: Self) {
+        self.by_name.extend(others.by_name);
+    }
+
     pub fn contains(&self, name: &str) -> bool {
         self.by_name.contains_key(name)
     }

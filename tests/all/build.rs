@@ -14,8 +14,8 @@ fn build<'a>(flags: &[&'a str]) -> Vec<&'a str> {
 
 #[test]
 fn the_bytes_depend_on_the_corpus_and_the_settings_alone() {
-    struct Shards(AtomicU64);
-    impl Progress for Shards {
+    struct Chunks(AtomicU64);
+    impl Progress for Chunks {
         fn stage(&self, stage: Stage, steps: Option<u64>) {
             self.0
                 .fetch_max(steps.filter(|_| stage == Stage::CountingPhrases).unwrap_or(0), SeqCst);
@@ -27,11 +27,11 @@ fn the_bytes_depend_on_the_corpus_and_the_settings_alone() {
         generated::write(workspace, "de", 16_000, true);
         generated::write(workspace, "fr", 1100, false);
     }
-    let (shards, path) = (Shards(0.into()), here.path("pivot.index"));
+    let (chunks, path) = (Chunks(0.into()), here.path("pivot.index"));
     let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
-    let built = one_thread.install(|| pivot::build(&generated::options(&here), &path, &shards));
-    // A task counts 8 shards, or ranks 4,096 phrases.
-    assert!(shards.0.into_inner() > 8 && built.unwrap().manifest.phrases > 4096);
+    let built = one_thread.install(|| pivot::build(&generated::options(&here), &path, &chunks));
+    // A chunk is 8 shards in counting, and 4,096 phrases in ranking.
+    assert!(chunks.0.into_inner() > 1 && built.unwrap().manifest.phrases > 4096);
 
     let flags = "corpus --pivot fr,de --max-phrase-len 20 --threads 7 --memory 500M";
     elsewhere.succeed(&build(&Vec::from_iter(flags.split(' '))));

@@ -28,3 +28,4 @@ mod rewrite;
 mod serve;
 mod tables;
 mod town;
+mod work_dir;

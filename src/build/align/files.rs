@@ -61,10 +61,10 @@ fn align_pairs(
     let scratch = Scratch::holding(MAX_HELD);
     let mut spools = [(); 2].map(|()| RaggedSpool::new(&scratch));
     let (lexicons, mut skips) = (Sides::<Mutex<Interner>>::default(), Skips::default());
-    let append = |part: Part| {
-        progress.advance(part.sides[0].len() as u64);
-        skips.merge(&part.skips);
-        part.sides.iter().zip(&mut spools).try_for_each(|(rows, spool)| spool.append(&rows))
+    let append = |batch: Batch| {
+        progress.advance(batch.sides[0].len() as u64);
+        skips.merge(&batch.skips);
+        batch.sides.iter().zip(&mut spools).try_for_each(|(rows, spool)| spool.append(&rows))
     };
     let report = reader.scan(|| lexicons.each_ref().map(LexiconCache::new), add_pair, append)?;
     skips.merge(&report.skips);
@@ -119,7 +119,7 @@ impl Alignment {
 
 /// The pairs of one batch, in word numbers.
 #[derive(Default)]
-struct Part {
+struct Batch {
     sides: Sides<Rows<WordId>>,
     skips: Skips,
 }
@@ -129,16 +129,16 @@ fn add_pair(
     lexicons: &mut Sides<LexiconCache>,
     line: u64,
     pair: Result<Pair, &'static str>,
-    part: &mut Part,
+    batch: &mut Batch,
 ) {
     let texts = pair.map_or([""; 2], |pair| [pair.source, pair.pivot]);
-    for (rows, lexicon, text) in itertools::izip!(&mut part.sides, lexicons, texts) {
+    for (rows, lexicon, text) in itertools::izip!(&mut batch.sides, lexicons, texts) {
         rows.push(fields(text).map(|token| WordId::from_index(lexicon.id(token) as usize)));
     }
     let fits = |rows: &Rows<WordId>| LengthLimit::TO_ALIGN.check(rows[rows.len() - 1].len());
     if pair.is_ok()
-        && let Err(reason) = part.sides.iter().try_for_each(fits)
+        && let Err(reason) = batch.sides.iter().try_for_each(fits)
     {
-        part.skips.note(line, reason);
+        batch.skips.note(line, reason);
     }
 }

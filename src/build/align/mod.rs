@@ -8,6 +8,7 @@ mod corpora;
 mod decode;
 mod diagonal;
 mod files;
+mod fingerprint;
 mod gold;
 mod hmm;
 mod inference;
@@ -28,6 +29,7 @@ mod verdict;
 use std::ops::Range;
 
 use fearless_simd::Level;
+use serde::{Deserialize, Serialize};
 
 use crate::corpus::{LengthLimit, Link};
 use crate::lang::WordId;
@@ -77,6 +79,7 @@ struct ParallelText {
 }
 
 /// What the aligner found in one text.
+#[derive(Serialize, Deserialize)]
 struct Aligned {
     /// A sorted row for each sentence pair.
     links: Ragged<Link>,

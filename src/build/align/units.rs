@@ -37,13 +37,8 @@ pub(super) struct UnitMap {
 impl UnitMap {
     /// The result does not depend on the order of the words.
     pub fn new(words: &[&str], frequencies: &[u64]) -> Self {
-        let keyed = |word: usize| {
-            let mut key = String::new();
-            Tokenizer::GENERAL.key(words[word], &mut key);
-            (key, word)
-        };
         let occurring = (0..words.len()).into_par_iter().filter(|&word| frequencies[word] > 0);
-        let keys: Vec<_> = occurring.map(keyed).collect();
+        let keys: Vec<_> = occurring.map(|word| (key(words[word]), word)).collect();
         let mut left: Vec<_> = keys.iter().map(|(key, word)| (key.as_str(), *word)).collect();
         left.par_sort_unstable();
 
@@ -90,6 +85,13 @@ impl UnitMap {
     fn spellings(&self) -> impl Iterator<Item = (String, UnitId)> {
         self.prefixes.iter().map(|prefix| without_accents(prefix)).zip(0..).skip(1)
     }
+}
+
+/// All that the aligner knows of a word's spelling.
+pub(super) fn key(word: &str) -> String {
+    let mut key = String::new();
+    Tokenizer::GENERAL.key(word, &mut key);
+    key
 }
 
 /// The pairs of units that are spelt alike but for accents: names, numbers, marks, many cognates.

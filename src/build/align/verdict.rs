@@ -7,6 +7,7 @@
 use std::ops::Range;
 
 use indicatif::HumanCount;
+use serde::{Deserialize, Serialize};
 
 use super::inference::Inference;
 use super::matrix::Cell;
@@ -36,7 +37,7 @@ const ALARMING_RUN: usize = 5 * STRETCH;
 const ALARMING_LAST_RUN: usize = STRETCH;
 
 /// How much of some files seems not to be translation.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Verdict {
     pub rows: Range<usize>,
     files: usize,
@@ -46,6 +47,7 @@ pub(super) struct Verdict {
     longest_run: Range<usize>,
     current_run: Option<Range<usize>>,
     /// The evidence of the last stretch.
+    #[serde(skip)]
     last: Evidence,
 }
 

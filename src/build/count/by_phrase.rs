@@ -10,12 +10,12 @@ use super::{Edges, Job, too_many};
 use crate::Result;
 use crate::Stage;
 use crate::index::graph::{
-    BEST_QUALITY, Code, EdgeWeight, KeyPrefix, LanguageId, NeighbourClass, NeighbourCounter, Phrase,
+    BEST_QUALITY, Code, EdgeWeight, KeyPrefix, LanguageId, NeighbourClass, NeighbourCounter,
+    Phrase, table,
 };
 use crate::lang::{ByteInterner, Symbol};
-use crate::parallel::map_in_order;
 use crate::store::varint::Reader;
-use crate::store::{Buckets, Checked, Records, RecordsSpool, Rows, Shuffle};
+use crate::store::{Buckets, Checked, Records, RecordsSpool, Rows, Sections, Shuffle};
 
 /// More occurrences than this tell nothing new about a phrase's neighbours.
 const NEIGHBOUR_SAMPLE: u64 = 1 << 16;
@@ -28,39 +28,44 @@ const STATED_QUALITY: u8 = BEST_QUALITY * 3 / 4;
 
 /// Every source phrase in order of key, whether it has a paraphrase or not.
 pub(super) struct AllPhrases {
-    pub records: Records,
+    /// The records of each chunk of shards.
+    pub records: Vec<Records>,
     /// The number of each shard's first phrase, and then the number of phrases.
     pub shard_starts: Vec<u32>,
 }
 
 pub(super) fn count(job: &Job, occurrences: Shuffle) -> Result<(AllPhrases, Shuffle)> {
-    job.progress.stage(Stage::CountingPhrases, Some(job.shards.len() as u64));
-    let mut pairs = Shuffle::new(job.scratch)?;
-    let mut records = RecordsSpool::new(job.scratch)?;
-    let mut shard_starts = vec![0];
-    map_in_order(
-        job.shards.tasks(),
+    job.begin(Stage::CountingPhrases, 1);
+    let mut pairs = Shuffle::new(job.work.scratch)?;
+    let (mut all, mut total) = (AllPhrases { records: Vec::new(), shard_starts: vec![0] }, 0_u32);
+    job.work.map_in_order(
+        "phrases",
+        job.shards.chunks(),
         || (Counter::default(), Buckets::new(job.shards.len())),
         |(counter, buckets), shards| {
-            let mut batches = Vec::new();
+            let (mut records, mut lens) = (RecordsSpool::new(job.work.scratch)?, Vec::new());
             for shard in shards {
                 counter.clear();
                 occurrences.visit(shard, |records| Ok(counter.add(Reader(records))?))?;
-                batches.push(counter.write_phrases(job)?);
+                let phrases = counter.write_phrases(job)?;
+                lens.push(phrases.len() as u32);
+                records.append(&phrases)?;
                 counter.send_pairs(job, shard, buckets);
-                job.progress.advance(1);
             }
-            Ok((batches, buckets.seal()))
+            let mut sections = Sections::default();
+            records.finish(&mut sections, table::PHRASES)?;
+            Ok((sections, lens, buckets.seal()))
         },
-        |(batches, run)| {
-            for batch in &batches {
-                records.append(batch)?;
-                shard_starts.push(u32::try_from(records.len()).map_err(|_| too_many("phrases"))?);
+        |(sections, lens, run)| {
+            all.records.push(Records::open(&sections, table::PHRASES)?);
+            for len in lens {
+                total = total.checked_add(len).ok_or_else(|| too_many("phrases"))?;
+                all.shard_starts.push(total);
             }
             pairs.push(run)
         },
     )?;
-    Ok((AllPhrases { records: records.into_records()?, shard_starts }, pairs))
+    Ok((all, pairs))
 }
 
 /// The occurrences of one pair so far.

@@ -15,12 +15,12 @@ use crate::Stage;
 use crate::lang::{ByteInterner, Symbol};
 use crate::parallel::map_in_order;
 use crate::store::varint::{self, Reader};
-use crate::store::{Checked, Ragged, RaggedSpool, Shuffle};
+use crate::store::{Array, Checked, Shuffle, Spool};
 
 /// One translation of a pivot. Its two counts differ only for a phrase table without counts.
 #[repr(C, packed)]
 #[derive(Clone, Copy, Pod, Zeroable)]
-pub(super) struct Translation {
+pub(super) struct PivotEdge {
     /// A number among [`AllPhrases`].
     pub phrase: u32,
     pub count_for_phrase: f32,
@@ -33,7 +33,7 @@ pub(super) struct SharedPivot<'a> {
     /// The language, then the words.
     pub name: &'a [u8],
     pub total: f32,
-    pub translations: &'a [Translation],
+    pub translations: &'a [PivotEdge],
 }
 
 impl<'a> SharedPivot<'a> {
@@ -51,20 +51,18 @@ impl<'a> SharedPivot<'a> {
 
 /// The pivots that phrases share, and those phrases.
 pub(super) struct Shared {
-    /// A row of [`SharedPivot`]s for each task, beside the number of pivots before that row.
-    pub pivots: Ragged<u8>,
-    pub pivots_before: Vec<u32>,
+    /// The [`SharedPivot`]s of each chunk of shards, after the number of those before them.
+    pub pivots: Vec<(u32, Array<u8>)>,
     pub phrases: Kept,
     pub distinct_pairs: u64,
 }
 
 pub(super) fn count(job: &Job, phrases: &AllPhrases, pairs: Shuffle) -> Result<Shared> {
-    job.progress.stage(Stage::CountingPivots, Some(job.shards.len() as u64));
-    let marks = Marks::new(phrases.records.len());
-    let mut pivots = RaggedSpool::new(job.scratch);
-    let (mut pivots_before, mut pivot_count, mut distinct_pairs) = (Vec::new(), 0_u32, 0);
-    map_in_order(
-        job.shards.tasks(),
+    job.begin(Stage::CountingPivots, 1);
+    let (mut pivots, mut total, mut distinct_pairs) = (Vec::new(), 0_u32, 0);
+    job.work.map_in_order(
+        "pivots",
+        job.shards.chunks(),
         Counter::default,
         |counter, shards| {
             let mut output = Output::default();
@@ -72,20 +70,38 @@ pub(super) fn count(job: &Job, phrases: &AllPhrases, pairs: Shuffle) -> Result<S
                 pairs.visit(shard, |records| {
                     Ok(counter.add(Reader(records), &phrases.shard_starts)?)
                 })?;
-                counter.finish(&marks, &mut output);
-                job.progress.advance(1);
+                counter.finish(&mut output);
             }
-            Ok(output)
+            let mut spool = Spool::new(job.work.scratch);
+            spool.extend(&output.bytes)?;
+            Ok((spool.finish()?, output.pivots, output.distinct_pairs))
         },
-        |output| {
-            pivots_before.push(pivot_count);
-            pivot_count =
-                pivot_count.checked_add(output.pivots).ok_or_else(|| too_many("pivots"))?;
-            distinct_pairs += output.distinct_pairs;
-            pivots.push(&output.bytes)
+        |(bytes, count, pairs)| {
+            pivots.push((total, bytes));
+            total = total.checked_add(count).ok_or_else(|| too_many("pivots"))?;
+            distinct_pairs += pairs;
+            Ok(())
         },
     )?;
-    Ok(Shared { pivots: pivots.finish()?, pivots_before, phrases: marks.finish(), distinct_pairs })
+    let phrases = job.work.step("kept", |_| translated(&pivots, phrases))?;
+    Ok(Shared { pivots, phrases, distinct_pairs })
+}
+
+/// The phrases that translate any of the `pivots`.
+fn translated(pivots: &[(u32, Array<u8>)], all: &AllPhrases) -> Result<Kept> {
+    let marks = Marks::new(all.shard_starts[all.shard_starts.len() - 1] as usize);
+    let mark = |(): &mut (), (_, bytes): &(u32, Array<u8>)| {
+        let mut reader = Reader(bytes);
+        while !reader.is_empty() {
+            SharedPivot::read(&mut reader)?
+                .translations
+                .iter()
+                .for_each(|it| marks.mark(it.phrase));
+        }
+        Ok(())
+    };
+    map_in_order(pivots.iter(), || (), mark, Ok)?;
+    Ok(marks.finish())
 }
 
 #[derive(Default)]
@@ -103,8 +119,8 @@ struct Counter {
     totals: Vec<f64>,
     /// The pivots as phrase tables wrote them, whose stated totals are in `totals`.
     origins: HashSet<(usize, u64)>,
-    translations: Groups<Translation>,
-    merged: Vec<Translation>,
+    translations: Groups<PivotEdge>,
+    merged: Vec<PivotEdge>,
 }
 
 impl Counter {
@@ -120,7 +136,7 @@ impl Counter {
                 Some(stated) if self.origins.insert((pivot, stated.origin)) => stated.total,
                 Some(_) => 0.0,
             });
-            let translation = Translation {
+            let translation = PivotEdge {
                 phrase: shard_starts[shard] + offset,
                 count_for_phrase: weight.count,
                 count_for_pivot: stated.map_or(weight.count, |stated| stated.count),
@@ -131,7 +147,7 @@ impl Counter {
         Ok(())
     }
 
-    fn finish(&mut self, marks: &Marks, output: &mut Output) {
+    fn finish(&mut self, output: &mut Output) {
         self.translations.sort(self.totals.len());
         for (pivot, total) in self.totals.drain(..).enumerate() {
             let translations = self.translations.group(pivot);
@@ -139,14 +155,13 @@ impl Counter {
             // Only rows of phrase tables can repeat a pair.
             let repeats = translations.chunk_by(|a, b| a.phrase == b.phrase);
             self.merged.clear();
-            self.merged.extend(repeats.map(|repeats| Translation {
+            self.merged.extend(repeats.map(|repeats| PivotEdge {
                 count_for_phrase: repeats.iter().map(|repeat| repeat.count_for_phrase).sum(),
                 count_for_pivot: repeats.iter().map(|repeat| repeat.count_for_pivot).sum(),
                 ..repeats[0]
             }));
             output.distinct_pairs += self.merged.len() as u64;
             if self.merged.len() > 1 {
-                self.merged.iter().for_each(|translation| marks.mark(translation.phrase));
                 let name = self.pivots.word(pivot as Symbol);
                 SharedPivot { name, total: total as f32, translations: &self.merged }
                     .write(&mut output.bytes);

@@ -2,7 +2,10 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use serde::{Deserialize, Serialize};
+
 use crate::index::graph::PhraseId;
+use crate::store::Array;
 
 /// A mark per phrase, which any thread may set.
 pub(super) struct Marks(Vec<AtomicU64>);
@@ -21,27 +24,28 @@ impl Marks {
     }
 
     pub fn finish(self) -> Kept {
-        let count = |before: &mut PhraseId, marks: AtomicU64| {
+        let count = |before: &mut u64, marks: AtomicU64| {
             let marks = marks.into_inner();
-            Some((marks, std::mem::replace(before, *before + marks.count_ones())))
+            Some([marks, std::mem::replace(before, *before + u64::from(marks.count_ones()))])
         };
-        Kept(self.0.into_iter().scan(0, count).collect())
+        Kept(Vec::from_iter(self.0.into_iter().scan(0, count)).into())
     }
 }
 
 /// The marks, 64 at a time, each with the number of marks before it.
-pub(super) struct Kept(Vec<(u64, PhraseId)>);
+#[derive(Serialize, Deserialize)]
+pub(super) struct Kept(Array<[u64; 2]>);
 
 impl Kept {
     #[inline]
     pub fn contains(&self, phrase: u32) -> bool {
-        self.0[phrase as usize / 64].0 >> (phrase % 64) & 1 == 1
+        self.0[phrase as usize / 64][0] >> (phrase % 64) & 1 == 1
     }
 
     /// The kept phrases before this one: its number in the index, if it is kept.
     #[inline]
     pub fn rank(&self, phrase: u32) -> PhraseId {
-        let (marks, before) = self.0[phrase as usize / 64];
-        before + (marks & ((1 << (phrase % 64)) - 1)).count_ones()
+        let [marks, before] = self.0[phrase as usize / 64];
+        before as PhraseId + (marks & ((1 << (phrase % 64)) - 1)).count_ones()
     }
 }

@@ -24,10 +24,11 @@ mod tables;
 #[cfg(test)]
 mod tests;
 
-use crate::build::read::Corpora;
+use super::read::Corpora;
+use super::work::Work;
 use crate::index::Edges;
-use crate::store::{Scratch, Sections};
-use crate::{Error, Progress, Result};
+use crate::store::Sections;
+use crate::{Error, Result, Stage};
 
 /// Which spans are phrases.
 #[derive(Clone, Copy)]
@@ -43,27 +44,25 @@ struct Job<'a> {
     corpora: &'a Corpora,
     rules: Rules,
     shards: shards::Shards,
-    scratch: &'a Scratch,
-    progress: &'a dyn Progress,
+    work: &'a Work<'a>,
 }
 
-/// Adds the graph and keys of the linked `corpora` to `sections`, and returns the number of
-/// distinct phrase pairs.
-pub(crate) fn count(
-    corpora: &Corpora,
-    rules: Rules,
-    scratch: &Scratch,
-    progress: &dyn Progress,
-    sections: &mut Sections,
-) -> Result<u64> {
-    let job =
-        Job { corpora, rules, shards: shards::Shards::plan(corpora, rules)?, scratch, progress };
+impl Job<'_> {
+    /// Begins a stage that makes so many passes over the shards.
+    fn begin(&self, stage: Stage, passes: usize) {
+        self.work.progress.stage(stage, Some((passes * self.shards.chunks().len()) as u64));
+    }
+}
+
+/// The graph and keys of the linked `corpora`, and the number of distinct phrase pairs.
+pub(crate) fn count(corpora: &Corpora, rules: Rules, work: &Work) -> Result<(Sections, u64)> {
+    let shards = work.step("shards", |_| shards::Shards::plan(corpora, rules))?;
+    let job = Job { corpora, rules, shards, work };
     let occurrences = occurrences::scatter(&job)?;
     let (phrases, pairs) = by_phrase::count(&job, occurrences)?;
     let shared = by_pivot::count(&job, &phrases, pairs)?;
     let distinct_pairs = shared.distinct_pairs;
-    tables::write(&job, &phrases, shared, sections)?;
-    Ok(distinct_pairs)
+    Ok((tables::write(&job, &phrases, shared)?, distinct_pairs))
 }
 
 fn too_many(what: &str) -> Error {

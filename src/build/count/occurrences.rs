@@ -3,6 +3,7 @@
 //! A record is a source phrase, a language and a kind, followed by what that kind says.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use super::Job;
 use super::extract::Extractor;
@@ -15,14 +16,14 @@ use crate::build::read::{Bitext, Corpora, PhraseTable, PivotLanguage, TableRow};
 use crate::corpus::Link;
 use crate::index::graph::{KeyPrefix, LanguageId, NeighbourClass};
 use crate::lang::WordId;
-use crate::parallel::{chunks, map_in_order};
+use crate::parallel::chunks;
 use crate::store::{Buckets, Checked, Shuffle, varint};
 
-/// The occurrences in one task's run, roughly.
-const OCCURRENCES_PER_TASK: usize = 1 << 20;
+/// The occurrences in one chunk's run, roughly.
+const OCCURRENCES_PER_CHUNK: usize = 1 << 20;
 
 /// Fewer, since a row's record is several times an occurrence's.
-const TABLE_ROWS_PER_TASK: usize = OCCURRENCES_PER_TASK / 8;
+const TABLE_ROWS_PER_CHUNK: usize = OCCURRENCES_PER_CHUNK / 8;
 
 /// A table without counts is read as if each phrase had been seen this often.
 const ASSUMED_TOTAL: f32 = 64.0;
@@ -47,33 +48,35 @@ pub(super) struct StatedCount {
 /// A row of a phrase table: the source phrase's count, then the pivot's.
 pub(super) type Stated = [StatedCount; 2];
 
-enum Part<'a> {
+enum Corpus<'a> {
     Text(&'a Bitext),
     Table(&'a PhraseTable),
 }
 
-/// A task's rows of one corpus.
-struct Task<'a> {
+/// Some rows of one corpus.
+struct Chunk<'a> {
     language: LanguageId,
-    part: Part<'a>,
+    corpus: Corpus<'a>,
     rows: Range<usize>,
 }
 
 pub(super) fn scatter(job: &Job) -> Result<Shuffle> {
-    let (tasks, tables) = (plan(job), WordTables::new(job)?);
-    job.progress.stage(Stage::ExtractingPhrases, Some(tasks.len() as u64));
-    let mut shuffle = Shuffle::new(job.scratch)?;
-    map_in_order(
-        tasks.into_iter(),
-        || Scatterer::new(job, &tables),
-        |scatterer, Task { language, part, rows }| {
-            for row in rows {
-                match part {
-                    Part::Text(bitext) => scatterer.sentence(language, bitext, row)?,
-                    Part::Table(table) => scatterer.table_row(language, table, row)?,
+    // A worker that only passes through needs no tables.
+    let (chunks, tables) = (plan(job), LazyLock::new(|| WordTables::new(job)));
+    job.work.progress.stage(Stage::ExtractingPhrases, Some(chunks.len() as u64));
+    let mut shuffle = Shuffle::new(job.work.scratch)?;
+    job.work.map_in_order(
+        "occurrences",
+        &chunks,
+        || tables.as_ref().map(|tables| Scatterer::new(job, tables)),
+        |scatterer, &Chunk { language, ref corpus, ref rows }| {
+            let scatterer = scatterer.as_mut().map_err(|damaged| **damaged)?;
+            for row in rows.clone() {
+                match corpus {
+                    Corpus::Text(bitext) => scatterer.sentence(language, bitext, row)?,
+                    Corpus::Table(table) => scatterer.table_row(language, table, row)?,
                 }
             }
-            job.progress.advance(1);
             Ok(scatterer.buckets.seal())
         },
         |run| shuffle.push(run),
@@ -81,21 +84,21 @@ pub(super) fn scatter(job: &Job) -> Result<Shuffle> {
     Ok(shuffle)
 }
 
-fn plan<'a>(job: &Job<'a>) -> Vec<Task<'a>> {
-    let mut tasks = Vec::new();
+fn plan<'a>(job: &Job<'a>) -> Vec<Chunk<'a>> {
+    let mut all = Vec::new();
     for (corpora, language) in job.corpora.pivots.iter().zip(0..=LanguageId::MAX) {
         for bitext in &corpora.bitexts {
             let words_per_row = bitext.source.items().len().div_ceil(bitext.source.len().max(1));
-            let size = OCCURRENCES_PER_TASK / (words_per_row * job.rules.max_len).max(1);
+            let size = OCCURRENCES_PER_CHUNK / (words_per_row * job.rules.max_len).max(1);
             let parts = chunks(bitext.source.len(), size.max(1));
-            tasks.extend(parts.map(|rows| Task { language, part: Part::Text(bitext), rows }));
+            all.extend(parts.map(|rows| Chunk { language, corpus: Corpus::Text(bitext), rows }));
         }
         for table in &corpora.tables {
-            let parts = chunks(table.rows.len(), TABLE_ROWS_PER_TASK);
-            tasks.extend(parts.map(|rows| Task { language, part: Part::Table(table), rows }));
+            let parts = chunks(table.rows.len(), TABLE_ROWS_PER_CHUNK);
+            all.extend(parts.map(|rows| Chunk { language, corpus: Corpus::Table(table), rows }));
         }
     }
-    tasks
+    all
 }
 
 /// What is worked out once for each word.

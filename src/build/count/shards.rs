@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Edges, Rules};
 use crate::Result;
 use crate::build::read::Corpora;
@@ -16,13 +18,14 @@ const OCCURRENCES_PER_SHARD: usize = 48_000;
 /// Every run has a bound for each shard, so larger corpora get larger shards, not more.
 pub(super) const SHARD_BITS: u32 = 12;
 
-/// Shards that one task works through, so that its run is worth a write.
-const SHARDS_PER_TASK: usize = 8;
+/// Shards that a thread works through at once, so that its run is worth a write.
+const SHARDS_PER_CHUNK: usize = 8;
 
 /// The phrases that are sampled for each shard, to make the shards about even.
 const SAMPLES_PER_SHARD: usize = 24;
 
 /// Phrases are sharded by ranges of keys, so that they come out in the order the FST needs.
+#[derive(Serialize, Deserialize)]
 pub(super) struct Shards {
     /// The first prefix of each shard but the first.
     splitters: Vec<KeyPrefix>,
@@ -30,13 +33,7 @@ pub(super) struct Shards {
 
 impl Shards {
     pub fn plan(corpora: &Corpora, rules: Rules) -> Result<Self> {
-        let texts = || {
-            corpora.pivots.iter().flat_map(|language| {
-                let bitexts = language.bitexts.iter().map(|bitext| &bitext.source);
-                bitexts.chain(language.tables.iter().map(|table| &table.source))
-            })
-        };
-        let words: usize = texts().map(|text| text.items().len()).sum();
+        let words: usize = corpora.paired_text().map(|text| text.items().len()).sum();
         // The occurrences of pairs for each word, roughly.
         let per_word = match rules.edges {
             Edges::Tight => rules.max_len.div_ceil(4),
@@ -47,7 +44,8 @@ impl Shards {
         let stride = words.div_ceil(shards * SAMPLES_PER_SHARD).max(1);
         let mut key = String::new();
         let mut samples = Vec::new();
-        for words in texts().map(Ragged::items).flat_map(|items| items.chunks(stride)) {
+        for words in corpora.paired_text().map(Ragged::items).flat_map(|items| items.chunks(stride))
+        {
             samples.push(key_prefix(
                 &corpora.source,
                 &words[..words.len().min(rules.max_len)],
@@ -65,9 +63,9 @@ impl Shards {
         self.splitters.len() + 1
     }
 
-    /// Consecutive shards, a task's worth at a time.
-    pub fn tasks(&self) -> impl ExactSizeIterator<Item = Range<usize>> + Send + use<> {
-        parallel::chunks(self.len(), SHARDS_PER_TASK)
+    /// Consecutive shards, a chunk at a time.
+    pub fn chunks(&self) -> impl ExactSizeIterator<Item = Range<usize>> + Send + use<> {
+        parallel::chunks(self.len(), SHARDS_PER_CHUNK)
     }
 
     #[inline]

@@ -4,32 +4,27 @@ use std::ops::Range;
 
 use super::Job;
 use super::by_phrase::AllPhrases;
-use super::by_pivot::{Shared, SharedPivot, Translation};
+use super::by_pivot::{PivotEdge, Shared, SharedPivot};
 use super::groups::Groups;
 use super::kept::Kept;
 use crate::Result;
 use crate::Stage;
 use crate::index::graph::{
-    Code, Edge, EdgeList, EdgeWeight, KeyPart, KeysSpool, Phrase, Pivot, table,
+    Code, Edge, EdgeList, EdgeWeight, KeyPart, KeysSpool, PackedKeys, Phrase, Pivot, table,
 };
-use crate::parallel::map_in_order;
 use crate::store::varint::Reader;
-use crate::store::{Buckets, Checked, RecordsSpool, Rows, Sections, Shuffle};
+use crate::store::{Buckets, Checked, Ragged, Records, RecordsSpool, Rows, Sections, Shuffle};
 
-pub(super) fn write(
-    job: &Job,
-    phrases: &AllPhrases,
-    shared: Shared,
-    sections: &mut Sections,
-) -> Result<()> {
-    job.progress.stage(Stage::JoiningTables, Some(2 * job.shards.tasks().len() as u64));
-    // The phrases of each task, by their numbers among all phrases.
-    let starts = &phrases.shard_starts;
+pub(super) fn write(job: &Job, phrases: &AllPhrases, shared: Shared) -> Result<Sections> {
+    job.begin(Stage::JoiningTables, 2);
+    // The phrases of each chunk, by their numbers among all phrases.
+    let (starts, mut sections) = (&phrases.shard_starts, Sections::default());
     let ranges: Vec<_> =
-        job.shards.tasks().map(|shards| starts[shards.start]..starts[shards.end]).collect();
-    let edges = write_pivots(job, &shared, &ranges, sections)?;
+        job.shards.chunks().map(|shards| starts[shards.start]..starts[shards.end]).collect();
+    let edges = write_pivots(job, &shared, &ranges, &mut sections)?;
     drop(shared.pivots);
-    write_phrases(job, phrases, &shared.phrases, &ranges, &edges, sections)
+    write_phrases(job, phrases, &shared.phrases, &ranges, &edges, &mut sections)?;
+    Ok(sections)
 }
 
 /// Writes the pivots, and sends each edge back to the range of its phrase.
@@ -39,18 +34,20 @@ fn write_pivots(
     ranges: &[Range<u32>],
     sections: &mut Sections,
 ) -> Result<Shuffle> {
-    let mut pivots = RecordsSpool::new(job.scratch)?;
-    let mut edges = Shuffle::new(job.scratch)?;
-    map_in_order(
+    let mut pivots = RecordsSpool::new(job.work.scratch)?;
+    let mut edges = Shuffle::new(job.work.scratch)?;
+    job.work.map_in_order(
+        "edges",
         0..shared.pivots.len(),
         || Buckets::new(ranges.len()),
-        |buckets, row| {
-            let records = pivot_records(shared, row, ranges, buckets)?;
-            job.progress.advance(1);
-            Ok((records, buckets.seal()))
+        |buckets, chunk| {
+            Ok((Ragged::from(pivot_records(shared, chunk, ranges, buckets)?), buckets.seal()))
         },
         |(records, run)| {
-            pivots.append(&records)?;
+            // A worker needs only the edges.
+            if !job.work.is_worker() {
+                pivots.append(&records)?;
+            }
             edges.push(run)
         },
     )?;
@@ -58,20 +55,21 @@ fn write_pivots(
     Ok(edges)
 }
 
-/// The records of one row of pivots. Their edges go into `buckets`, as a phrase, a pivot and a weight.
+/// The records of one chunk of pivots. Their edges go into `buckets`, as a phrase, a pivot and a weight.
 fn pivot_records(
     shared: &Shared,
-    row: usize,
+    chunk: usize,
     ranges: &[Range<u32>],
     buckets: &mut Buckets,
 ) -> Checked<Rows<u8>> {
-    let mut reader = Reader(&shared.pivots[row]);
+    let (first, bytes) = &shared.pivots[chunk];
+    let mut reader = Reader(bytes);
     let (mut records, mut edges) = (Rows::<u8>::default(), Vec::new());
     while !reader.is_empty() {
         let SharedPivot { name, total, translations } = SharedPivot::read(&mut reader)?;
-        let id = shared.pivots_before[row] + records.len() as u32;
+        let id = first + records.len() as u32;
         edges.clear();
-        for &Translation { phrase, count_for_phrase, count_for_pivot, quality } in translations {
+        for &PivotEdge { phrase, count_for_phrase, count_for_pivot, quality } in translations {
             let to = shared.phrases.rank(phrase);
             edges.push(Edge { to, weight: EdgeWeight { count: count_for_pivot, quality } });
             let out = buckets.shard(ranges.partition_point(|range| range.end <= phrase));
@@ -93,18 +91,18 @@ fn write_phrases(
     edges: &Shuffle,
     sections: &mut Sections,
 ) -> Result<()> {
-    let mut phrases = RecordsSpool::new(job.scratch)?;
-    let mut phrase_edges = RecordsSpool::new(job.scratch)?;
-    let mut keys = KeysSpool::new(job.scratch);
-    map_in_order(
+    let mut phrases = RecordsSpool::new(job.work.scratch)?;
+    let mut phrase_edges = RecordsSpool::new(job.work.scratch)?;
+    let mut keys = KeysSpool::new(job.work.scratch);
+    job.work.map_in_order(
+        "tables",
         ranges.iter().enumerate(),
         Groups::default,
         |groups, (number, range)| {
             let lists =
                 edge_lists(edges, number, kept.rank(range.start)..kept.rank(range.end), groups)?;
-            let (records, part) = records_and_keys(job, all, kept, range.clone())?;
-            job.progress.advance(1);
-            Ok((records, lists, part))
+            let (records, part) = records_and_keys(job, &all.records[number], kept, range.clone())?;
+            Ok((Ragged::from(records), Ragged::from(lists), PackedKeys::from(part)))
         },
         |(records, lists, part)| {
             phrases.append(&records)?;
@@ -144,18 +142,18 @@ fn edge_lists(
     Ok(lists)
 }
 
-/// The kept phrases of `range`. Of those with one key, the FST has only the first.
+/// The kept phrases of `range`, whose records are `all`. Of those with one key, the FST has only the first.
 fn records_and_keys(
     job: &Job,
-    all: &AllPhrases,
+    all: &Records,
     kept: &Kept,
     range: Range<u32>,
 ) -> Result<(Rows<u8>, KeyPart)> {
     let mut records = Rows::<u8>::default();
     let mut part = KeyPart::new();
     let (mut key, mut previous_key, mut previous_start) = (String::new(), String::new(), None);
-    for phrase in range.filter(|&phrase| kept.contains(phrase)) {
-        let record = all.records.get(phrase as usize)?;
+    for phrase in range.clone().filter(|&phrase| kept.contains(phrase)) {
+        let record = all.get((phrase - range.start) as usize)?;
         key.clear();
         job.corpora.source.key(Phrase::read(record)?.words, &mut key)?;
         match previous_start {

@@ -7,12 +7,13 @@ use itertools::{Itertools, iproduct};
 use super::extract::tests::brute_force;
 use super::{Edges, Rules, count, negation};
 use crate::build::read::{Bitext, Corpora, PivotLanguage};
+use crate::build::work::Work;
 use crate::corpus::Link;
 use crate::index::graph::{Graph, Keys};
 use crate::lang::function_words::MAX_RANK;
 use crate::lang::{Vocabulary, WordId};
 use crate::rank::pair::{Combine, Join, Scope};
-use crate::store::{Scratch, Sections};
+use crate::store::Scratch;
 
 type Phrase = Vec<WordId>;
 
@@ -140,10 +141,8 @@ fn the_pruned_join_equals_the_full_one() {
             random_corpora(seed),
             Rules { max_len: 3, edges, keeps_punctuation: edges != Edges::Mixed },
         );
-        let mut sections = Sections::default();
-        let pairs =
-            count(&corpora, rules, &Scratch::new(memory, std::env::temp_dir()), &(), &mut sections)
-                .unwrap();
+        let scratch = Scratch::new(memory, std::env::temp_dir());
+        let (sections, pairs) = count(&corpora, rules, &Work::new(&scratch, &(), None)).unwrap();
         let counts = naive_counts(&corpora, rules);
         assert_eq!(pairs as usize, counts.values().map(BTreeMap::len).sum::<usize>());
 

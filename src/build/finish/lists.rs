@@ -2,13 +2,14 @@
 
 use std::ops::Range;
 
+use crate::build::work::Work;
 use crate::index::graph::PhraseId;
 use crate::index::lists::{self, Extent, LONG_LIST, List, Lists, Ranked};
 use crate::index::{Edges, Pivoting, Tables};
-use crate::parallel::{chunks, map_in_order};
+use crate::parallel::chunks;
 use crate::rank::{Cutoff, Keep, PairScorer, Scope};
-use crate::store::{Checked, RecordsSpool, Rows, Scratch, Sections};
-use crate::{Progress, Result, Stage};
+use crate::store::{Checked, Ragged, RecordsSpool, Rows, Sections};
+use crate::{Result, Stage};
 
 /// With loose edges most phrases are rare and take many times as long to rank, so only those this
 /// frequent get finished lists. Otherwise all do.
@@ -17,7 +18,7 @@ const MIN_COUNT_IF_LOOSE: f32 = 120.0;
 /// A phrase this frequent keeps rows past the cut-off too.
 const COUNT_FOR_LONG_LIST: f32 = 16.0;
 
-const PHRASES_PER_TASK: usize = 4096;
+const PHRASES_PER_CHUNK: usize = 4096;
 
 /// Adds the finished lists to `sections`, which hold all other tables.
 ///
@@ -25,46 +26,43 @@ const PHRASES_PER_TASK: usize = 4096;
 pub(crate) fn write_lists(
     language: &str,
     pivoting: &Pivoting,
-    scratch: &Scratch,
-    progress: &dyn Progress,
+    work: &Work,
     sections: &mut Sections,
 ) -> Result<()> {
     let mut tables = Tables::without_lists(sections, language, pivoting)?;
-    let phrases = tables.phrasebook.phrases.len();
-    progress.stage(Stage::Ranking, Some(phrases as u64));
+    let chunks = Vec::from_iter(chunks(tables.phrasebook.phrases.len(), PHRASES_PER_CHUNK));
+    work.progress.stage(Stage::Ranking, Some((pivoting.max_phrase_len * chunks.len()) as u64));
     for len in 1..=pivoting.max_phrase_len {
-        let mut lists = RecordsSpool::new(scratch)?;
-        map_in_order(
-            chunks(phrases, PHRASES_PER_TASK),
-            || PairScorer::new(&tables, Scope::whole(pivoting)),
-            |scorer, phrases| {
-                let (records, ranked) = rank(&tables, scorer, phrases, len)?;
-                progress.step(ranked)?;
-                Ok(records)
-            },
-            |records| lists.append(&records),
-        )?;
-        lists.finish(sections, lists::TABLE)?;
+        sections.merge(work.step(&format!("lists-{len}"), |work| {
+            let (mut lists, mut finished) = (RecordsSpool::new(work.scratch)?, Sections::default());
+            work.map_in_order(
+                "lists",
+                &chunks,
+                || PairScorer::new(&tables, Scope::whole(pivoting)),
+                |scorer, phrases| Ok(Ragged::from(rank(&tables, scorer, phrases.clone(), len)?)),
+                |records| lists.append(&records),
+            )?;
+            lists.finish(&mut finished, lists::TABLE)?;
+            Ok(finished)
+        })?);
         tables.lists = Some(Lists::open(sections)?);
     }
     Ok(())
 }
 
-/// The records of some `phrases`: new for those with `len` words, and else as they were. Also
-/// returns how many have that length.
+/// The records of some `phrases`: new for those with `len` words, and else as they were.
 fn rank(
     tables: &Tables,
     scorer: &mut PairScorer,
     phrases: Range<usize>,
     len: usize,
-) -> Checked<(Rows<u8>, u64)> {
+) -> Checked<Rows<u8>> {
     let Pivoting { max_phrase_len, edges, .. } = tables.pivoting;
     let min_count = if edges == Edges::Loose { MIN_COUNT_IF_LOOSE } else { 0.0 };
-    let (mut records, mut rows, mut due) = (Rows::default(), Vec::new(), 0);
+    let (mut records, mut rows) = (Rows::default(), Vec::new());
     for id in phrases.start as PhraseId..phrases.end as PhraseId {
         let phrase = tables.phrasebook.phrases.get(id)?;
         let is_due = phrase.words.count().min(max_phrase_len) == len;
-        due += u64::from(is_due);
         if is_due && phrase.count()? >= min_count {
             scorer.load(id)?;
             scorer.by_score(LONG_LIST, Keep::default(), &mut rows)?;
@@ -74,7 +72,7 @@ fn rank(
         }
         records.end_row();
     }
-    Ok((records, due))
+    Ok(records)
 }
 
 fn worth_storing(rows: &[Ranked], count: f32) -> List<'_> {

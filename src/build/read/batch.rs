@@ -33,7 +33,7 @@ pub(super) struct Encoder<'a> {
 impl<'a> Encoder<'a> {
     pub fn new(language: &'a Language, kind: TextKind) -> Self {
         Self {
-            tokenizer: language.tokenizer,
+            tokenizer: language.tokenizer(),
             repairer: (kind != TextKind::FinalTokens).then(|| Repairer::new(&language.base())),
             tokens: Tokens::default(),
             lexicon: LexiconCache::new(&language.lexicon),

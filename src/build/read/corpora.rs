@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::path::PathBuf;
 
 use bytemuck::{Pod, Zeroable};
+use serde::{Deserialize, Serialize};
 
 use crate::corpus::Link;
 use crate::index::CorpusReport;
@@ -11,6 +12,7 @@ use crate::lang::{Vocabulary, WordId};
 use crate::store::{Array, Checked, Damaged, Ragged, varint};
 
 /// Everything that a build learns from, as word numbers.
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Corpora {
     /// The code of the source language.
     pub language: String,
@@ -19,12 +21,23 @@ pub(crate) struct Corpora {
     pub pivots: Vec<PivotLanguage>,
     /// The source sentences without repeats, then the monolingual text.
     pub source_text: Ragged<WordId>,
+    #[serde(with = "super::saved::reports")]
     pub reports: Vec<CorpusReport>,
     /// Signs that a corpus was misread, a sentence each.
     pub warnings: Vec<String>,
 }
 
+impl Corpora {
+    /// The source side of every bitext and phrase table.
+    pub fn paired_text(&self) -> impl Iterator<Item = &Ragged<WordId>> {
+        self.pivots.iter().flat_map(|PivotLanguage { bitexts, tables, .. }| {
+            bitexts.iter().map(|it| &it.source).chain(tables.iter().map(|it| &it.source))
+        })
+    }
+}
+
 /// The corpora that pair the source language with one other.
+#[derive(Serialize, Deserialize)]
 pub(crate) struct PivotLanguage {
     pub code: String,
     pub vocabulary: Vocabulary,
@@ -34,7 +47,7 @@ pub(crate) struct PivotLanguage {
 
 /// The sentence pairs of corpora that all came with links, or all without. No sentence is empty,
 /// and its positions fit a [`Link`].
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Bitext {
     pub source: Ragged<WordId>,
     pub pivot: Ragged<WordId>,
@@ -76,7 +89,7 @@ impl<'a> WrittenPair<'a> {
 }
 
 /// Phrase pairs that another tool has extracted, a row each.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct PhraseTable {
     pub source: Ragged<WordId>,
     pub pivot: Ragged<WordId>,
@@ -99,14 +112,14 @@ pub(crate) struct TableRow {
 }
 
 /// The file and line that each pair of a bitext came from.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Origins {
     pub(super) corpora: Vec<Origin>,
     pub(super) lines: Array<u32>,
 }
 
 /// One corpus, and its rows in a bitext. It has at least one.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Origin {
     pub name: String,
     pub path: PathBuf,

@@ -1,6 +1,7 @@
 //! One side of some corpora between reading and numbering.
 
 use bytemuck::{Pod, Zeroable};
+use serde::{Deserialize, Serialize};
 
 use super::request::Job;
 use super::style::{Style, StyleCounts, TextKind};
@@ -10,6 +11,7 @@ use crate::parallel::{ROWS_PER_TASK, chunks, map_in_order};
 use crate::store::{Ragged, RaggedSpool, Rows, Scratch};
 
 /// Tokenised text in provisional numbers, before its compounds and capitals are decided.
+#[derive(Serialize, Deserialize)]
 pub(super) struct Draft {
     pub words: Ragged<Symbol>,
     /// Those of each row from left to right, or `None` if no row has any.

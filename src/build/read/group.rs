@@ -2,6 +2,7 @@
 //! so that later stages cost the same however many files the text came in.
 
 use itertools::izip;
+use serde::{Deserialize, Serialize};
 
 use super::batch::Batch;
 use super::corpora::{Bitext, Origin, Origins, PhraseTable, PivotLanguage, TableRow};
@@ -15,6 +16,7 @@ use crate::corpus::{Kind, Link};
 use crate::store::{Array, Ragged, RaggedSpool, Scratch, Spool};
 
 /// A pivot language that has been read, and whose words still have provisional numbers.
+#[derive(Serialize, Deserialize)]
 pub(super) struct PivotDraft {
     pub language: Language,
     /// One for each of the language's drafts.
@@ -22,11 +24,12 @@ pub(super) struct PivotDraft {
 }
 
 /// What a group has besides its two drafts. It has at least one pair.
+#[derive(Serialize, Deserialize)]
 pub(super) struct Group {
     pub kind: Kind,
     /// The tokens on both sides together.
     pub tokens: usize,
-    origins: Origins,
+    pub origins: Origins,
     links: Ragged<Link>,
     written: Ragged<u8>,
     table_rows: Array<TableRow>,

@@ -19,6 +19,7 @@ mod repair;
 mod report;
 mod request;
 mod save;
+mod saved;
 mod sizes;
 mod source_text;
 mod style;
@@ -37,8 +38,8 @@ pub(crate) use self::request::Request;
 pub(crate) use self::save::SaveFolder;
 pub(crate) use self::sizes::{PivotSizes, Sizes, VocabularySize};
 pub(crate) use self::warning::{Warning, summarize};
-use crate::store::Scratch;
-use crate::{Progress, Result, Stage};
+use super::work::Work;
+use crate::{Result, Stage};
 
 /// Reads everything that `request` names, on all threads.
 ///
@@ -46,17 +47,18 @@ use crate::{Progress, Result, Stage};
 /// the whole build, with none. Before words are numbered, `admit` may refuse corpora as too large.
 pub(crate) fn ingest(
     request: Request,
-    scratch: &Scratch,
-    progress: &dyn Progress,
+    work: &Work,
     admit: impl FnOnce(&Sizes) -> Result<()>,
-) -> Result<Corpora> {
+) -> Result<(Corpora, Sizes)> {
+    let &Work { scratch, progress, .. } = work;
     let job = Job { request, scratch, progress };
-    let Reading { mut source, pivots, mut reports, warnings, .. } = Reading::run(job)?;
+    let Reading { mut source, pivots, mut reports, warnings } = Reading::run(job, work)?;
     for path in request.monolingual {
         progress.stage(Stage::Reading("monolingual text"), None);
         reports.push(source_text::read_monolingual(path, &mut source, job)?);
     }
-    admit(&Sizes::new(&source, &pivots))?;
+    let sizes = Sizes::new(&source, &pivots);
+    admit(&sizes)?;
 
     progress.stage(Stage::NumberingWords, None);
     let (source, mut source_texts) = source.number(job)?;
@@ -64,5 +66,5 @@ pub(crate) fn ingest(
         pivots.into_iter().map(|pivot| pivot.number(&mut source_texts, job)).try_collect()?;
     let source_text = source_text::gather(&pivots, source_texts.map(|text| text.words), job)?;
     let (language, warnings) = (request.source.into(), summarize(&warnings));
-    Ok(Corpora { language, source, pivots, source_text, reports, warnings })
+    Ok((Corpora { language, source, pivots, source_text, reports, warnings }, sizes))
 }

@@ -2,6 +2,8 @@
 
 use std::sync::Mutex;
 
+use serde::{Deserialize, Serialize};
+
 use super::casing::Truecaser;
 use super::compounds::find_compounds;
 use super::draft::{Compound, Draft};
@@ -12,9 +14,11 @@ use crate::parallel::lock;
 use crate::store::{Ragged, RaggedSpool, Rows};
 
 /// What has been read of one language.
+#[derive(Serialize, Deserialize)]
 pub(super) struct Language {
     pub code: String,
-    pub tokenizer: Tokenizer,
+    verbatim: bool,
+    #[serde(with = "super::saved::lexicon")]
     pub lexicon: Mutex<Interner>,
     pub drafts: Vec<Draft>,
 }
@@ -28,8 +32,32 @@ pub(super) struct NumberedText {
 
 impl Language {
     pub fn new(code: &str, verbatim: bool) -> Self {
-        let tokenizer = Tokenizer::new(code, verbatim);
-        Self { code: code.to_owned(), tokenizer, lexicon: Mutex::default(), drafts: Vec::new() }
+        Self { code: code.to_owned(), verbatim, lexicon: Mutex::default(), drafts: Vec::new() }
+    }
+
+    pub fn tokenizer(&self) -> Tokenizer {
+        Tokenizer::new(&self.code, self.verbatim)
+    }
+
+    /// Takes over the words and drafts of another reading of this language.
+    pub fn merge(&mut self, mut other: Self, job: Job) -> Result<()> {
+        let mut lexicon = lock(&self.lexicon);
+        if lexicon.len() == 0 {
+            std::mem::swap(&mut *lexicon, &mut *lock(&other.lexicon));
+        } else {
+            let symbols: Vec<_> =
+                lock(&other.lexicon).words().map(|it| lexicon.intern(it)).collect();
+            for draft in &mut other.drafts {
+                let mut spool = RaggedSpool::new(job.scratch);
+                let renumber = |(): &mut (), _, words: &[Symbol], rows: &mut Rows<Symbol>| {
+                    rows.push(words.iter().map(|&word| symbols[word as usize]));
+                };
+                draft.scan(job, renumber, |rows| spool.append(&rows))?;
+                draft.words = spool.finish()?;
+            }
+        }
+        self.drafts.append(&mut other.drafts);
+        Ok(())
     }
 
     /// Its code, without a region or script.
@@ -44,7 +72,8 @@ impl Language {
 
     /// Decides compounds and case from all drafts together, and renumbers each in turn.
     pub fn number(self, job: Job) -> Result<(Vocabulary, std::vec::IntoIter<NumberedText>)> {
-        let Self { tokenizer, lexicon, mut drafts, .. } = self;
+        let tokenizer = self.tokenizer();
+        let Self { lexicon, mut drafts, .. } = self;
         let mut lexicon = std::mem::take(&mut *lock(&lexicon));
         find_compounds(tokenizer, &mut lexicon, &mut drafts, job)?;
         let truecaser = Truecaser::learn(tokenizer, &lexicon, &drafts, job)?;

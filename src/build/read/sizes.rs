@@ -1,16 +1,20 @@
 //! How large the corpora are, which is known before their words are numbered.
 
+use serde::{Deserialize, Serialize};
+
 use super::group::PivotDraft;
 use super::numbering::Language;
 use crate::corpus::Kind;
 use crate::parallel::lock;
 
 /// What the memory of the later stages depends on.
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Sizes {
     pub source: VocabularySize,
     pub pivots: Vec<PivotSizes>,
 }
 
+#[derive(Serialize, Deserialize)]
 pub(crate) struct PivotSizes {
     pub vocabulary: VocabularySize,
     /// The words on both sides of its sentence pairs, if any of those lack links.
@@ -18,7 +22,7 @@ pub(crate) struct PivotSizes {
 }
 
 /// Distinct words, and the bytes of their text.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct VocabularySize {
     pub words: usize,
     pub bytes: usize,

@@ -1,5 +1,7 @@
 //! How a corpus is written: other tools may have lower-cased it, or cut its words at every hyphen.
 
+use serde::{Deserialize, Serialize};
+
 use crate::lang::Tokens;
 
 /// A text is in lower case if under one row in this many has a capital.
@@ -11,7 +13,7 @@ const DETACHED_PER_ATTACHED: u64 = 4;
 /// Its tokeniser split every hyphen if under one in this many is inside a word.
 const HYPHENS_PER_UNSPLIT: u64 = 10;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Style {
     pub kind: TextKind,
     pub is_lower_case: bool,
@@ -19,7 +21,7 @@ pub(super) struct Style {
     pub splits_hyphens: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) enum TextKind {
     Sentences,
     /// Phrases, whose positions in their sentences are unknown.

@@ -6,6 +6,7 @@ use crate::corpus::{Found, Input, Link, ReadOptions, discover};
 use crate::index::CorpusReport;
 use crate::lang::{Vocabulary, WordId};
 use crate::store::Ragged;
+use crate::store::Scratch;
 
 fn found(inputs: &[Input]) -> Found {
     discover(inputs, "en", &[], &ReadOptions::default()).unwrap()
@@ -20,7 +21,7 @@ fn read_with(
     let (corpora, options) = (&found(inputs).corpora, &ReadOptions::default());
     let request =
         Request { corpora, options, source: "en", verbatim, keeps_text: false, monolingual };
-    ingest(request, scratch, &(), |_| Ok(()))
+    Ok(ingest(request, &Work::new(scratch, &(), None), |_| Ok(()))?.0)
 }
 
 fn try_read(inputs: &[Input], verbatim: bool, monolingual: &[PathBuf]) -> Result<Corpora> {

@@ -3,12 +3,14 @@
 use std::path::PathBuf;
 
 use itertools::Itertools;
+use serde::{Deserialize, Serialize};
 
 /// The warnings that are given in full, and those after them whose file is still named.
 const MAX_IN_FULL: usize = 5;
 const MAX_NAMED: usize = 10;
 
 /// A sign that a corpus is not what it was taken for.
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Warning {
     pub path: PathBuf,
     /// `None` if the problem says where.

@@ -45,6 +45,11 @@ pub(crate) struct Found {
 }
 
 impl Found {
+    /// All that the corpora are read from.
+    pub fn locations(&self) -> impl Iterator<Item = &Location> {
+        used_locations(&self.corpora)
+    }
+
     /// Every file that is or may be a corpus, used or not. No output may replace one.
     pub fn files(&self) -> impl Iterator<Item = &Path> {
         let is_corpus = |it: &&PassedOver| !matches!(it.kind, Unused::NoCorpus | Unused::Subfolder);

@@ -21,6 +21,7 @@ pub(super) use encoding::to_utf8;
 pub use lines::LineReader;
 pub(super) use lines::{BATCH_RECORDS, MAX_BATCH_BYTES, not_utf8, past_limit};
 pub(crate) use lines::{LINE_TOO_LONG, LineBlock, MAX_LINE_BYTES, Part, Stretch};
-pub(super) use location::{HEAD_BYTES, Head, Location, mostly};
+pub(crate) use location::Location;
+pub(super) use location::{HEAD_BYTES, Head, mostly};
 pub(super) use stream::Stream;
 pub(super) use temporary::{TempFile, TempStream};

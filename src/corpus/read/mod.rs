@@ -12,6 +12,8 @@ mod report;
 
 use std::path::{Path, PathBuf};
 
+use serde::{Deserialize, Serialize};
+
 pub(super) use self::content::{Content, LinkFile, Text};
 pub(crate) use self::limit::{EMPTY, LengthLimit};
 pub(crate) use self::pairs::{Pair, PairReader};
@@ -40,7 +42,7 @@ pub(crate) struct Corpus {
 }
 
 /// What a corpus holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Kind {
     Text,
     LinkedText,

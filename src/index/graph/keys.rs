@@ -10,6 +10,7 @@ use bytemuck::{Pod, Zeroable};
 use bytes::Bytes;
 use fst::{IntoStreamer, Map, Streamer};
 use itertools::Itertools;
+use serde::{Deserialize, Serialize};
 
 use super::PhraseId;
 use crate::store::{Checked, Damaged, Section, Sections};
@@ -19,7 +20,20 @@ pub(super) const PARTS: &str = "keys.parts";
 
 /// The first bytes of a key, as a number that sorts as keys do.
 #[repr(transparent)]
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Pod,
+    Zeroable,
+    Serialize,
+    Deserialize,
+)]
 pub(crate) struct KeyPrefix(u128);
 
 impl KeyPrefix {

@@ -21,7 +21,7 @@ pub(crate) use phrase_set::PhraseSet;
 pub(crate) use pivot::Pivot;
 pub(crate) use weight::{BEST_QUALITY, EdgeWeight};
 #[cfg(feature = "build")]
-pub(crate) use write::{KeyPart, KeysSpool, NeighbourCounter};
+pub(crate) use write::{KeyPart, KeysSpool, NeighbourCounter, PackedKeys};
 
 use self::fields::Fields;
 use crate::store::{Checked, Records, Sections};

@@ -1,5 +1,7 @@
 //! Writes the graph's records and keys. `docs/index-format.md` draws their layout.
 
+use serde::{Deserialize, Serialize};
+
 use super::fields::{ESCAPE, MAX_DIGITS, QUALITY_WIDTH, STEP_BIAS, STEP_PREFIX_WIDTH};
 use super::keys::{FST, PARTS, PartBounds};
 use super::neighbours::{CLASSES, TOP_WEIGHT};
@@ -10,7 +12,7 @@ use super::{
 };
 use crate::lang::WordId;
 use crate::store::bits::{BitWriter, lowest};
-use crate::store::{Scratch, Sections, Spool, varint};
+use crate::store::{Array, Scratch, Sections, Spool, varint};
 use crate::{Error, Result};
 
 /// The most translations of a short list, and the number of leaders of a long one.
@@ -243,6 +245,16 @@ impl KeyPart {
     }
 }
 
+/// A finished [`KeyPart`]: its first prefix, unless it is empty, and its FST.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct PackedKeys(Option<KeyPrefix>, Array<u8>);
+
+impl From<KeyPart> for PackedKeys {
+    fn from(part: KeyPart) -> Self {
+        Self(part.first, part.builder.into_map().into_fst().into_inner().into())
+    }
+}
+
 /// Joins parts, in order, into [`Keys`].
 pub(crate) struct KeysSpool {
     bytes: Spool<u8>,
@@ -254,10 +266,10 @@ impl KeysSpool {
         Self { bytes: Spool::new(scratch), parts: Vec::new() }
     }
 
-    pub fn append(&mut self, part: KeyPart) -> Result<()> {
-        let Some(first) = part.first else { return Ok(()) };
+    pub fn append(&mut self, part: impl Into<PackedKeys>) -> Result<()> {
+        let PackedKeys(Some(first), fst) = part.into() else { return Ok(()) };
         let start = self.bytes.len() as u64;
-        self.bytes.extend(part.builder.into_map().as_fst().as_bytes())?;
+        self.bytes.extend(&fst)?;
         self.parts.push(PartBounds { first, start, end: self.bytes.len() as u64 });
         Ok(())
     }

@@ -7,9 +7,11 @@ mod container;
 mod records;
 mod scratch;
 mod shuffle;
+mod snapshot;
 mod spool;
 
 pub(crate) use records::RecordsSpool;
 pub(crate) use scratch::Scratch;
 pub(crate) use shuffle::{Buckets, Shuffle};
+pub(crate) use snapshot::{Snapshot, SnapshotWriter};
 pub(crate) use spool::{RaggedSpool, Spool};

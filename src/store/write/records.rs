@@ -1,12 +1,15 @@
 //! Writes a table of byte strings.
 
+use std::ops::Deref;
+
 use super::{Scratch, Spool};
 use crate::Result;
+use crate::store::Sections;
 use crate::store::bits::{BitWriter, width_of};
+use crate::store::ragged::RaggedIn;
 use crate::store::records::GROUP_LEN;
-use crate::store::{Records, Rows, Sections};
 
-/// Writes [`Records`] within the budget.
+/// Writes [`Records`](crate::store::Records) within the budget.
 pub(crate) struct RecordsSpool {
     bytes: Spool<u8>,
     groups: Vec<u64>,
@@ -31,7 +34,10 @@ impl RecordsSpool {
     }
 
     /// Pushes each of the `records`, with one copy for each group.
-    pub fn append(&mut self, records: &Rows<u8>) -> Result<()> {
+    pub fn append(
+        &mut self,
+        records: &RaggedIn<impl Deref<Target = [u8]>, impl Deref<Target = [usize]>>,
+    ) -> Result<()> {
         let mut copied = 0;
         for span in (0..records.len()).map(|record| records.span(record)) {
             self.starts.push(self.bytes.len() + span.start - copied);
@@ -53,13 +59,6 @@ impl RecordsSpool {
         Ok(())
     }
 
-    /// For a table that goes into no index.
-    pub fn into_records(self) -> Result<Records> {
-        let mut sections = Sections::default();
-        self.finish(&mut sections, "")?;
-        Ok(Records::open(&sections, "")?)
-    }
-
     fn end_group(&mut self) -> Result<()> {
         let (end, mut bounds) = (self.bytes.len(), BitWriter::default());
         let width = width_of(self.starts.first().map_or(0, |start| end - start) as u64);
@@ -73,7 +72,7 @@ impl RecordsSpool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::store::Damaged;
+    use crate::store::{Damaged, Records, Rows};
 
     #[test]
     fn records_come_back_by_number() {
@@ -87,7 +86,9 @@ mod tests {
                 part[1..].iter().for_each(|record| rows.push(record));
                 spool.push(&part[0]).and_then(|()| spool.append(&rows)).unwrap();
             }
-            let records = spool.into_records().unwrap();
+            let mut sections = Sections::default();
+            spool.finish(&mut sections, "table").unwrap();
+            let records = Records::open(&sections, "table").unwrap();
             assert!((0..records.len()).map(|at| records.get(at).unwrap()).eq(&all));
             assert_eq!(records.get(count), Err(Damaged));
         }

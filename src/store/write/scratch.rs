@@ -65,9 +65,9 @@ impl Scratch {
         self.working_memory().saturating_sub(FIXED_NEED)
     }
 
-    /// Takes `bytes` of the working memory from all later stages.
+    /// Sets the `bytes` of the working memory that all later stages must do without.
     pub fn reserve(&self, bytes: usize) {
-        self.0.reserved.fetch_add(bytes, Relaxed);
+        self.0.reserved.store(bytes, Relaxed);
     }
 
     /// Refuses to go on if a stage needs more `bytes` than the budget has.

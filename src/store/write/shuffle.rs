@@ -1,13 +1,15 @@
 //! Regroups records by shard, so that a job of any size can be finished one shard at a time.
 
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom, Write};
-use std::sync::Mutex;
+use std::io::{self, Write};
+
+use serde::{Deserialize, Serialize};
 
 use super::Scratch;
 use super::scratch::Lease;
 use crate::Result;
-use crate::parallel::lock;
+use crate::parallel::checkpoint;
+use crate::store::Array;
 
 /// One worker's records, by shard. Reuse it: sealing keeps the buffers.
 pub(crate) struct Buckets(Vec<Vec<u8>>);
@@ -34,57 +36,61 @@ impl Buckets {
             bucket.shrink_to(2 * bucket.len());
             bucket.clear();
         }
-        Run { bounds, storage: Storage::Heap(bytes) }
+        Run { bounds: bounds.into(), bytes: bytes.into(), is_on_heap: true }
     }
 }
 
 /// The records of one task, grouped by shard.
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Run {
-    bounds: Vec<usize>,
-    storage: Storage,
-}
-
-enum Storage {
-    Heap(Vec<u8>),
-    Disk { offset: u64 },
+    bounds: Array<usize>,
+    bytes: Array<u8>,
+    /// One that comes from a snapshot is mapped, and takes nothing from the budget.
+    #[serde(skip)]
+    is_on_heap: bool,
 }
 
 /// Runs in the order they were added, on the heap while the budget allows.
 pub(crate) struct Shuffle {
     scratch: Scratch,
     lease: Lease,
-    runs: Vec<Run>,
-    file: Mutex<File>,
+    /// A run that was spilled has no bytes of its own, but an offset in the file.
+    runs: Vec<(Run, Option<u64>)>,
+    file: File,
+    file_len: u64,
 }
 
 impl Shuffle {
     pub fn new(scratch: &Scratch) -> Result<Self> {
-        let file = Mutex::new(scratch.spill_file()?);
-        Ok(Self { scratch: scratch.clone(), lease: scratch.lease(), runs: Vec::new(), file })
+        let (lease, file) = (scratch.lease(), scratch.spill_file()?);
+        Ok(Self { scratch: scratch.clone(), lease, runs: Vec::new(), file, file_len: 0 })
     }
 
     pub fn push(&mut self, mut run: Run) -> Result<()> {
-        if let Storage::Heap(bytes) = &run.storage
-            && !self.lease.grow(bytes.len())
-        {
-            let offset = self.spill(bytes).map_err(|cause| self.scratch.spill_error(cause))?;
-            run.storage = Storage::Disk { offset };
+        let mut offset = None;
+        if run.is_on_heap && !self.lease.grow(run.bytes.len()) {
+            self.file.write_all(&run.bytes).map_err(|cause| self.scratch.spill_error(cause))?;
+            offset = Some(self.file_len);
+            self.file_len += run.bytes.len() as u64;
+            run.bytes = Vec::new().into();
         }
-        self.runs.push(run);
+        self.runs.push((run, offset));
         Ok(())
     }
 
-    /// Visits the records of `shard` in the order they were added, a run's worth at a time.
+    /// Visits the records of `shard` in the order they were added, a run's worth at a time. All
+    /// runs must be in by then.
     pub fn visit(&self, shard: usize, mut visit: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
         let mut buffer = Vec::new();
-        for run in &self.runs {
+        for (run, offset) in &self.runs {
             let span = run.bounds[shard]..run.bounds[shard + 1];
-            match run.storage {
+            checkpoint()?;
+            match offset {
                 _ if span.is_empty() => {}
-                Storage::Heap(ref bytes) => visit(&bytes[span])?,
-                Storage::Disk { offset } => {
+                None => visit(&run.bytes[span])?,
+                Some(offset) => {
                     buffer.resize(span.len(), 0);
-                    let read = self.unspill(offset + span.start as u64, &mut buffer);
+                    let read = read_at(&self.file, offset + span.start as u64, &mut buffer);
                     read.map_err(|cause| self.scratch.spill_error(cause))?;
                     visit(&buffer)?;
                 }
@@ -101,18 +107,20 @@ impl Shuffle {
             Ok(())
         })
     }
+}
 
-    fn spill(&self, bytes: &[u8]) -> io::Result<u64> {
-        let mut file = lock(&self.file);
-        let offset = file.seek(SeekFrom::End(0))?;
-        file.write_all(bytes)?;
-        Ok(offset)
-    }
+/// Fills `bytes` without a lock, so that all threads can read at once.
+#[cfg(unix)]
+fn read_at(file: &File, offset: u64, bytes: &mut [u8]) -> io::Result<()> {
+    std::os::unix::fs::FileExt::read_exact_at(file, bytes, offset)
+}
 
-    fn unspill(&self, offset: u64, bytes: &mut [u8]) -> io::Result<()> {
-        let mut file = lock(&self.file);
-        file.seek(SeekFrom::Start(offset))?;
-        file.read_exact(bytes)
+#[cfg(windows)]
+fn read_at(file: &File, offset: u64, bytes: &mut [u8]) -> io::Result<()> {
+    match std::os::windows::fs::FileExt::seek_read(file, bytes, offset)? {
+        len if len == bytes.len() => Ok(()),
+        0 => Err(io::ErrorKind::UnexpectedEof.into()),
+        len => read_at(file, offset + len as u64, &mut bytes[len..]),
     }
 }
 
