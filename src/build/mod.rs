@@ -5,6 +5,7 @@ pub mod align;
 mod budget;
 mod cgroup;
 pub(crate) mod count;
+mod counts;
 mod examples;
 pub(crate) mod finish;
 mod identity;

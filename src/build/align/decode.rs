@@ -21,6 +21,8 @@ const MIN_LINKED: f32 = 0.33;
 /// A floor under the threshold keeps the number of links in proportion to the number of words.
 const MIN_THRESHOLD: f32 = 0.01;
 
+const STRETCHES_PER_TASK: usize = 5;
+
 impl Aligner {
     /// Links one of the texts that it was trained on. Progress advances by its pairs.
     pub fn link(
@@ -32,23 +34,29 @@ impl Aligner {
     ) -> Result<Aligned> {
         let (mut spool, mut verdicts) =
             (RaggedSpool::new(scratch), Verdict::for_files(&text.files));
-        let judged: Vec<_> = verdicts.iter().map(|it| it.rows.clone()).enumerate().collect();
-        let stretches = judged
-            .into_iter()
-            .flat_map(|(verdict, rows)| chunks_of(rows, STRETCH).map(move |rows| (verdict, rows)));
+        let stretches = verdicts.iter().enumerate().flat_map(|(number, verdict)| {
+            chunks_of(verdict.rows.clone(), STRETCH).map(move |rows| (number, rows))
+        });
+        let stretches: Vec<_> = stretches.collect();
         map_in_order(
-            stretches,
+            stretches.chunks(STRETCHES_PER_TASK),
             || Inference::new(self),
-            |inference, (verdict, rows)| {
-                Ok((verdict, rows.clone(), link_stretch(inference, text, rows, settings)))
+            |inference, stretches| {
+                let link =
+                    |it: &(_, Range<_>)| link_stretch(inference, text, it.1.clone(), settings);
+                Ok(stretches.iter().cloned().zip(Vec::from_iter(stretches.iter().map(link))))
             },
-            |(verdict, rows, (links, evidence))| {
-                let is_unrelated = verdicts[verdict].add(rows.clone(), evidence);
-                progress.advance(links.len() as u64);
-                rows.zip(links.iter()).try_for_each(|(row, found)| match &text.supplied {
-                    _ if is_unrelated => spool.push(&[]),
-                    Some(supplied) => spool.push(&supplied[row]),
-                    None => spool.push(found),
+            |mut linked| {
+                linked.try_for_each(|((verdict, rows), (links, evidence))| {
+                    let is_unrelated = verdicts[verdict].add(rows.clone(), evidence);
+                    progress.advance(links.len() as u64);
+                    match &text.supplied {
+                        _ if is_unrelated => rows.into_iter().try_for_each(|_| spool.push(&[])),
+                        Some(supplied) => {
+                            rows.into_iter().try_for_each(|row| spool.push(&supplied[row]))
+                        }
+                        None => spool.append(&links),
+                    }
                 })
             },
         )?;

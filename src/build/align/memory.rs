@@ -16,9 +16,9 @@ const BYTES_PER_LINKED_PAIR: usize = 40;
 const BYTES_PER_DISTINCT_WORD: usize = 160;
 
 /// A unit's spelling, weights and jumps, in two models.
-const BYTES_PER_UNIT: usize = 320;
+const BYTES_PER_UNIT: usize = 448;
 
-const BYTES_PER_THREAD: usize = 2 << 20;
+const BYTES_PER_THREAD: usize = 3 << 20;
 
 /// An estimate of the heap that an aligner needs for so many `words` on both sides
 /// together, and so many distinct ones on each. It errs on the high side for natural text, and

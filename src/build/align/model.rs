@@ -2,9 +2,10 @@
 
 use super::Sides;
 use super::link_counts::{Batch, LinkCounts};
-use super::order::{JumpCounts, WordOrder};
+use super::order::WordOrder;
 use super::table::Table;
 use super::units::UnitId;
+use crate::build::counts::Counts;
 
 const COOCCURRENCES: Priors =
     Priors { smoothing: 0.005, max_added: 5.0, unlinked: 0.1, explained: 0.0 };
@@ -47,7 +48,7 @@ impl Model {
     /// The model of a pass over text with these `frequencies`.
     pub fn from_links(
         links: LinkCounts,
-        jumps: Sides<JumpCounts>,
+        jumps: Sides<Counts>,
         look_alikes: &[Sides<UnitId>],
         frequencies: &Sides<Vec<f32>>,
     ) -> Self {

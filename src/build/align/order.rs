@@ -9,6 +9,7 @@ use fearless_simd::{Level, dispatch, f32x16, prelude::*};
 
 use super::hmm::{FAR, Jumps, KINDS, MAX_JUMP};
 use super::units::{EDGE, UnitId};
+use crate::build::counts::{Counter, Counts};
 
 /// The prior for any language pair. It is flatter than real word order, since a model that is
 /// sure of the order overrules what it knows of the words.
@@ -29,49 +30,31 @@ const MAX_UNIT_WEIGHT: f32 = 0.8;
 
 /// For each kind of jump, a number for those that leave a unit and one for those that reach it.
 #[repr(align(64))]
-#[derive(Clone, Copy, Default)]
-struct JumpsOfUnit<T> {
-    leaving: [T; KINDS],
-    reaching: [T; KINDS],
-}
-
-/// A jump that was seen, between the origins of two words.
 #[derive(Clone, Copy)]
-pub(super) struct Jump {
-    from: UnitId,
-    to: UnitId,
-    kind: u8,
+struct JumpsOfUnit {
+    leaving: [f32; KINDS],
+    reaching: [f32; KINDS],
 }
 
-impl Jump {
-    /// The jumps that a sentence makes through another of `len` words.
-    pub fn all_in(
-        words: impl Iterator<Item = (UnitId, Option<usize>)>,
-        len: usize,
-    ) -> impl Iterator<Item = Self> {
-        let (mut before, mut next_origin) = (EDGE, 0);
-        words.chain([(EDGE, Some(len))]).filter_map(move |(to, origin)| {
-            let (from, origin) = (std::mem::replace(&mut before, to), origin?);
-            let near = (origin + MAX_JUMP + 1).wrapping_sub(next_origin);
-            next_origin = origin + 1;
-            Some(Self { from, to, kind: near.min(FAR) as u8 })
-        })
-    }
+/// Room to count the jumps of one direction, in the layout of a [`JumpsOfUnit`] for each unit.
+pub(super) fn jump_counts(units: usize) -> Counts {
+    Counts::new(units * 2 * KINDS)
 }
 
-/// The jumps that one direction has made, by unit.
-pub(super) struct JumpCounts(Vec<JumpsOfUnit<u32>>);
-
-impl JumpCounts {
-    pub fn new(units: usize) -> Self {
-        Self(vec![JumpsOfUnit::default(); units])
-    }
-
-    pub fn add(&mut self, Jump { from, to, kind }: Jump) {
-        // By the time a count saturates, its jump has long been the usual one.
-        let raise = |count: &mut u32| *count = count.saturating_add(1);
-        raise(&mut self.0[from as usize].leaving[usize::from(kind)]);
-        raise(&mut self.0[to as usize].reaching[usize::from(kind)]);
+/// Counts the jumps that a sentence's `words`, each with its origin, make through `len` others.
+pub(super) fn count_jumps(
+    words: impl Iterator<Item = (UnitId, Option<usize>)>,
+    len: usize,
+    counter: &mut Counter,
+) {
+    let (mut before, mut next_origin) = (EDGE, 0);
+    for (to, origin) in words.chain([(EDGE, Some(len))]) {
+        let from = std::mem::replace(&mut before, to);
+        let Some(origin) = origin else { continue };
+        let kind = (origin + MAX_JUMP + 1).wrapping_sub(next_origin).min(FAR);
+        next_origin = origin + 1;
+        counter.add(2 * from as usize * KINDS + kind);
+        counter.add((2 * to as usize + 1) * KINDS + kind);
     }
 }
 
@@ -79,30 +62,32 @@ impl JumpCounts {
 pub(super) struct WordOrder {
     general: [f32; KINDS],
     /// By unit: how much likelier each jump is than in general.
-    by_unit: Vec<JumpsOfUnit<f32>>,
+    by_unit: Vec<JumpsOfUnit>,
 }
 
 impl WordOrder {
-    pub fn new(counts: JumpCounts) -> Self {
+    pub fn new(counts: Counts) -> Self {
+        let counts = counts.finish();
+        let by_unit: &[[[u64; KINDS]; 2]] = counts.as_chunks().0.as_chunks().0;
         let all: [f64; KINDS] = from_fn(|kind| {
-            let seen: u64 = counts.0.iter().map(|unit| u64::from(unit.leaving[kind])).sum();
+            let seen: u64 = by_unit.iter().map(|[leaving, _]| leaving[kind]).sum();
             seen as f64 + PRIOR_JUMPS * f64::from(PRIOR[kind])
         });
         let total: f64 = all.iter().sum();
         let shares = all.map(|count| (count / total) as f32);
-        let ratios = |counts: [u32; KINDS]| {
+        let ratios = |counts: [u64; KINDS]| {
             let total = counts.iter().map(|&count| count as f32).sum::<f32>() + UNIT_PRIOR_JUMPS;
             let ratio =
                 |kind: usize| (counts[kind] as f32 / shares[kind] + UNIT_PRIOR_JUMPS) / total;
             from_fn(|kind| blend(1.0, ratio(kind), MAX_UNIT_WEIGHT))
         };
-        let weights = |unit: JumpsOfUnit<u32>| JumpsOfUnit {
-            leaving: ratios(unit.leaving),
-            reaching: ratios(unit.reaching),
+        let weights = |&[leaving, reaching]: &[_; 2]| JumpsOfUnit {
+            leaving: ratios(leaving),
+            reaching: ratios(reaching),
         };
         Self {
             general: from_fn(|kind| blend(PRIOR[kind], shares[kind], MAX_WEIGHT)),
-            by_unit: counts.0.into_iter().map(weights).collect(),
+            by_unit: by_unit.iter().map(weights).collect(),
         }
     }
 

@@ -10,7 +10,7 @@ use super::diagonal::{MEAN_CLOSENESS, closeness};
 use super::matrix::LANES;
 use super::memory::MemoryCheck;
 use super::table::{SHARDS, Shard, Table};
-use super::training_set::TrainingSet;
+use super::training_set::{Task, TrainingSet};
 use super::units::{UnitId, UnitMap};
 use crate::Result;
 use crate::parallel::checkpoint;
@@ -18,12 +18,55 @@ use crate::parallel::checkpoint;
 /// A pair is dropped if its weight is less than this share of its rarer unit's frequency.
 const MIN_SHARE: f32 = 0.002;
 
+/// The inverted index is built in so many parts at most, since each has a bound for every unit.
+const MAX_PARTS: usize = 16;
+
 /// Where a source unit occurs.
+#[derive(Clone, Copy, Default)]
 struct Occurrence {
-    /// Where the paired sentence begins, among the pivot units of the whole sample.
+    /// Where the paired sentence begins, among the pivot units.
     start: usize,
     position: u16,
     lens: Sides<u16>,
+}
+
+/// Some consecutive pairs of the sample, by source unit.
+struct InvertedIndex {
+    occurrences: Vec<Occurrence>,
+    /// Where each unit's occurrences begin and, last, where they all end.
+    bounds: Vec<usize>,
+    pivot_units: Vec<UnitId>,
+}
+
+impl InvertedIndex {
+    fn new(sample: TrainingSet, tasks: &[Task], unit_maps: &Sides<UnitMap>) -> Self {
+        let pairs = || tasks.iter().flat_map(|task| sample.pairs(task.clone()));
+        // A counting sort. Each unit's start is kept one place on, and is raised to its end.
+        let (mut bounds, mut pivot_len) = (vec![0; unit_maps[0].len() + 2], 0);
+        for [source, pivot] in pairs() {
+            unit_maps[0].units(source).for_each(|unit| bounds[unit as usize + 2] += 1);
+            pivot_len += pivot.len();
+        }
+        (1..bounds.len()).for_each(|at| bounds[at] += bounds[at - 1]);
+        let mut occurrences = vec![Occurrence::default(); bounds.pop().unwrap_or(0)];
+        let mut pivot_units = Vec::with_capacity(pivot_len);
+        for pair @ [source, pivot] in pairs() {
+            let (start, lens) = (pivot_units.len(), pair.map(|sentence| sentence.len() as u16));
+            pivot_units.extend(unit_maps[1].units(pivot));
+            for (position, unit) in (0..).zip(unit_maps[0].units(source)) {
+                let next = &mut bounds[unit as usize + 1];
+                occurrences[*next] = Occurrence { start, position, lens };
+                *next += 1;
+            }
+        }
+        Self { occurrences, bounds, pivot_units }
+    }
+
+    fn heap_size(&self) -> usize {
+        size_of_val(&self.occurrences[..])
+            + size_of_val(&self.bounds[..])
+            + size_of_val(&self.pivot_units[..])
+    }
 }
 
 /// Weighs all pairs of units that meet. Each occurrence hands out a weight of about 1.
@@ -36,20 +79,11 @@ pub(super) fn cooccurrences(
     level: Level,
     memory: &MemoryCheck,
 ) -> Result<Table> {
-    let room = |&frequency: &f32| Vec::with_capacity(frequency as usize);
-    let mut occurrences: Vec<Vec<Occurrence>> = frequencies[0].iter().map(room).collect();
-    let mut pivot_units =
-        Vec::with_capacity(frequencies[1].iter().map(|&count| count as usize).sum());
-    for pair @ [source, pivot] in sample.tasks().flat_map(|task| sample.pairs(task)) {
-        let (start, lens) = (pivot_units.len(), pair.map(|sentence| sentence.len() as u16));
-        pivot_units.extend(unit_maps[1].units(pivot));
-        for (position, unit) in (0..).zip(unit_maps[0].units(source)) {
-            occurrences[unit as usize].push(Occurrence { start, position, lens });
-        }
-    }
-
-    let index: usize = occurrences.iter().map(|it| size_of_val(&it[..])).sum();
-    let index = index + size_of_val(&pivot_units[..]);
+    let tasks: Vec<_> = sample.tasks().collect();
+    let parts =
+        tasks.par_chunks(tasks.len().div_ceil(rayon::current_num_threads().min(MAX_PARTS)).max(1));
+    let parts: Vec<_> = parts.map(|tasks| InvertedIndex::new(sample, tasks, unit_maps)).collect();
+    let index: usize = parts.iter().map(InvertedIndex::heap_size).sum();
     let (table, shards_made) = (AtomicUsize::new(0), AtomicUsize::new(0));
     let is_allowed = || memory.allows(index + table.load(Relaxed));
     let shard = |number: usize| {
@@ -58,8 +92,11 @@ pub(super) fn cooccurrences(
         if !is_allowed() || checkpoint().is_err() {
             return shard;
         }
-        for unit in (number..occurrences.len()).step_by(SHARDS) {
-            dispatch!(level, simd => row.add(simd, &occurrences[unit], &pivot_units));
+        for unit in (number..unit_maps[0].len()).step_by(SHARDS) {
+            for InvertedIndex { occurrences, bounds, pivot_units } in &parts {
+                let occurrences = &occurrences[bounds[unit]..bounds[unit + 1]];
+                dispatch!(level, simd => row.add(simd, occurrences, pivot_units));
+            }
             let rarer = |other: UnitId| frequencies[0][unit].min(frequencies[1][other as usize]);
             let kept = row.drain().filter(|&(other, weight)| weight >= MIN_SHARE * rarer(other));
             shard.push_row(&mut kept.collect::<Vec<_>>());

@@ -7,11 +7,12 @@ use super::inference::Inference;
 use super::link_counts::{Batch, LinkCounts};
 use super::memory::MemoryCheck;
 use super::model::Model;
-use super::order::{Jump, JumpCounts};
+use super::order::{count_jumps, jump_counts};
 use super::start::cooccurrences;
 use super::training_set::TrainingSet;
 use super::units::{UnitMap, look_alikes};
 use super::{Aligner, ParallelText, SAMPLE_WORDS, Sides};
+use crate::build::counts::{Counter, Counts};
 use crate::parallel::map_in_order;
 use crate::store::Scratch;
 use crate::{Progress, Result, Stage};
@@ -66,31 +67,28 @@ impl Aligner {
         set: TrainingSet,
         memory: &MemoryCheck,
         progress: &dyn Progress,
-    ) -> Result<(LinkCounts, Sides<JumpCounts>)> {
+    ) -> Result<(LinkCounts, Sides<Counts>)> {
         let links = LinkCounts::new();
-        let mut jumps = self.unit_maps.each_ref().map(|units| JumpCounts::new(units.len()));
+        let jumps = self.unit_maps.each_ref().map(|units| jump_counts(units.len()));
         let knows_order = self.model.orders.is_some();
         let floor = if knows_order { MIN_AGREEMENT_BY_ORDER } else { MIN_AGREEMENT_BY_POSITION };
-        let buffers = || (Inference::new(self), Batch::new());
-        let work = |(inference, batch): &mut (Inference, Batch), task| {
-            let mut seen = Sides::default();
+        let buffers =
+            || (Inference::new(self), Batch::new(), jumps.each_ref().map(Counts::counter));
+        let work = |(inference, batch, counters): &mut (Inference, Batch, _), task| {
             for pair in set.pairs(task) {
                 inference.run(pair, floor);
                 count_links(inference, batch);
                 // A model that goes by position would only teach the diagonal.
                 if knows_order {
-                    follow_links(inference, &mut seen);
+                    follow_links(inference, counters);
                 }
             }
             links.absorb(batch);
             progress.advance(1);
-            Ok(seen)
+            Ok(())
         };
         let (table, mut tasks_done) = (self.model.counts.heap_size(), 0);
-        map_in_order(set.tasks(), buffers, work, |seen| {
-            for (counts, seen) in jumps.iter_mut().zip(seen) {
-                seen.into_iter().for_each(|jump| counts.add(jump));
-            }
+        map_in_order(set.tasks(), buffers, work, |()| {
             tasks_done += 1;
             match links.heap_size() {
                 so_far if memory.allows(table + so_far) => Ok(()),
@@ -107,9 +105,9 @@ fn count_links(Inference { units, agreed, .. }: &Inference, batch: &mut Batch) {
     }
 }
 
-/// Notes the jumps from each word's best origin to the next one's.
-fn follow_links(Inference { units, agreed, .. }: &Inference, seen: &mut Sides<Vec<Jump>>) {
-    for (side, seen) in seen.iter_mut().enumerate() {
+/// Counts the jumps from each word's best origin to the next one's.
+fn follow_links(Inference { units, agreed, .. }: &Inference, counters: &mut Sides<Counter>) {
+    for (side, counter) in counters.iter_mut().enumerate() {
         let mut best = vec![(MIN_AGREEMENT_FOR_JUMP, None); units[side].len()];
         for link in agreed {
             if link.value > best[link.at[side]].0 {
@@ -117,6 +115,6 @@ fn follow_links(Inference { units, agreed, .. }: &Inference, seen: &mut Sides<Ve
             }
         }
         let words = units[side].iter().zip(best).map(|(&unit, (_, origin))| (unit, origin));
-        seen.extend(Jump::all_in(words, units[1 - side].len()));
+        count_jumps(words, units[1 - side].len(), counter);
     }
 }

@@ -4,13 +4,14 @@ use std::ops::Range;
 
 use super::{ParallelText, Sides, is_alignable};
 use crate::Result;
+use crate::build::counts::{Counter, Counts};
 use crate::lang::WordId;
-use crate::parallel::{checkpoint, chunks};
+use crate::parallel::{chunks, map_in_order};
 
 const PAIRS_PER_TASK: usize = 500;
 
 /// Some consecutive rows of a text.
-type Task<'a> = (&'a ParallelText, Range<usize>);
+pub(super) type Task<'a> = (&'a ParallelText, Range<usize>);
 
 /// One pair in every `stride` of the texts, if it can be aligned.
 #[derive(Clone, Copy)]
@@ -22,17 +23,17 @@ pub(super) struct TrainingSet<'a> {
 impl<'a> TrainingSet<'a> {
     /// How often each word occurs, where the sides have so many distinct ones.
     pub fn frequencies(self, vocabulary: Sides<usize>) -> Result<Sides<Vec<u64>>> {
-        let count = |side: usize| {
-            let mut frequencies = vec![0; vocabulary[side]];
-            for task in self.tasks() {
-                let words = self.pairs(task).flat_map(|pair| pair[side]);
-                words.for_each(|word| frequencies[word.index()] += 1);
-                checkpoint()?;
+        let counts = vocabulary.map(Counts::new);
+        let count = |counters: &mut Sides<Counter>, task| {
+            for pair in self.pairs(task) {
+                for (counter, words) in counters.iter_mut().zip(pair) {
+                    words.iter().for_each(|word| counter.add(word.index()));
+                }
             }
-            Result::<_>::Ok(frequencies)
+            Ok(())
         };
-        let (source, pivot) = rayon::join(|| count(0), || count(1));
-        Ok([source?, pivot?])
+        map_in_order(self.tasks(), || counts.each_ref().map(Counts::counter), count, Ok)?;
+        Ok(counts.map(Counts::finish))
     }
 
     pub fn tasks(self) -> impl Iterator<Item = Task<'a>> + Send {

@@ -31,19 +31,23 @@ pub(super) fn find_compounds(
     let symbols: Vec<_> = SYMBOLS.iter().filter_map(|symbol| lexicon.find(symbol)).collect();
     for draft in drafts.iter_mut().filter(|draft| draft.has(|it| it.kind != TextKind::FinalTokens))
     {
-        let dashes = Dashes::learn(draft, lexicon, job)?;
+        let dashes = Dashes::learn(draft, lexicon)?;
         let finder = Finder { tokenizer, lexicon, attested: &attested, symbols: &symbols, dashes };
         let (mut spool, mut new_words) = (RaggedSpool::new(job.scratch), Interner::default());
         let first_new = lexicon.len() as Symbol;
         let visit =
             |(): &mut (), style, words: &[_], found: &mut _| finder.find(style, words, found);
-        draft.scan(job, visit, |(mut compounds, texts)| {
-            for (compound, text) in compounds.items.iter_mut().zip(texts) {
-                let known = lexicon.find(&text);
-                compound.word = known.unwrap_or_else(|| first_new + new_words.intern(&text));
-            }
-            spool.append(&compounds)
-        })?;
+        draft.scan(
+            || (),
+            visit,
+            |(mut compounds, texts)| {
+                for (compound, text) in compounds.items.iter_mut().zip(texts) {
+                    let known = lexicon.find(&text);
+                    compound.word = known.unwrap_or_else(|| first_new + new_words.intern(&text));
+                }
+                spool.append(&compounds)
+            },
+        )?;
         draft.compounds = Some(spool.finish()?).filter(|rows| !rows.items().is_empty());
         for word in new_words.words() {
             lexicon.intern(word);
@@ -134,7 +138,7 @@ struct Dashes {
 }
 
 impl Dashes {
-    fn learn(draft: &Draft, lexicon: &Interner, job: Job) -> Result<Self> {
+    fn learn(draft: &Draft, lexicon: &Interner) -> Result<Self> {
         if !draft.has(|style| style.splits_hyphens) {
             return Ok(Self::default());
         }
@@ -144,15 +148,19 @@ impl Dashes {
         let visit = |(): &mut (), style: Style, words: &[_], found: &mut Vec<[Symbol; 3]>| {
             found.extend(words.array_windows().filter(|it| style.splits_hyphens && is_marked(it)));
         };
-        draft.scan(job, visit, |found| {
-            for [left, mark, right] in found {
-                for counts in [&mut after[left as usize], &mut before[right as usize]] {
-                    let count = &mut counts[usize::from(Some(mark) == comma)];
-                    *count = count.saturating_add(1);
+        draft.scan(
+            || (),
+            visit,
+            |found| {
+                for [left, mark, right] in found {
+                    for counts in [&mut after[left as usize], &mut before[right as usize]] {
+                        let count = &mut counts[usize::from(Some(mark) == comma)];
+                        *count = count.saturating_add(1);
+                    }
                 }
-            }
-            Ok(())
-        })?;
+                Ok(())
+            },
+        )?;
         Ok(Self { hyphen, after, before })
     }
 

@@ -3,7 +3,6 @@
 use bytemuck::{Pod, Zeroable};
 use serde::{Deserialize, Serialize};
 
-use super::request::Job;
 use super::style::{Style, StyleCounts, TextKind};
 use crate::Result;
 use crate::lang::Symbol;
@@ -78,16 +77,15 @@ impl Draft {
         self.styles.iter().any(|&(_, style)| test(style))
     }
 
-    /// Calls `visit` with each row, its compounds joined, on all threads. It adds to a result for
-    /// the row's chunk, and `sink` gets those results in order.
-    pub fn scan<S: Default, U: Default + Send>(
+    /// Calls `visit` with each row, its compounds joined, on all threads, each with a state from
+    /// `init`. It adds to a result for the row's chunk, and `sink` gets those results in order.
+    pub fn scan<S, U: Default + Send>(
         &self,
-        job: Job,
+        init: impl Fn() -> S + Sync,
         visit: impl Fn(&mut S, Style, &[Symbol], &mut U) + Sync,
         sink: impl FnMut(U) -> Result<()> + Send,
     ) -> Result<()> {
         let work = |(state, buffer): &mut (S, Vec<Symbol>), rows| {
-            job.progress.step(0)?;
             let mut result = U::default();
             for row in rows {
                 let (_, style) = self.styles[self.styles.partition_point(|&(end, _)| end <= row)];
@@ -95,7 +93,7 @@ impl Draft {
             }
             Ok(result)
         };
-        map_in_order(chunks(self.words.len(), ROWS_PER_TASK), Default::default, work, sink)
+        map_in_order(chunks(self.words.len(), ROWS_PER_TASK), || (init(), Vec::new()), work, sink)
     }
 
     fn joined<'a>(&'a self, row: usize, buffer: &'a mut Vec<Symbol>) -> &'a [Symbol] {

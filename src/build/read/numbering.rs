@@ -52,7 +52,7 @@ impl Language {
                 let renumber = |(): &mut (), _, words: &[Symbol], rows: &mut Rows<Symbol>| {
                     rows.push(words.iter().map(|&word| symbols[word as usize]));
                 };
-                draft.scan(job, renumber, |rows| spool.append(&rows))?;
+                draft.scan(|| (), renumber, |rows| spool.append(&rows))?;
                 draft.words = spool.finish()?;
             }
         }
@@ -76,15 +76,9 @@ impl Language {
         let Self { lexicon, mut drafts, .. } = self;
         let mut lexicon = std::mem::take(&mut *lock(&lexicon));
         find_compounds(tokenizer, &mut lexicon, &mut drafts, job)?;
-        let truecaser = Truecaser::learn(tokenizer, &lexicon, &drafts, job)?;
+        let truecaser = Truecaser::learn(tokenizer, &lexicon, &drafts)?;
 
-        let mut counts = vec![0; lexicon.len()];
-        for draft in &drafts {
-            truecaser.scan(draft, job, std::convert::identity, |rows| {
-                rows.items.iter().for_each(|&form| counts[form as usize] += 1);
-                Ok(())
-            })?;
-        }
+        let counts = truecaser.count_forms(&drafts)?;
         let used = || (0..lexicon.len()).filter(|&id| counts[id] > 0);
         let words = used().map(|id| (lexicon.word(id as Symbol), counts[id]));
         let (vocabulary, ranks) = Vocabulary::new(tokenizer, words)?;
@@ -95,7 +89,7 @@ impl Language {
         for draft in drafts {
             let mut spool = RaggedSpool::new(job.scratch);
             let append = |rows: Rows<WordId>| spool.append(&rows);
-            truecaser.scan(&draft, job, |form| final_ids[form as usize], append)?;
+            truecaser.scan(&draft, |form| final_ids[form as usize], append)?;
             texts.push(NumberedText { words: spool.finish()?, compounds: draft.compounds });
         }
         Ok((vocabulary, texts.into_iter()))

@@ -85,7 +85,6 @@ pub(super) fn gather(
             Ok(rows.map(|row| (row, hash(&text[row]))).collect::<Vec<_>>())
         };
         let append_new = |mut rows: Vec<(usize, u64)>| {
-            progress.step(0)?;
             // In a loop of their own, the set's cache misses overlap.
             rows.retain(|&(_, it)| if verbatim { !seen.contains(&it) } else { seen.insert(it) });
             rows.into_iter().try_for_each(|(row, _)| gathered.push(&text[row]))?;

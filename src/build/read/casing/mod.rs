@@ -9,9 +9,9 @@ use rayon::prelude::*;
 
 use self::positions::{Position, Shape, find_positions};
 use super::draft::Draft;
-use super::request::Job;
 use super::style::{Style, TextKind};
 use crate::Result;
+use crate::build::counts::{Counter, Counts};
 use crate::lang::{Interner, Symbol, Tokenizer};
 use crate::store::Rows;
 
@@ -24,7 +24,7 @@ const MAX_NAMES: usize = 900_000;
 type Bigram = [Symbol; 2];
 
 /// How often a word stands inside sentences, and how often elsewhere.
-type Counts = [u64; 2];
+type Occurrences = [u64; 2];
 
 /// The usual forms of one language's words.
 pub(super) struct Truecaser {
@@ -41,12 +41,7 @@ pub(super) struct Truecaser {
 }
 
 impl Truecaser {
-    pub fn learn(
-        tokenizer: Tokenizer,
-        lexicon: &Interner,
-        drafts: &[Draft],
-        job: Job,
-    ) -> Result<Self> {
+    pub fn learn(tokenizer: Tokenizer, lexicon: &Interner, drafts: &[Draft]) -> Result<Self> {
         let ids = 0..lexicon.len() as Symbol;
         let mut this = Self {
             shapes: ids.clone().into_par_iter().map(|id| Shape::of(lexicon.word(id))).collect(),
@@ -56,18 +51,33 @@ impl Truecaser {
             in_names: vec![[false; 2]; lexicon.len()],
         };
         if drafts.iter().any(|draft| draft.has(|style| style.kind != TextKind::FinalTokens)) {
-            let (counts, pairs) = this.count(drafts, job)?;
-            this.choose_forms(tokenizer, lexicon, &counts);
-            this.choose_names(lexicon, drafts, pairs, job)?;
+            let (counts, pairs) = this.count(drafts)?;
+            this.choose_forms(tokenizer, lexicon, counts.as_chunks().0);
+            this.choose_names(lexicon, drafts, pairs)?;
         }
         Ok(this)
+    }
+
+    /// How often each word occurs in `drafts`, once they are truecased.
+    pub fn count_forms(&self, drafts: &[Draft]) -> Result<Vec<u64>> {
+        let counts = Counts::new(self.shapes.len());
+        let visit = |(positions, forms, counter): &mut (_, Vec<Symbol>, Counter),
+                     style,
+                     words: &[_],
+                     (): &mut ()| {
+            self.truecase(words, self.positions(style, words, positions), forms);
+            forms.iter().for_each(|&form| counter.add(form as usize));
+        };
+        for draft in drafts {
+            draft.scan(|| (Vec::new(), Vec::new(), counts.counter()), visit, Ok)?;
+        }
+        Ok(counts.finish())
     }
 
     /// Truecases `draft` on all threads. `sink` gets its rows in order, each word passed through `map`.
     pub fn scan<T: Send>(
         &self,
         draft: &Draft,
-        job: Job,
         map: impl Fn(Symbol) -> T + Sync,
         sink: impl FnMut(Rows<T>) -> Result<()> + Send,
     ) -> Result<()> {
@@ -75,7 +85,7 @@ impl Truecaser {
             self.truecase(words, self.positions(style, words, positions), forms);
             rows.push(forms.iter().map(|&form| map(form)));
         };
-        draft.scan(job, visit, sink)
+        draft.scan(Default::default, visit, sink)
     }
 
     fn truecase(&self, words: &[Symbol], positions: &[Position], forms: &mut Vec<Symbol>) {
@@ -114,36 +124,40 @@ impl Truecaser {
         out
     }
 
-    /// Counts each word inside sentences and elsewhere, and pairs of capitalised words inside.
-    fn count(&self, drafts: &[Draft], job: Job) -> Result<(Vec<Counts>, HashMap<Bigram, u64>)> {
-        let (mut counts, mut pairs) = (vec![[0; 2]; self.shapes.len()], HashMap::new());
-        let visit = |buffer: &mut _, style, words: &[Symbol], seen: &mut (Vec<_>, Vec<Bigram>)| {
+    /// The [`Occurrences`] of each word end to end, and the pairs of capitalised words inside sentences.
+    fn count(&self, drafts: &[Draft]) -> Result<(Vec<u64>, HashMap<Bigram, u64>)> {
+        let (counts, mut pairs) = (Counts::new(2 * self.shapes.len()), HashMap::new());
+        let visit = |(buffer, counter): &mut (_, Counter),
+                     style,
+                     words: &[Symbol],
+                     seen: &mut Vec<Bigram>| {
             let mut before = None;
             for (&word, &position) in words.iter().zip(self.positions(style, words, buffer)) {
                 let is_inside = position == Position::Inside;
-                seen.0.push((word, is_inside));
+                counter.add(2 * word as usize + usize::from(!is_inside));
                 let name = (is_inside && self.shapes[word as usize].has_capital()).then_some(word);
-                seen.1.extend(before.zip(name).map(Bigram::from));
+                seen.extend(before.zip(name).map(Bigram::from));
                 before = name;
             }
         };
         for draft in drafts {
-            draft.scan(job, visit, |(words, capitalised_pairs)| {
-                for (word, is_inside) in words {
-                    counts[word as usize][usize::from(!is_inside)] += 1;
-                }
-                for pair in capitalised_pairs {
-                    if pairs.len() < MAX_NAMES || pairs.contains_key(&pair) {
-                        *pairs.entry(pair).or_default() += 1;
+            draft.scan(
+                || (Vec::new(), counts.counter()),
+                visit,
+                |capitalised_pairs| {
+                    for pair in capitalised_pairs {
+                        if pairs.len() < MAX_NAMES || pairs.contains_key(&pair) {
+                            *pairs.entry(pair).or_default() += 1;
+                        }
                     }
-                }
-                Ok(())
-            })?;
+                    Ok(())
+                },
+            )?;
         }
-        Ok((counts, pairs))
+        Ok((counts.finish(), pairs))
     }
 
-    fn choose_forms(&mut self, tokenizer: Tokenizer, lexicon: &Interner, counts: &[Counts]) {
+    fn choose_forms(&mut self, tokenizer: Tokenizer, lexicon: &Interner, counts: &[Occurrences]) {
         let (mut families, mut folded) = (Interner::default(), String::new());
         let mut words: Vec<(Symbol, Symbol)> = Vec::with_capacity(lexicon.len());
         for (id, word) in (0..).zip(lexicon.words()) {
@@ -176,7 +190,6 @@ impl Truecaser {
         lexicon: &Interner,
         drafts: &[Draft],
         mut pairs: HashMap<Bigram, u64>,
-        job: Job,
     ) -> Result<()> {
         let rank = |pair: Bigram| (pairs[&pair], pair.map(|id| lexicon.word(id)));
         for &pair in pairs.keys() {
@@ -197,7 +210,7 @@ impl Truecaser {
             }
         };
         for draft in drafts.iter().filter(|draft| draft.has(|style| !style.is_lower_case)) {
-            draft.scan(job, visit, |contradicted| {
+            draft.scan(Vec::new, visit, |contradicted| {
                 for name in contradicted {
                     pairs.entry(name).and_modify(|lead| *lead = lead.saturating_sub(1));
                 }
