@@ -70,9 +70,12 @@ fn plan(corpora: &Corpora, verbatim: bool, needs_names: bool) -> Result<Vec<Plan
     let mut plans = Vec::new();
     for (language, PivotLanguage { vocabulary, bitexts, .. }) in corpora.pivots.iter().enumerate() {
         let texts = bitexts.iter().map(text).collect_vec();
-        let is_due =
-            |it: &ParallelText| it.supplied.is_none() || !verbatim && seems_out_of_step(it);
-        let (due, mut name) = (texts.iter().positions(is_due).collect_vec(), String::new());
+        let (mut due, mut name) = (Vec::new(), String::new());
+        for (at, text) in texts.iter().enumerate() {
+            due.extend(
+                (text.supplied.is_none() || !verbatim && seems_out_of_step(text)?).then_some(at),
+            );
+        }
         if needs_names && !due.is_empty() {
             let words = [words(&corpora.source)?, words(vocabulary)?];
             name = format!("{:032x}", fingerprint(&texts, [&words[0], &words[1]], &due)?);

@@ -12,7 +12,8 @@ use serde::{Deserialize, Serialize};
 use super::inference::Inference;
 use super::matrix::Cell;
 use super::{ParallelText, Sides};
-use crate::parallel::chunks_of;
+use crate::Result;
+use crate::parallel::{checkpoint, chunks_of};
 
 /// The rows that are judged together.
 pub(super) const STRETCH: usize = 100;
@@ -204,14 +205,16 @@ fn correlation(lens: impl ExactSizeIterator<Item = Sides<usize>> + Clone) -> Opt
 }
 
 /// Whether the lengths alone are alarming. It costs next to nothing, and only aligning can confirm it.
-pub(super) fn seems_out_of_step(text: &ParallelText) -> bool {
-    Verdict::for_files(&text.files).into_iter().any(|mut verdict| {
+pub(super) fn seems_out_of_step(text: &ParallelText) -> Result<bool> {
+    let mut verdicts = Verdict::for_files(&text.files);
+    for verdict in &mut verdicts {
         for rows in chunks_of(verdict.rows.clone(), STRETCH) {
+            checkpoint()?;
             let lens = rows.clone().map(|row| text.pair(row).map(<[_]>::len));
             let signs = correlation(lens).filter(|_| rows.len() >= MIN_PAIRS);
             let is_unrelated = signs.map(|signs| signs < ENOUGH_CORRELATION / 2.0);
             verdict.count(rows, is_unrelated, None);
         }
-        verdict.is_alarming()
-    })
+    }
+    Ok(verdicts.iter().any(Verdict::is_alarming))
 }
