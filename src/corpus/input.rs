@@ -127,6 +127,7 @@ impl Input {
     ///
     /// A row is its cells, each a heading and a text. Headings name languages as in a table: `de`,
     /// `German`, `text_de` or `translation.de`. Other cells are ignored, and any may be missing.
+    /// If no heading names a language, the columns are the source and then each pivot.
     ///
     /// ```
     /// let row = [("en", "Yes."), ("de", "Ja."), ("fr", "Oui.")];

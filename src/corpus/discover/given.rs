@@ -13,7 +13,7 @@ use super::{phrase_tables, rows, sample, texts};
 use crate::corpus::columns::{Format, Shape, headings};
 use crate::corpus::file::Location;
 use crate::corpus::input::{Given, GivenPair, Input};
-use crate::corpus::language::canonical;
+use crate::corpus::language::{Languages, canonical};
 use crate::corpus::read::{Content, LinkFile, Text};
 use crate::corpus::units::UnitFormat;
 use crate::{Error, Result};
@@ -37,15 +37,24 @@ fn of_sides(name: String, languages: [String; 2], sides: [Location; 2]) -> Form 
 }
 
 fn of_columns(name: &str, columns: &[(String, Location)], search: &Search) -> Result<Vec<Form>> {
-    // The shortest heading of a language has its text: `en`, and not `en_id`.
-    let named = (0..columns.len()).sorted_by_key(|&at| columns[at].0.len());
-    let named =
-        named.filter_map(|at| Some((at, headings::language_of(&columns[at].0, &search.wanted)?)));
-    let named = named.unique_by(|(_, language)| language.clone()).collect_vec();
+    let Languages { source, pivots } = search.wanted;
+    let language = |at: usize| match &*columns[at].0 {
+        heading if heading.ends_with("_id") => None,
+        heading => Some((at, headings::language_of(heading, &search.wanted)?)),
+    };
+    // The shortest heading of a language has its text: `en`, and not `en_original`.
+    let named = (0..columns.len()).sorted_by_key(|&at| columns[at].0.len()).filter_map(language);
+    let mut named = named.unique_by(|(_, language)| language.clone()).collect_vec();
+    if named.is_empty() && columns.len() == 1 + pivots.len() {
+        let requested = [source].into_iter().chain(pivots.iter().map(String::as_str));
+        named.extend(requested.map(canonical).enumerate());
+    }
     if named.len() < 2 {
         let headings = columns.iter().map(|(heading, _)| heading).collect_vec();
-        let problem =
-            format!("the rows need two columns that name languages, and have {headings:?}");
+        let problem = format!(
+            "the columns of text are {headings:?}; name them for their languages, or give one for \
+             `source` and then one for each of `pivots`"
+        );
         return Err(Error::input(Path::new(name), None, problem));
     }
     let form = |(languages, at): (_, [usize; 2])| {

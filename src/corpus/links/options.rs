@@ -9,12 +9,14 @@ use crate::Error;
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, VariantNames, Serialize, Deserialize,
 )]
+#[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case", parse_err_ty = Error, parse_err_fn = unknown::<Self>)]
 pub enum LinkOrder {
     /// `pivot-first`, as Moses writes links when the source language is its target.
     PivotFirst,
     /// `src-first`
     #[strum(serialize = "src-first")]
+    #[serde(rename = "src-first")]
     SourceFirst,
 }
 
@@ -22,13 +24,16 @@ pub enum LinkOrder {
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, VariantNames, Serialize, Deserialize,
 )]
+#[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case", parse_err_ty = Error, parse_err_fn = unknown::<Self>)]
 pub enum LinkBase {
     /// `0`
     #[strum(serialize = "0")]
+    #[serde(rename = "0")]
     Zero,
     /// `1`
     #[strum(serialize = "1")]
+    #[serde(rename = "1")]
     One,
 }
 
@@ -46,6 +51,7 @@ pub enum LinkBase {
     Serialize,
     Deserialize,
 )]
+#[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case", parse_err_ty = Error, parse_err_fn = unknown::<Self>)]
 pub enum Symmetrization {
     /// `intersection`: the links that both directions have.

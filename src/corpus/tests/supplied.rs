@@ -46,5 +46,8 @@ fn rows_give_a_corpus_for_each_language() {
     let contents = read(&[&first, &[("translation.fr", "non"), ("en", "no")]]).unwrap();
     assert_eq!(contents.corpora, ["r/de", "r/fr"]);
     assert_eq!(contents.pairs, ["yes = ja", "no = ", "yes = ", "no = non"]);
-    assert!(read(&[&first[..3]]).unwrap_err().to_string().contains("two columns"));
+    assert!(read(&[&first[..3]]).unwrap_err().to_string().contains("name them"));
+
+    let unnamed = Input::rows("r", [io::Result::Ok([("a", "yes"), ("b", "ja")])]).unwrap();
+    assert_eq!(super::read(&[unnamed], "en de", &Default::default()).unwrap().pairs, ["yes = ja"]);
 }
