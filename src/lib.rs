@@ -97,6 +97,7 @@ pub use index::Destination;
 pub use index::{
     CorpusReport, Edges, Index, Likelihood, Manifest, Method, Packing, Pivoting, Relation, Skipped,
 };
+pub use parallel::cancellable;
 pub use progress::{Progress, Stage};
 pub use query::{
     Entries, Entry, EntryOptions, Example, Explanation, Missing, Paraphrase, Query, Reason,

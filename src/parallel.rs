@@ -27,8 +27,10 @@ thread_local! {
 }
 
 /// Runs `job` on as many threads as the current rayon pool has, while this thread watches
-/// `progress`. Once that cancels, every [`checkpoint`] of the job fails.
-pub(crate) fn cancellable<T: Send>(
+/// `progress`. Once that cancels, long calls in `job` end with [`Error::Cancelled`].
+///
+/// It is the way to stop those that take no `progress`, such as [`crate::Index::query_many`].
+pub fn cancellable<T: Send>(
     progress: &dyn Progress,
     job: impl FnOnce() -> Result<T> + Send,
 ) -> Result<T> {

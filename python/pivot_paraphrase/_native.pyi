@@ -1,0 +1,86 @@
+from collections.abc import Callable, Iterable, Sequence
+from os import PathLike
+from typing import Any, TypeAlias, final
+
+from ._answers import Example, Sense, SharedPivot, Signal
+
+_Path: TypeAlias = str | PathLike[str]
+_Fields: TypeAlias = dict[str, Any]
+_Job: TypeAlias = tuple[int, Callable[[str, int, int | None], object] | None]
+
+VERSION: str
+
+@final
+class Paraphrase:
+    def __new__(cls, fields: _Fields) -> Paraphrase: ...
+    @property
+    def text(self) -> str: ...
+    @property
+    def score(self) -> float: ...
+    @property
+    def probability(self) -> float: ...
+    @property
+    def relation(self) -> str: ...
+    def to_dict(self) -> _Fields: ...
+
+    # The fields of `Details`.
+    pivots: list[SharedPivot]
+    reasons: list[str]
+    signals: list[Signal]
+    evidence: list[str]
+    examples: list[Example]
+    phrase_examples: list[Example]
+    sense: Sense | None
+
+@final
+class Index:
+    def __new__(cls, path: _Path) -> Index: ...
+    def manifest(self) -> _Fields: ...
+    def searcher(self, options: _Fields) -> Searcher: ...
+    def rewriter(self, options: _Fields) -> Rewriter: ...
+    def query_many(
+        self,
+        phrases: list[str],
+        sentences: list[str | None],
+        options: _Fields,
+        job: _Job,
+    ) -> list[list[Paraphrase]]: ...
+    def rewrite_many(
+        self, sentences: list[str], options: _Fields, job: _Job
+    ) -> list[list[_Fields]]: ...
+    def complete(self, prefix: str, limit: int) -> list[str]: ...
+    def translations(self, phrase: str, limit: int) -> list[_Fields]: ...
+    def arrow_stream(self, options: _Fields) -> object: ...
+
+@final
+class Searcher:
+    def query(self, phrase: str, sentence: str | None) -> list[Paraphrase]: ...
+    def why_missing(self, phrase: str) -> tuple[str, list[str]]: ...
+
+@final
+class Rewriter:
+    def rewrite(self, sentence: str) -> list[_Fields]: ...
+
+@final
+class Input:
+    @staticmethod
+    def sample() -> Input: ...
+    @staticmethod
+    def path(path: _Path) -> Input: ...
+    @staticmethod
+    def pair(first: tuple[str, _Path], second: tuple[str, _Path]) -> Input: ...
+    @staticmethod
+    def rows(name: str, rows: Iterable[list[tuple[str, str]]]) -> Input: ...
+
+def build(
+    inputs: list[Input], given: _Fields, index: _Path, job: _Job
+) -> list[str]: ...
+def align(
+    files: Sequence[_Path],
+    encoding: str | None,
+    threshold: float | None,
+    grow: bool,
+    job: _Job,
+) -> tuple[list[list[tuple[int, int]]], list[str]]: ...
+def parse_foreign(text: str) -> _Fields: ...
+def run_command(arguments: list[str]) -> int: ...
