@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar, overload
@@ -20,12 +19,15 @@ from ._answers import (
 from ._errors import RequestError
 from ._options import (
     QueryOptions,
+    Rejected,
     RewriteOptions,
     StrPath,
     TableOptions,
+    file_version,
     reword,
     to_fields,
 )
+from ._progress import Callback, reporter
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -44,10 +46,9 @@ class Index:
     """
 
     def __init__(self, path: StrPath = "pivot.index") -> None:
+        self._version = file_version(path)
         self._native = _native.Index(path)
         self._path = Path(path).absolute()
-        about = os.stat(path)
-        self._version = (about.st_size, about.st_mtime_ns)
         self._cache: dict[object, Any] = {}
 
     @property
@@ -194,6 +195,24 @@ class Index:
         )
         table.__arrow_c_stream__()  # Refuses bad options here, and not in another library.
         return table
+
+    def pack(
+        self,
+        path: StrPath,
+        size: int | str | None = None,
+        *,
+        reject: Rejected | None = None,
+        progress: bool | Callback | None = None,
+    ) -> Index:
+        """Write a small index with only the rows of the default `table`, and open it.
+
+        It answers queries, but cannot explain or weigh a sentence. With `size`, in bytes or
+        as in "20M", it keeps the best rows that fit.
+        """
+        fields = to_fields(QueryOptions, {"reject": reject})
+        with reporter(progress) as report:
+            self._native.pack(path, size, fields, (0, report))
+        return Index(path)
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
         """The default `table`."""

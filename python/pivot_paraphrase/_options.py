@@ -4,6 +4,7 @@ A new option takes a line in one of the typed dictionaries. If the library has a
 another form for it, it takes one more in `_FIELDS` or `_CONVERTERS`.
 """
 
+import functools
 import os
 import re
 from collections.abc import Callable, Iterable, Mapping
@@ -12,6 +13,8 @@ from typing import Any, Literal, TypedDict
 from . import _native
 
 StrPath = str | os.PathLike[str]
+Rejected = StrPath | Iterable[tuple[str, str]]
+"""Pairs of phrases to leave out, or a file with such a pair on each line."""
 
 
 class BuildOptions(TypedDict, total=False):
@@ -48,7 +51,7 @@ class QueryOptions(TypedDict, total=False):
     explain: bool
     examples: int
     senses: bool
-    reject: Iterable[tuple[str, str]]
+    reject: Rejected
 
 
 class TableOptions(QueryOptions, total=False):
@@ -68,7 +71,7 @@ class RewriteOptions(TypedDict, total=False):
     max_edits: int
     min_score: float
     protect: str | Iterable[str]
-    reject: Iterable[tuple[str, str]]
+    reject: Rejected
     seed: int
 
 
@@ -99,6 +102,32 @@ def _languages(value: str | list[str]) -> list[str]:
     return value.split(",") if isinstance(value, str) else value
 
 
+class _PairsInFile(list[tuple[str, str]]):
+    """Its `repr`, by which searchers are cached, is short however many pairs it has."""
+
+    def __init__(self, path: str, version: object) -> None:
+        super().__init__(_native.read_rejected(path))
+        self._name = repr((path, version))
+
+    def __repr__(self) -> str:
+        return self._name
+
+
+_read_pairs = functools.lru_cache(maxsize=4)(_PairsInFile)
+
+
+def file_version(path: StrPath) -> tuple[int, int]:
+    """Something that changes whenever the file does."""
+    about = os.stat(path)
+    return about.st_size, about.st_mtime_ns
+
+
+def _pairs(value: Any) -> Any:
+    if isinstance(value, str):
+        return _read_pairs(os.path.abspath(value), file_version(value))
+    return value
+
+
 _CONVERTERS: dict[str, Callable[[Any], Any]] = {
     "keep": lambda kinds: dict.fromkeys(_as_list(kinds), True),
     "link_base": str,
@@ -106,6 +135,7 @@ _CONVERTERS: dict[str, Callable[[Any], Any]] = {
     "phrases": _as_list,
     "pivots": _languages,
     "protect": _as_list,
+    "reject": _pairs,
     "translations": lambda texts: list(map(_native.parse_foreign, _as_list(texts))),
     "via": _native.parse_foreign,
 }

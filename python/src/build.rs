@@ -2,21 +2,20 @@
 
 use std::path::PathBuf;
 
-use bytesize::ByteSize;
 use pivot::align::{Settings, align_files};
 use pivot::corpus::{self, Unused};
-use pivot::{BuildOptions, Error, LanguageModelSource};
+use pivot::{BuildOptions, LanguageModelSource};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use pyo3::types::PyDict;
 
-use crate::convert::{Object, exception, from_python};
+use crate::convert::{Object, exception, option, size};
 use crate::job::Job;
 
 /// For each sentence pair, the positions of the words that translate each other.
 type Links = Vec<Vec<(usize, usize)>>;
 
-#[pyclass(frozen)]
+#[pyclass(frozen, module = "pivot_paraphrase._native")]
 pub struct Input(corpus::Input);
 
 #[pymethods]
@@ -63,8 +62,9 @@ fn build_options(given: &Bound<PyDict>) -> PyResult<BuildOptions> {
     // Sets each place to the value that is given under the place's last name.
     macro_rules! set {
         ($($($name:ident).+),+) => {$(
-            if let Some(value) = given.get_item([$(stringify!($name)),+].last())? {
-                $($name).+ = from_python(&value)?;
+            let [.., key] = [$(stringify!($name)),+];
+            if let Some(value) = given.get_item(key)? {
+                $($name).+ = option(key, &value)?;
             }
         )+};
     }
@@ -88,10 +88,7 @@ fn build_options(given: &Bound<PyDict>) -> PyResult<BuildOptions> {
         }
     }
     if let Some(memory) = given.get_item("memory")? {
-        let size = memory.to_string().parse::<ByteSize>();
-        let wrong =
-            format!("`memory` is \"{memory}\", and must be bytes or a size such as \"800M\"");
-        options.memory = Some(size.map_err(|_| exception(Error::Request(wrong)))?.as_u64());
+        options.memory = Some(size("memory", &memory)?);
     }
     Ok(options)
 }
@@ -105,7 +102,7 @@ pub fn align(
     grow: bool,
     job: Job,
 ) -> PyResult<(Links, Vec<String>)> {
-    let (py, encoding, [first, second]) = (encoding.py(), from_python(encoding)?, files);
+    let (py, encoding, [first, second]) = (encoding.py(), option("encoding", encoding)?, files);
     let settings = Settings { threshold: threshold.unwrap_or(Settings::default().threshold), grow };
     job.run(py, |progress| {
         let alignment = align_files(first, second, encoding, settings, progress)?;

@@ -1,5 +1,10 @@
 //! Options, answers and errors, between Rust and Python.
 
+use std::fmt::Display;
+use std::path::PathBuf;
+
+use bytesize::ByteSize;
+use pivot::corpus::LineReader;
 use pivot::{Error, Foreign};
 use pyo3::exceptions::{PyKeyboardInterrupt, PyOSError};
 use pyo3::prelude::*;
@@ -9,8 +14,25 @@ use serde::de::DeserializeOwned;
 pub type Object<'py> = Bound<'py, PyAny>;
 
 /// Options from plain Python data.
-pub fn from_python<T: DeserializeOwned>(value: &Object) -> PyResult<T> {
-    pythonize::depythonize(value).map_err(|cause| exception(Error::Request(cause.to_string())))
+pub fn from_python<T: DeserializeOwned>(options: &Object) -> PyResult<T> {
+    let fields = &mut pythonize::Depythonizer::from_object(options);
+    serde_path_to_error::deserialize(fields)
+        .map_err(|error| bad_option(error.path(), error.inner()))
+}
+
+/// The value of the option `name`.
+pub fn option<T: DeserializeOwned>(name: &str, value: &Object) -> PyResult<T> {
+    pythonize::depythonize(value).map_err(|cause| bad_option(name, cause))
+}
+
+/// A number of bytes, or a string such as "800M".
+pub fn size(name: &str, value: &Object) -> PyResult<u64> {
+    let size = value.to_string().parse::<ByteSize>();
+    Ok(size.map_err(|_| bad_option(name, "give bytes, or a size such as \"800M\""))?.as_u64())
+}
+
+fn bad_option(name: impl Display, cause: impl Display) -> PyErr {
+    exception(Error::Request(format!("`{name}` is not valid: {cause}")))
 }
 
 /// An answer as plain Python data.
@@ -22,6 +44,11 @@ pub fn to_python<'py>(py: Python<'py>, value: &impl Serialize) -> PyResult<Objec
 pub fn parse_foreign<'py>(py: Python<'py>, text: &str) -> PyResult<Object<'py>> {
     let Ok(foreign) = text.parse::<Foreign>();
     to_python(py, &foreign)
+}
+
+#[pyfunction]
+pub fn read_rejected(path: PathBuf) -> PyResult<Vec<(String, String)>> {
+    LineReader::open(path, None).and_then(pivot::eval::read_rejected).map_err(exception)
 }
 
 /// The exception for a kind of error.

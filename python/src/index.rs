@@ -3,18 +3,18 @@
 use std::path::PathBuf;
 
 use pivot::rewrite::RewriteOptions;
-use pivot::{Query, QueryOptions, cancellable};
+use pivot::{PackOptions, Query, QueryOptions, cancellable};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use pyo3::types::PyCapsule;
 
-use crate::convert::{Object, exception, from_python, to_python};
+use crate::convert::{Object, exception, from_python, size, to_python};
 use crate::job::Job;
 use crate::paraphrase::Paraphrase;
 use crate::pool::Pool;
 use crate::table;
 
-#[pyclass(frozen)]
+#[pyclass(frozen, module = "pivot_paraphrase._native")]
 pub struct Index(pivot::Index);
 
 #[pymethods]
@@ -79,6 +79,18 @@ impl Index {
         to_python(py, &py.detach(|| self.0.translations(phrase, limit)).map_err(exception)?)
     }
 
+    fn pack(
+        &self,
+        path: PathBuf,
+        limit: Option<Object>,
+        options: &Object,
+        job: Job,
+    ) -> PyResult<()> {
+        let size = limit.map(|limit| size("size", &limit)).transpose()?;
+        let (py, options) = (options.py(), PackOptions { size, ..from_python(options)? });
+        job.run(py, |progress| pivot::pack(&self.0, &options, path, progress)).map(drop)
+    }
+
     fn arrow_stream<'py>(&self, options: &Object<'py>) -> PyResult<Bound<'py, PyCapsule>> {
         let entries = self.0.entries(&from_python(options)?).map_err(exception)?;
         table::stream(options.py(), self.0.clone(), entries)
@@ -86,7 +98,7 @@ impl Index {
 }
 
 /// Answers single queries with fixed options, from any thread.
-#[pyclass(frozen)]
+#[pyclass(frozen, module = "pivot_paraphrase._native")]
 pub struct Searcher(Pool<pivot::Searcher>);
 
 #[pymethods]
@@ -104,7 +116,7 @@ impl Searcher {
 }
 
 /// Rewrites single sentences with fixed options, from any thread.
-#[pyclass(frozen)]
+#[pyclass(frozen, module = "pivot_paraphrase._native")]
 pub struct Rewriter(Pool<pivot::rewrite::Rewriter>);
 
 #[pymethods]

@@ -20,7 +20,7 @@ mod _native {
     #[pymodule_export]
     use crate::build::{Input, align, build};
     #[pymodule_export]
-    use crate::convert::parse_foreign;
+    use crate::convert::{parse_foreign, read_rejected};
     #[pymodule_export]
     use crate::index::{Index, Rewriter, Searcher};
     #[pymodule_export]

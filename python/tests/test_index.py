@@ -66,7 +66,12 @@ def test_an_explanation_has_pivots_and_survives_pickling(index):
 
 def test_examples_have_spans_in_characters_and_senses_have_names():
     index = pivot.build(src="de", pivots="fr", examples=True)
-    answer = index.query("groß", examples=3, senses=True)
+    phrases = pa.table(index)["phrase"].to_pylist()[:50]
+    answer = [
+        it
+        for found in index.query_many(phrases, examples=3, senses=True)
+        for it in found
+    ]
     examples = [(it, example) for it in answer for example in it.examples]
     assert any(not example.text[: example.span[1]].isascii() for _, example in examples)
     for paraphrase, example in examples:
@@ -78,6 +83,23 @@ def test_the_other_lookups(index):
     assert "under control" in index.complete("under c")
     assert "unter Kontrolle" in texts(index.translations("under control"))
     assert "under control" in index.why_missing("under contrl").near
+
+
+def test_rejected_pairs_come_from_a_list_or_from_a_file_as_it_is_now(index):
+    pair = ("in check", "under control")
+    assert "in check" not in texts(index.query("under control", reject=[pair]))
+    for content, is_shown in [("\t".join(pair), False), ("big\tlarge", True)]:
+        Path("reject.tsv").write_text(content)
+        answer = index.query("under control", reject=Path("reject.tsv"))
+        assert ("in check" in texts(answer)) == is_shown
+
+
+def test_a_packed_index_has_the_tables_rows_and_no_more(index):
+    packed = index.pack("small.index", size="1M")
+    columns = ["phrase", "paraphrase"]
+    assert pa.table(packed).select(columns) == pa.table(index).select(columns)
+    with pytest.raises(pivot.UnsupportedError):
+        packed.rewrite(SENTENCES)
 
 
 def test_answers_show_themselves(index):
@@ -147,7 +169,7 @@ def test_the_table_is_the_dump_in_every_library(index):
     assert len(expected) > 100
     pd.testing.assert_frame_equal(pa.table(table).to_pandas(), expected)
     assert pl.DataFrame(table)["paraphrase"].to_list() == list(expected["paraphrase"])
-    assert duckdb.sql('SELECT count(*) FROM "table"').fetchone() == (len(expected),)
+    assert duckdb.sql('SELECT count(*) FROM "table"').fetchall() == [(len(expected),)]
     assert pa.table(index.table(phrases=["no such phrase"])).shape == (0, 5)
 
 
