@@ -6,12 +6,15 @@ import os
 import tempfile
 import warnings
 from collections.abc import Iterable
+from concurrent.futures import Executor
+from contextlib import closing, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from . import _native
 from ._corpus import Corpus, inputs
 from ._errors import CorpusWarning
+from ._executor import Dispatcher
 from ._index import Index
 from ._options import BuildOptions, StrPath, reword, to_fields
 from ._progress import Callback, reporter
@@ -28,6 +31,8 @@ def build(
     *,
     threads: int | None = None,
     progress: bool | Callback | None = None,
+    executor: Executor | None = None,
+    threads_per_task: int = 1,
     **options: Unpack[BuildOptions],
 ) -> Index:
     """Learn paraphrases from translations, write an index, and open it.
@@ -44,14 +49,21 @@ def build(
         progress: Whether to show progress bars, or a function to call with each stage's
             name, steps so far and steps in all. By default a terminal or a notebook
             gets bars.
+        executor: Runs the build's tasks, as Dask's `client.get_executor()` does. It needs
+            `work_dir`, a folder that its workers see under the same path.
+        threads_per_task: The threads on which a worker runs each task.
         options: See `BuildOptions`.
 
     Doubts about the corpus are reported as `CorpusWarning`.
     """
     fields = to_fields(BuildOptions, options, src=src, pivots=pivots)
-    with reporter(progress) as report:
-        given = inputs(corpus, src)
-        _warn(_native.build(given, fields, index, (threads or 0, report)))
+    dispatching = (
+        closing(Dispatcher(executor, threads_per_task)) if executor else nullcontext()
+    )
+    with reporter(progress) as report, dispatching as dispatcher:
+        # Workers may run in another folder.
+        given = inputs(corpus, src, os.path.abspath if executor else os.fspath)
+        _warn(_native.build(given, fields, index, dispatcher, (threads or 0, report)))
     return Index(index)
 
 

@@ -2,7 +2,7 @@
 
 import itertools
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 from ._errors import RequestError
@@ -12,20 +12,23 @@ from ._options import StrPath
 Corpus = StrPath | Mapping[str, StrPath] | Iterable[Any]
 
 
-def inputs(corpus: Corpus | None, src: str) -> list[Input]:
+def inputs(
+    corpus: Corpus | None, src: str, locate: Callable[[Any], str]
+) -> list[Input]:
+    """Each path goes through `locate`."""
     if corpus is None:
         return [Input.sample()]
     if _is_path(corpus):
         corpus = [corpus]
     if isinstance(corpus, Mapping):
-        return _named_files(corpus, src)
+        return _named_files(corpus, src, locate)
     rows = iter(_rows(corpus))
     first = list(itertools.islice(rows, 1))
     if not first:
         raise RequestError("the corpus is empty; an iterator can be read only once")
     items = itertools.chain(first, rows)
     if _is_path(first[0]):
-        return [Input.path(path) for path in items]
+        return [Input.path(locate(path)) for path in items]
     return [Input.rows("pairs", (list(_cells(row)) for row in items))]
 
 
@@ -33,13 +36,16 @@ def _is_path(item: object) -> bool:
     return isinstance(item, str | os.PathLike)
 
 
-def _named_files(files: Mapping[str, StrPath], src: str) -> list[Input]:
+def _named_files(
+    files: Mapping[str, StrPath], src: str, locate: Callable[[Any], str]
+) -> list[Input]:
     if src not in files or not all(map(_is_path, files.values())):
         raise RequestError(
             f"a mapping must give a file for {src!r} and for each other language; "
             'of a data set with several splits, pass one, as in data["train"]'
         )
-    return [Input.pair((src, files[src]), it) for it in files.items() if it[0] != src]
+    paths = {language: locate(path) for language, path in files.items()}
+    return [Input.pair((src, paths[src]), it) for it in paths.items() if it[0] != src]
 
 
 def _rows(corpus: Any) -> Iterable[Any]:

@@ -76,8 +76,9 @@ class Input:
     def rows(name: str, rows: Iterable[list[tuple[str, str]]]) -> Input: ...
 
 def build(
-    inputs: list[Input], given: _Fields, index: _Path, job: _Job
+    inputs: list[Input], given: _Fields, index: _Path, dispatcher: object, job: _Job
 ) -> list[str]: ...
+def run_task(task: str, job: _Job) -> None: ...
 def align(
     files: Sequence[_Path],
     encoding: str | None,

@@ -35,6 +35,7 @@ class BuildOptions(TypedDict, total=False):
     save_links: StrPath
     memory: int | str
     temp_dir: StrPath
+    work_dir: StrPath
 
 
 class QueryOptions(TypedDict, total=False):

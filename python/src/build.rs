@@ -10,6 +10,7 @@ use pyo3::pybacked::PyBackedStr;
 use pyo3::types::PyDict;
 
 use crate::convert::{Object, exception, option, size};
+use crate::executor::Dispatcher;
 use crate::job::Job;
 
 /// For each sentence pair, the positions of the words that translate each other.
@@ -48,11 +49,15 @@ pub fn build(
     inputs: Vec<PyRef<Input>>,
     given: &Bound<PyDict>,
     index: PathBuf,
+    dispatcher: Option<Dispatcher>,
     job: Job,
 ) -> PyResult<Vec<String>> {
     let inputs = inputs.iter().map(|input| input.0.clone()).collect();
     let options = BuildOptions { inputs, ..build_options(given)? };
-    let built = job.run(given.py(), |progress| pivot::build(&options, index, progress))?;
+    let built = job.run(given.py(), |progress| match &dispatcher {
+        Some(dispatcher) => pivot::build_with(&options, index, dispatcher, progress),
+        None => pivot::build(&options, index, progress),
+    })?;
     let problems = built.passed_over.iter().filter(|file| file.kind == Unused::Problem);
     Ok(problems.map(|file| format!("not used: {file}")).chain(built.warnings).collect())
 }
@@ -69,7 +74,7 @@ fn build_options(given: &Bound<PyDict>) -> PyResult<BuildOptions> {
         )+};
     }
     set!(options.source, options.pivots, options.max_phrase_len, options.edges, options.verbatim);
-    set!(options.examples, options.save_links, options.temp_dir);
+    set!(options.examples, options.save_links, options.temp_dir, options.work_dir);
     set!(options.read.recursive, options.read.encoding, options.read.symmetrization);
     set!(options.read.link_order, options.read.link_base);
 

@@ -5,6 +5,7 @@
 
 mod build;
 mod convert;
+mod executor;
 mod index;
 mod job;
 mod paraphrase;
@@ -21,6 +22,8 @@ mod _native {
     use crate::build::{Input, align, build};
     #[pymodule_export]
     use crate::convert::{parse_foreign, read_rejected};
+    #[pymodule_export]
+    use crate::executor::run_task;
     #[pymodule_export]
     use crate::index::{Index, Rewriter, Searcher};
     #[pymodule_export]
