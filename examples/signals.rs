@@ -4,17 +4,20 @@
 //!
 //! A line of input is a phrase, or a phrase, a tab and a sentence. Each of its paraphrases gets a
 //! row: the number of the line, from 0, the paraphrase, its score, and the value of each signal.
+//! A third argument names a model. Then only the rows that it judged are printed, with its signals.
 
 use std::io::{self, Write};
 
 use anyhow::Context;
-use pivot::{Index, QueryOptions};
+use pivot::{Index, Model, QueryOptions};
 
 fn main() -> anyhow::Result<()> {
     let mut arguments = std::env::args().skip(1);
-    let mut argument = || arguments.next().context("usage: signals INDEX TOP");
+    let mut argument = || arguments.next().context("usage: signals INDEX TOP [MODEL]");
     let (index, top) = (Index::open(argument()?)?, argument()?.parse()?);
-    let options = QueryOptions { top, all: true, explain: true, ..Default::default() };
+    let model = arguments.next().map(|source| load(&source, &index)).transpose()?;
+    let first_signal = if model.is_some() { "with_model" } else { "base" };
+    let options = QueryOptions { top, model, all: true, explain: true, ..Default::default() };
     let mut searcher = index.searcher(&options)?;
 
     let mut out = io::BufWriter::new(io::stdout().lock());
@@ -27,6 +30,10 @@ fn main() -> anyhow::Result<()> {
         };
         for paraphrase in paraphrases {
             let signals = paraphrase.explanation.iter().flat_map(|it| &it.signals);
+            let signals = signals.skip_while(|signal| signal.name != first_signal);
+            if signals.clone().next().is_none() {
+                continue;
+            }
             if !std::mem::replace(&mut has_header, true) {
                 let names: Vec<_> = signals.clone().map(|signal| &*signal.name).collect();
                 writeln!(out, "line\tparaphrase\tscore\t{}", names.join("\t"))?;
@@ -39,4 +46,14 @@ fn main() -> anyhow::Result<()> {
         }
     }
     Ok(out.flush()?)
+}
+
+#[cfg(feature = "model")]
+fn load(source: &str, index: &Index) -> anyhow::Result<Model> {
+    Ok(Model::load(source, &index.manifest().language, &())?)
+}
+
+#[cfg(not(feature = "model"))]
+fn load(_: &str, _: &Index) -> anyhow::Result<Model> {
+    anyhow::bail!("a model needs the feature `model`")
 }

@@ -38,7 +38,8 @@ def parse_arguments() -> argparse.Namespace:
     jobs = "\n".join(f"  {name:9}{job.__doc__}" for name, job in JOBS.items())
     parser = argparse.ArgumentParser(
         description=__doc__,
-        epilog=f"jobs:\n{jobs}\n\nquery to serve need --index; full runs only if named.",
+        epilog=f"jobs:\n{jobs}\n\nquery to serve, and model, need --index."
+        "\nfull and model run only if named.",
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     add = parser.add_argument
@@ -58,7 +59,7 @@ def parse_arguments() -> argparse.Namespace:
     for name in args.jobs:
         if name not in JOBS:
             parser.error(f"no job {name!r}: choose from {', '.join(JOBS)}")
-        if JOBS[name] in INDEX_JOBS and not args.index:
+        if (JOBS[name] in INDEX_JOBS or name == "model") and not args.index:
             parser.error(f"the job {name} needs --index")
     if not shutil.which(args.pivot):
         parser.error(f"{args.pivot} is not a program")

@@ -2,8 +2,11 @@
 
 import re
 import subprocess
+import sys
 from dataclasses import dataclass
 from functools import cached_property, partial
+from importlib.util import find_spec
+from itertools import islice
 from pathlib import Path
 
 import benchmark_peers as peer
@@ -25,6 +28,7 @@ from benchmark_serve import load
 
 LM_STAGE = re.compile(r"language model.*?([\d.]+) s$", re.IGNORECASE | re.MULTILINE)
 REWRITE_LINES = 10_000
+MODEL_QUERIES = 256
 LONG_LIST = ("--all", "--top", "1000", "--explain")
 # Flags that a stored list cannot answer.
 DEAR_FLAGS = {
@@ -224,6 +228,32 @@ def serve(bench: Bench) -> None:
     load(bench.reader("serve"), phrases, bench.work)
 
 
+def model(bench: Bench) -> None:
+    """single words in their sentences with --model auto, on one core"""
+    command = (*bench.reader("query"), "--model", "auto")
+    single = (*command, "rate", "--context", "The rate of inflation is under control.")
+    start = median_of(5, lambda: run(*single))
+    at_most("one query, from process start", 1000 * start.seconds, 2000, " ms")
+
+    lines = bench.work / "model"
+    drawn = draw_queries(bench.raw.en, 1, context=True)
+    words = (line for line in drawn if " " not in line.split("\t")[0])
+    count = write_lines(islice(words, MODEL_QUERIES), lines)
+    # candle takes its number of threads from the environment.
+    alone = partial(run, env={"RAYON_NUM_THREADS": "1"})
+    loading = alone(*single, "--threads", "1").seconds
+    ours = alone(*command, "--batch", lines, "--threads", "1").seconds - loading
+    row("pivot, for each query", f"{1000 * ours / count:,.0f} ms")
+    if not find_spec("transformers"):
+        row("PyTorch", "not run", "this Python lacks torch and transformers")
+        return
+    script, seconds = Path(__file__).with_name("pytorch_peer.py"), bench.work / "time"
+    run(sys.executable, script, "time", stdin=lines, stdout=seconds)
+    theirs = float(seconds.read_text())
+    row("PyTorch, for each query", f"{1000 * theirs / count:,.0f} ms")
+    speedup("PyTorch", Cost(ours, 0), Cost(theirs, 0), 2)
+
+
 BUILD_JOBS = (phrases, align, chain, lm)
 INDEX_JOBS = (query, batch, context, rewrite, dump, serve)
-JOBS = {job.__name__: job for job in (*BUILD_JOBS, *INDEX_JOBS, full)}
+JOBS = {job.__name__: job for job in (*BUILD_JOBS, *INDEX_JOBS, full, model)}

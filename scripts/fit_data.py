@@ -5,6 +5,7 @@ Every file is TSV with a header. fixtures/ratings/README.md describes the model-
 
 import subprocess
 import tempfile
+import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -85,13 +86,19 @@ def read_substitutes(path: Path, in_context: bool) -> list[Item]:
     return items
 
 
-def run_signals(
-    program: str, index: str, queries: Iterable[str], top: int
-) -> Iterator[str]:
+def thin(items: list[Item], kept: int, of: int) -> list[Item]:
+    """The items of `kept` in every `of` sentences."""
+
+    def lot(sentence: str) -> int:
+        return zlib.crc32(sentence.replace("[[", "").replace("]]", "").encode()) % of
+
+    return [item for item in items if lot(item.context) < kept]
+
+
+def run_signals(command: list[str], queries: Iterable[str]) -> Iterator[str]:
     with tempfile.TemporaryFile() as lines:
         lines.write("".join(f"{query}\n" for query in queries).encode())
         lines.seek(0)
-        command = [program, index, str(top)]
         with subprocess.Popen(
             command, stdin=lines, stdout=subprocess.PIPE, encoding="utf-8"
         ) as child:
@@ -100,12 +107,12 @@ def run_signals(
         raise SystemExit(child.returncode)
 
 
-def measure(program: str, index: str, items: list[Item], top: int) -> list[str]:
-    """Fills in the signals of each item's first `top` paraphrases, and returns their names."""
+def measure(command: list[str], items: list[Item]) -> list[str]:
+    """Fills in the signals that examples/signals.rs prints, and returns their names."""
     by_query = defaultdict(list)
     for item in items:
         by_query[item.query()].append(item)
-    groups, rows = list(by_query.values()), run_signals(program, index, by_query, top)
+    groups, rows = list(by_query.values()), run_signals(command, by_query)
     names = next(rows).split()[3:]
     for row in rows:
         number, text, _, cells = row.split("\t", 3)

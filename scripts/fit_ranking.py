@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
-"""Fit the weights of `--rank best`, or with --context those of a sentence's signals.
+"""Fit the weights of `--rank best`, those of a sentence's signals, or those of a model's.
 
-A signal can rest on other pairs' scores, so fit, compile and fit again. Fit the ranking first.
+A signal can rest on other pairs' scores, so fit, compile and fit again. Each of the three
+rests on those before it.
 """
 
 import argparse
@@ -16,6 +17,7 @@ from fit_data import (
     read_ratings,
     read_substitutes,
     read_verdicts,
+    thin,
 )
 from fit_model import Examples, Labels, Lists, Problem, Ratings, cross_validate, fit
 
@@ -32,6 +34,13 @@ SET_WEIGHTS = {
     "other_negation": -3.0,
     "other_number": -5.0,
     "other_pronoun": -10.0,
+}
+
+# For each set of a model's weights: the model, and the share of MAIN's edits and of its other
+# sentences that it reads. Its passes take most of the time.
+MODELS = {
+    "english": ("answerdotai/ModernBERT-base", (4, 9), (1, 1)),
+    "multilingual": ("FacebookAI/xlm-roberta-base", (0, 1), (1, 4)),
 }
 
 Source = tuple[type[Examples], str, list[Item], float]
@@ -61,13 +70,34 @@ def sources(name: str, gold: list[Path], in_context: bool) -> list[Source]:
     return found
 
 
+def model_sources(name: str, gold: list[Path], model: str) -> list[Source]:
+    """A part of the sentences, and labels for words that only a model proposed."""
+    _, edits, others = MODELS[model]
+    found: list[Source] = []
+    for loss, label, items, importance in sources(name, gold, in_context=True):
+        share = (1, 1) if name != MAIN else edits if loss is Labels else others
+        if label != "verdicts, phrases" and (kept := thin(items, *share)):
+            found.append((loss, label, kept, importance))
+    if (proposed := RATINGS / "proposed" / f"{name}-{model}.tsv").exists():
+        found.append((Labels, f"proposed, {name}", read_labels(proposed), 1.0))
+    return found
+
+
 def read_problem(args: argparse.Namespace) -> Problem:
     files: list[Examples] = []
     for name, index in (pair.split("=", 1) for pair in args.indexes):
-        if own := sources(name, args.substitutes, args.context):
+        if args.model:
+            own = model_sources(name, args.substitutes, args.model)
+            arguments = ["20", MODELS[args.model][0]]
+        else:
+            own = sources(name, args.substitutes, args.context)
+            arguments = ["20" if args.context else "60"]
+        if own:
             items = [item for _, _, items, _ in own for item in items]
-            names = measure(args.signals, index, items, 20 if args.context else 60)
+            names = measure([args.signals, index, *arguments], items)
             files += [loss(name, items, weight) for loss, name, items, weight in own]
+    if args.model:
+        return Problem(files, names, {}, decay=30, offset="without_model")
     if not args.context:
         return Problem(files, names, SET_WEIGHTS, decay=150)
     first = names.index("in_sentence")
@@ -81,14 +111,17 @@ def main() -> None:
     parser.add_argument("signals", help="the compiled examples/signals.rs")
     parser.add_argument("indexes", nargs="+", metavar="NAME=INDEX")
     parser.add_argument("--substitutes", type=Path, nargs="+", required=True)
-    parser.add_argument("--context", action="store_true")
+    stage = parser.add_mutually_exclusive_group()
+    stage.add_argument("--context", action="store_true", help="a sentence's weights")
+    stage.add_argument("--model", choices=MODELS, help="one set of a model's weights")
     parser.add_argument("--write", action="store_true", help="else cross-validate")
     args = parser.parse_args()
 
     problem = read_problem(args)
     if args.write:
-        folder = "rank/context" if args.context else "rank/pair"
-        fit(problem).write(ROOT / "src" / folder / "weights.tsv", problem.names)
+        usual = "context/weights" if args.context else "pair/weights"
+        table = f"rerank/{args.model}" if args.model else usual
+        fit(problem).write(ROOT / f"src/rank/{table}.tsv", problem.names)
     else:
         cross_validate(problem)
 

@@ -43,7 +43,7 @@
 //!
 //! With `default-features = false` the crate only opens an index and asks it. The feature `build`
 //! adds all that reads or writes other files, `fetch` adds downloads, `serve` the HTTP server,
-//! and `cli` the command.
+//! `model` the loading of a [`Model`], and `cli` the command.
 //!
 //! `docs/library.md` is a guide with an example of each task.
 
@@ -75,6 +75,7 @@ mod build;
 mod error;
 mod index;
 mod lang;
+mod model;
 #[cfg(feature = "fetch")]
 mod net;
 mod parallel;
@@ -97,6 +98,7 @@ pub use index::Destination;
 pub use index::{
     CorpusReport, Edges, Index, Likelihood, Manifest, Method, Packing, Pivoting, Relation, Skipped,
 };
+pub use model::Model;
 pub use parallel::cancellable;
 pub use progress::{Progress, Stage};
 pub use query::{

@@ -3,12 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
-use pivot::QueryOptions;
 use pivot::corpus::LineReader;
 use pivot::eval::{Figures, Gold, Hits, Perplexity, Verdicts};
+use pivot::{Index, QueryOptions};
 use serde::Serialize;
 
 use super::common::{EncodingFlag, IndexFlag, RankingFlags, ThreadsFlag, print};
+use super::model::ModelFlag;
 use super::sheet::SheetFlags;
 use super::summary::{Facts, grouped};
 
@@ -48,6 +49,9 @@ pub struct Args {
     format: Format,
 
     #[command(flatten)]
+    model: ModelFlag,
+
+    #[command(flatten)]
     index: IndexFlag,
 
     #[command(flatten)]
@@ -80,16 +84,22 @@ impl Args {
         self.threads.apply()?;
         if let Some(phrases) = &self.sheet.sheet {
             let index = self.index.open()?;
-            return self.sheet.write(&index, phrases, self.options(), self.encoding.encoding);
+            return self.sheet.write(
+                &index,
+                phrases,
+                self.options(&index)?,
+                self.encoding.encoding,
+            );
         }
         let golds = self.read_golds()?;
         let needs_index =
             self.perplexity.is_some() || golds.iter().any(|gold| gold.verdicts().is_none());
         let index = needs_index.then(|| self.index.open()).transpose()?;
+        let options = index.as_ref().map(|index| self.options(index)).transpose()?;
 
         for (file, gold) in self.files.iter().zip(&golds) {
-            let figures = match &index {
-                Some(index) => index.evaluate(gold, &self.options(), self.ranking.top)?,
+            let figures = match index.as_ref().zip(options.as_ref()) {
+                Some((index, options)) => index.evaluate(gold, options, self.ranking.top)?,
                 None => Figures::Sheet(gold.verdicts().expect("only sheets need no index")),
             };
             self.print(file, &figures, describe(&figures))?;
@@ -115,8 +125,9 @@ impl Args {
         LineReader::open(file, self.encoding.encoding)
     }
 
-    fn options(&self) -> QueryOptions {
-        QueryOptions { pivots: self.pivot.clone(), ..self.ranking.options() }
+    fn options(&self, index: &Index) -> anyhow::Result<QueryOptions> {
+        let model = self.model.load(index)?;
+        Ok(QueryOptions { pivots: self.pivot.clone(), model, ..self.ranking.options() })
     }
 
     fn print(&self, file: &Path, figures: &impl Serialize, facts: Facts) -> anyhow::Result<()> {

@@ -12,6 +12,7 @@ mod dump;
 mod eval;
 mod fetch;
 mod info;
+mod model;
 mod pack;
 mod pair;
 mod progress;

@@ -10,6 +10,7 @@ use pivot::{Combine, Foreign, Index, Query, QueryOptions, Rank};
 use super::common::{
     Choices, EncodingFlag, IndexFlag, RankingFlags, RejectFlag, ThreadsFlag, one_of, print,
 };
+use super::model::ModelFlag;
 use super::note;
 use super::wording::reword;
 
@@ -53,6 +54,9 @@ pub struct Args {
 
     #[command(flatten)]
     reject: RejectFlag,
+
+    #[command(flatten)]
+    model: ModelFlag,
 
     #[command(flatten)]
     index: IndexFlag,
@@ -107,6 +111,10 @@ impl Args {
     pub fn run(self) -> anyhow::Result<bool> {
         self.threads.apply()?;
         let index = self.index.open()?;
+        anyhow::ensure!(
+            !self.model.is_given() || self.context.is_some() || self.batch.is_some(),
+            "--model judges a phrase in its sentence; give one with --context"
+        );
         let options = QueryOptions {
             combine: self.combine,
             pivots: self.pivot.clone(),
@@ -117,6 +125,7 @@ impl Args {
             senses: self.senses,
             min_score: self.min_score,
             rejected: self.reject.read(&self.encoding)?,
+            model: self.model.load(&index)?,
             ..self.ranking.options()
         };
         let exceeds_tsv = options.examples > 0 || options.senses;

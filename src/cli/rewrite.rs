@@ -7,6 +7,7 @@ use pivot::corpus::LineReader;
 use pivot::rewrite::{RewriteFormat, RewriteOptions, RewriteReport};
 
 use super::common::{Choices, EncodingFlag, IndexFlag, RejectFlag, ThreadsFlag, one_of};
+use super::model::ModelFlag;
 use super::note;
 use super::summary::grouped;
 
@@ -71,6 +72,9 @@ pub struct Args {
     reject: RejectFlag,
 
     #[command(flatten)]
+    model: ModelFlag,
+
+    #[command(flatten)]
     index: IndexFlag,
 
     #[command(flatten)]
@@ -107,8 +111,10 @@ impl Args {
             })?;
         }
         let rejected = self.reject.read(&self.encoding)?;
-        let options = RewriteOptions { count, max_edits, min_score, protected, seed, rejected };
         let mut input = LineReader::open(&self.file, self.encoding.encoding)?;
+        let model = self.model.load(&index)?;
+        let options =
+            RewriteOptions { count, max_edits, min_score, protected, seed, rejected, model };
         let report = if !self.column.is_empty() {
             index.rewrite_columns(input, &self.column, &options, format, io::stdout())?
         } else if !self.whole_lines

@@ -25,6 +25,11 @@ pub(crate) struct Ranked {
 }
 
 impl Ranked {
+    /// Whether only a model proposed it, so that no pivot speaks for it.
+    pub fn is_proposed(&self) -> bool {
+        self.probability == 0.0
+    }
+
     /// The order of a list: best first, and then in the order of keys.
     #[inline]
     pub fn order(&one: &Self, &other: &Self) -> std::cmp::Ordering {

@@ -5,9 +5,10 @@ use std::sync::mpsc::{RecvTimeoutError, SyncSender, sync_channel};
 use std::time::{Duration, Instant, SystemTime};
 use std::{iter, thread};
 
+use ureq::config::ConfigBuilder;
 use ureq::http::Response;
 use ureq::tls::{RootCerts, TlsConfig};
-use ureq::typestate::WithoutBody;
+use ureq::typestate::{AgentScope, WithoutBody};
 use ureq::{Agent, Body, RequestBuilder};
 
 use crate::{Error, Progress, Result, Stage};
@@ -64,7 +65,12 @@ impl From<ureq::Error> for Failure {
 
 /// It takes any proxy from the environment, and trusts the system's certificates.
 pub(crate) fn agent(timeout: Duration) -> Agent {
-    let config = Agent::config_builder()
+    config(timeout).build().into()
+}
+
+/// The settings of an [`agent`], to add to.
+pub(crate) fn config(timeout: Duration) -> ConfigBuilder<AgentScope> {
+    Agent::config_builder()
         .user_agent(concat!("pivot/", env!("CARGO_PKG_VERSION")))
         .tls_config(TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build())
         // The headers of a refusal matter too.
@@ -74,8 +80,7 @@ pub(crate) fn agent(timeout: Duration) -> Agent {
         .timeout_resolve(Some(timeout))
         .timeout_connect(Some(timeout))
         .timeout_per_read(Some(timeout))
-        .timeout_per_write(Some(timeout));
-    config.build().into()
+        .timeout_per_write(Some(timeout))
 }
 
 /// Sends a request, and waits for the head of the response.

@@ -12,6 +12,7 @@ use crate::index::{Contents, Index, Tables};
 use crate::rank::Ranker;
 use crate::rank::context::Fit;
 use crate::rank::pair::Join;
+use crate::rank::rerank::Verdict;
 use crate::store::{Checked, Damaged};
 
 /// The pivots that one answer names, shared equally among its paraphrases.
@@ -95,6 +96,7 @@ pub(super) fn explain(
                 let lines = listings.evidence(phrase, row.phrase)?.lines();
                 explanation.evidence = lines.map(String::from).collect();
             }
+            Contents::Pivoted(_) if row.is_proposed() => {}
             Contents::Pivoted(tables) => {
                 let scorer = ranker.scorer(phrase)?;
                 explanation.pivots = shared_pivots(tables, &scorer.join, row, max_pivots)?;
@@ -110,10 +112,13 @@ pub(super) fn explain(
     rows.iter().map(explain).collect()
 }
 
-/// Adds what the sentence says.
-pub(super) fn explain_fit(fit: &Fit, explanation: &mut Explanation) {
+/// Adds what the sentence says, and then the model.
+pub(super) fn explain_fit(fit: &Fit, verdict: Option<&Verdict>, explanation: &mut Explanation) {
     if let Some(signals) = &fit.signals {
         explanation.add(reasons::in_sentence(signals), signals.explained());
+    }
+    if let Some(verdict) = verdict {
+        explanation.add(reasons::of_model(&verdict.signals), verdict.explained());
     }
 }
 

@@ -1,7 +1,7 @@
 //! The signals that people can make sense of, in plain words.
 
-use crate::rank::context;
 use crate::rank::pair::Signals;
+use crate::rank::{context, rerank};
 
 /// For a pair alone, and again for its sentence.
 const MAX_REASONS: usize = 3;
@@ -42,6 +42,15 @@ pub(super) fn in_sentence(it: &context::Signals) -> impl Iterator<Item = &'stati
         (it.misfit > 2.0, "it avoids such neighbours"),
         (it.sense_lead > 0.25, "it suits the sentence's subject"),
         (it.sense_lead < -0.25, "others suit the sentence's subject better"),
+    ])
+}
+
+/// What a model adds.
+pub(super) fn of_model(it: &rerank::Signals) -> impl Iterator<Item = &'static str> {
+    first_that_hold([
+        (it.proposed > 0.0, "only the model proposed it, so its probability is 0"),
+        (it.rank < 10f32.ln(), "it is among the model's first choices"),
+        (it.rank > 1000f32.ln(), "the model would not put it here"),
     ])
 }
 

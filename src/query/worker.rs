@@ -163,9 +163,12 @@ impl<'a> Worker<'a> {
 
     fn spell_fits(&mut self, phrase: PhraseId, fits: &[Fit]) -> Result<&[Paraphrase]> {
         self.rows = fits.iter().map(Fit::in_context).collect();
-        let paraphrases = self.index.checked(self.spell(phrase))?;
+        self.index.checked(self.spell(phrase))?;
+        let paraphrases = &mut self.speller.paraphrases[..fits.len()];
         for (fit, paraphrase) in zip(fits, &mut *paraphrases) {
-            paraphrase.explanation.iter_mut().for_each(|it| explain_fit(fit, it));
+            if let Some(explanation) = &mut paraphrase.explanation {
+                explain_fit(fit, self.ranker.verdict(fit.row.phrase), explanation);
+            }
         }
         Ok(paraphrases)
     }

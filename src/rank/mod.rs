@@ -1,8 +1,8 @@
 //! Which candidates a phrase has, how likely each is to be right, and where the list stops.
 //!
 //! A [`Ranker`] is the whole pipeline. It takes [`candidates`] from the finished lists or the
-//! [`pair`] scorer, lets the [`context`] scorer weigh them in their sentence, and applies the
-//! [`cutoff`].
+//! [`pair`] scorer, lets the [`context`] scorer weigh them in their sentence, lets a model
+//! [`rerank`] them if there is one, and applies the [`cutoff`].
 
 mod candidates;
 pub(crate) mod context;
@@ -13,6 +13,7 @@ pub(crate) mod pair;
 mod pivots;
 mod ranker;
 mod rejected;
+pub(crate) mod rerank;
 
 pub(crate) use self::cutoff::Cutoff;
 pub(crate) use self::network::{Network, chance, flag, log_odds, signals};

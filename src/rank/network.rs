@@ -9,9 +9,10 @@ use itertools::Itertools;
 
 const UNITS: usize = 16;
 
-/// Declares a struct of named signals, and the [`Network`] that a file of weights gives them.
+/// Declares a struct of named signals, and the [`Network`] that a file of weights gives them, if they
+/// have only one.
 macro_rules! signals {
-    (weights: $weights:literal; $($(#[$doc:meta])* $name:ident,)*) => {
+    ($($(#[$doc:meta])* $name:ident,)*) => {
         /// A value for each signal.
         #[repr(C)]
         #[derive(Clone, Copy, Debug, Default, bytemuck::Pod, bytemuck::Zeroable)]
@@ -22,14 +23,28 @@ macro_rules! signals {
         impl Signals {
             const NAMES: &[&str] = &[$(stringify!($name),)*];
 
+            fn values(&self) -> &[f32] {
+                bytemuck::cast_slice(std::slice::from_ref(self))
+            }
+
+            /// Each signal's name, its value, and its part of what `network` gives.
+            fn explained_by<'a>(
+                &'a self,
+                network: &'a $crate::rank::Network,
+            ) -> impl Iterator<Item = (&'static str, f32, f32)> {
+                let effects = network.effects(self.values());
+                itertools::izip!(Self::NAMES.iter().copied(), self.values().iter().copied(), effects)
+            }
+        }
+    };
+    (weights: $weights:literal; $($fields:tt)*) => {
+        signals! { $($fields)* }
+
+        impl Signals {
             fn network() -> &'static $crate::rank::Network {
                 use $crate::rank::Network;
                 static NETWORK: std::sync::OnceLock<Network> = std::sync::OnceLock::new();
                 NETWORK.get_or_init(|| Network::parse(Self::NAMES, include_str!($weights)))
-            }
-
-            fn values(&self) -> &[f32] {
-                bytemuck::cast_slice(std::slice::from_ref(self))
             }
 
             /// What they add to the log-odds of being right.
@@ -40,8 +55,7 @@ macro_rules! signals {
 
             /// Each signal's name, its value, and its part of [`Self::log_odds`].
             pub fn explained(&self) -> impl Iterator<Item = (&'static str, f32, f32)> {
-                let effects = Self::network().effects(self.values());
-                itertools::izip!(Self::NAMES.iter().copied(), self.values().iter().copied(), effects)
+                self.explained_by(Self::network())
             }
         }
     };

@@ -9,7 +9,7 @@ use super::cutoff::Cutoff;
 use super::pair::{Combine, Keep};
 use crate::index::{Index, Method};
 use crate::lang::subtags;
-use crate::{Error, Result};
+use crate::{Error, Model, Result};
 
 /// The most paraphrases that one query may ask for.
 pub const MAX_TOP: usize = 1_000_000;
@@ -51,6 +51,9 @@ pub struct QueryOptions {
     pub senses: bool,
     /// Pairs that a person has refused. Neither phrase is given for the other, in any case or spacing.
     pub rejected: Vec<(String, String)>,
+    /// Reranks the answers to queries that have a sentence. Serde leaves it out.
+    #[serde(skip)]
+    pub model: Option<Model>,
 }
 
 impl Default for QueryOptions {
@@ -69,6 +72,7 @@ impl Default for QueryOptions {
             examples: 0,
             senses: false,
             rejected: Vec::new(),
+            model: None,
         }
     }
 }
@@ -100,6 +104,10 @@ impl QueryOptions {
                            on sentence pairs and not only phrase tables";
             return Err(Error::Unsupported(problem.into()));
         }
+        if self.model.is_some() && self.rank == Rank::Probability {
+            let problem = "`rank: Probability` is the plain formula, which `model` can't change";
+            return Err(Error::Request(format!("{problem}; leave one out")));
+        }
         let packing = index.manifest().packing;
         let is_below_pack =
             packing.is_some_and(|it| min_score.is_some_and(|own| own < it.min_score));
@@ -109,6 +117,7 @@ impl QueryOptions {
             ("`via`", self.via.is_some()),
             ("`translations`", !self.translations.is_empty()),
             ("`combine`", self.combine.is_some()),
+            ("`model`", self.model.is_some()),
             ("`keep`", self.keep != Keep::default()),
             ("a `min_score` so low", is_below_pack),
             ("`all`", packing.is_some() && self.all),

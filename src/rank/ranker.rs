@@ -4,6 +4,7 @@ use super::candidates::Candidates;
 use super::context::{ContextScorer, Fit, Slot};
 use super::options::{QueryOptions, Rank};
 use super::rejected::Rejected;
+use super::rerank::{Reranker, Verdict};
 use super::{Cutoff, PairScorer};
 use crate::Result;
 use crate::index::Index;
@@ -21,6 +22,7 @@ pub(crate) struct Ranker<'a> {
     candidates: Candidates<'a>,
     /// It is made for the first sentence.
     context: Option<ContextScorer<'a>>,
+    reranker: Option<Reranker<'a>>,
     rows: Vec<Ranked>,
 }
 
@@ -35,6 +37,7 @@ impl<'a> Ranker<'a> {
             rejected: index.checked(Rejected::new(index.phrasebook(), &options.rejected))?,
             candidates: Candidates::new(index, options)?,
             context: None,
+            reranker: Reranker::new(index, options)?,
             rows: Vec::new(),
         })
     }
@@ -60,7 +63,7 @@ impl<'a> Ranker<'a> {
 
     /// How many slots [`Self::rank_in_context`] should get at a time.
     pub fn batch_size(&self) -> usize {
-        1
+        if self.reranker.is_some() { Reranker::BATCH_SIZE } else { 1 }
     }
 
     /// For each slot, the rows that the options ask for, best first. They are chosen among the
@@ -72,6 +75,9 @@ impl<'a> Ranker<'a> {
     ) -> Result<Vec<Vec<Fit>>> {
         let lists = slots.iter().map(|slot| self.score_in_context(slot, depth)).collect();
         let mut lists: Vec<_> = self.index.checked(lists)?;
+        if let Some((reranker, context)) = self.reranker.as_mut().zip(self.context.as_mut()) {
+            reranker.rerank(context, slots, &mut lists)?;
+        }
         for (slot, fits) in std::iter::zip(slots, &mut lists) {
             self.cut(slot.phrase, fits);
         }
@@ -81,6 +87,11 @@ impl<'a> Ranker<'a> {
     /// The scorer behind the list of `phrase`, which has the evidence. The index must have pivots.
     pub fn scorer(&mut self, phrase: PhraseId) -> Checked<&mut PairScorer<'a>> {
         self.candidates.scorer(phrase)
+    }
+
+    /// What the model said of a `paraphrase` in the last slot, if the options ask for explanations.
+    pub fn verdict(&self, paraphrase: PhraseId) -> Option<&Verdict> {
+        self.reranker.as_ref()?.verdicts.as_ref()?.get(&paraphrase)
     }
 
     /// p(e1|e2) for a `row` of the list of `phrase`, if the index has it.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Result};
+use crate::{Error, Model, Result};
 
 /// The most rewrites of one sentence that may be asked for.
 const MAX_REWRITES: usize = 1000;
@@ -24,12 +24,15 @@ pub struct RewriteOptions {
     pub rejected: Vec<(String, String)>,
     /// With the same seed a sentence gets the same rewrites, wherever it stands in the input.
     pub seed: u64,
+    /// Judges each edit in its sentence. Serde leaves it out.
+    #[serde(skip)]
+    pub model: Option<Model>,
 }
 
 impl Default for RewriteOptions {
     fn default() -> Self {
         let (protected, rejected) = Default::default();
-        Self { count: 1, max_edits: 2, min_score: 0.7, protected, rejected, seed: 0 }
+        Self { count: 1, max_edits: 2, min_score: 0.7, protected, rejected, seed: 0, model: None }
     }
 }
 

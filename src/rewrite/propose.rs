@@ -57,6 +57,7 @@ impl<'a> Proposer<'a> {
             top: LEADERS,
             min_score: Some(min_score),
             rejected: options.rejected.clone(),
+            model: options.model.clone(),
             ..Default::default()
         };
         Ok(Self {
@@ -154,7 +155,7 @@ impl<'a> Proposer<'a> {
 
     /// Whether `row` may stand for the `old` words, whatever their sentence.
     fn allows(&mut self, old: &[WordId], row: Ranked) -> Checked<bool> {
-        if row.score < self.min_score_alone {
+        if row.score < self.min_score_alone || row.is_proposed() {
             return Ok(false);
         }
         let phrasebook = &self.tables.phrasebook;

@@ -23,7 +23,7 @@ impl<T: Pod + Send> Array<T> {
     }
 
     /// Maps all of `file`, whose length is a multiple of `T`'s.
-    pub(super) fn mapped(file: &File) -> io::Result<Self> {
+    pub(crate) fn mapped(file: &File) -> io::Result<Self> {
         // SAFETY: the file must not change while it is mapped. A spill file has no name, and we
         // replace other files only by rename, which leaves the mapped file as it was. Long jobs look
         // out for other programs' writes with `Index::check_unchanged`.

@@ -20,6 +20,8 @@ mod index;
 mod interrupted;
 mod library;
 mod localisation;
+#[cfg(feature = "model")]
+mod model;
 mod pack;
 mod query;
 mod ranking;

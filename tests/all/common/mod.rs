@@ -1,6 +1,9 @@
 //! Runs the `pivot` command in a folder of its own.
 #![allow(dead_code, reason = "each test file uses only some of this")]
 
+#[cfg(feature = "model")]
+pub mod tiny_model;
+
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};

@@ -1,0 +1,12 @@
+//! Runs the hub's own models on the CPU, with candle.
+
+mod encoder;
+mod files;
+mod head;
+mod hub;
+mod load;
+mod network;
+mod pieces;
+mod reader;
+#[cfg(test)]
+mod tests;
