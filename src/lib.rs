@@ -83,6 +83,7 @@ mod progress;
 mod query;
 mod rank;
 mod store;
+mod terms;
 
 #[cfg(feature = "build")]
 pub use build::finish::{PackOptions, Packed, pack};
@@ -114,3 +115,4 @@ pub use store::discard_unfinished_files;
 #[cfg(all(doctest, feature = "build"))]
 #[doc = include_str!("../docs/library.md")]
 struct Guide;
+pub use terms::{TermGroup, TermOptions, Variant};

@@ -76,6 +76,12 @@ pub enum Stage<'a> {
     CountingPhrases,
     #[strum(to_string = "Keeping examples")]
     KeepingExamples,
+    #[strum(to_string = "Finding terms")]
+    FindingTerms,
+    #[strum(to_string = "Comparing terms")]
+    ComparingTerms,
+    #[strum(to_string = "Describing groups of terms")]
+    DescribingTerms,
     #[strum(to_string = "Saving links")]
     SavingLinks,
     #[strum(to_string = "Describing words")]

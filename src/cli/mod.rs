@@ -23,6 +23,7 @@ mod serve;
 mod sheet;
 mod signals;
 mod summary;
+mod terms;
 mod wording;
 
 use std::ffi::OsString;
@@ -85,6 +86,7 @@ enum Command {
     Query(query::Args),
     Dump(dump::Args),
     Rewrite(rewrite::Args),
+    Terms(terms::Args),
     Pack(pack::Args),
     #[cfg(feature = "serve")]
     Serve(serve::Args),
@@ -134,6 +136,7 @@ impl Command {
             Self::Query(args) => return Ok(if args.run()? { 0 } else { NOTHING_FOUND }),
             Self::Dump(args) => args.run()?,
             Self::Rewrite(args) => args.run()?,
+            Self::Terms(args) => args.run()?,
             Self::Pack(args) => args.run()?,
             #[cfg(feature = "serve")]
             Self::Serve(args) => args.run()?,

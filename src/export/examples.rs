@@ -41,7 +41,7 @@ pub(super) fn example_lines(example: &Example) -> Vec<String> {
 }
 
 /// `text` with `[[brackets]]` around the `span`, as a query's sentence has them.
-fn marked(text: &str, span: &Range<usize>) -> String {
+pub(super) fn marked(text: &str, span: &Range<usize>) -> String {
     match (text.get(..span.start), text.get(span.clone()), text.get(span.end..)) {
         (Some(before), Some(phrase), Some(after)) => format!("{before}[[{phrase}]]{after}"),
         _ => text.to_owned(),

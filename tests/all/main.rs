@@ -29,5 +29,6 @@ mod reject;
 mod rewrite;
 mod serve;
 mod tables;
+mod terms;
 mod town;
 mod work_dir;

@@ -56,11 +56,19 @@ impl<'a> Neighbours<'a> {
 
     /// The share of the phrase's occurrences that come right after `word`, which is a common one.
     pub fn share_on_left(&self, word: WordId) -> f32 {
-        let NeighbourClass(own_class) = NeighbourClass::of(Some(&word));
+        self.share(0, &[Some(word)])
+    }
+
+    /// The share of the phrase's occurrences that have one of these common `words` on the left, for
+    /// `side` 0, or on the right. `None` is the edge of the sentence.
+    pub fn share(&self, side: usize, words: &[Option<WordId>]) -> f32 {
+        let is_wanted =
+            |class| words.iter().any(|it| usize::from(NeighbourClass::of(it.as_ref()).0) == class);
         // Weights are the square roots of counts.
-        let counts = || self.side(0).map(|(class, weight)| (class, f32::from(weight).powi(2)));
-        let own = counts().find(|&(class, _)| class == usize::from(own_class));
-        own.map_or(0.0, |(_, count)| count / counts().map(|(_, count)| count).sum::<f32>())
+        let counts = || self.side(side).map(|(class, weight)| (class, f32::from(weight).powi(2)));
+        let own =
+            counts().filter(|&(class, _)| is_wanted(class)).map(|it| it.1).reduce(|a, b| a + b);
+        own.map_or(0.0, |count| count / counts().map(|(_, count)| count).sum::<f32>())
     }
 
     #[inline]
