@@ -22,7 +22,7 @@ from pathlib import Path
 
 from benchmark_measure import MB, BenchmarkError, row, run, show
 
-STAGE = re.compile(r"(.+?) +([\d.]+) s")
+STAGE = re.compile(r"(?!Time )(.+?) +([\d.]+) s")
 SAMPLE_INTERVAL = 0.02
 
 # Codes for private use, so that a build expects no real language.
@@ -45,6 +45,7 @@ def serial(args: argparse.Namespace, work: Path) -> None:
     The system shares the cores evenly among those threads, so few cores behave as many slow
     ones. The share is Karp and Flatt's: what Amdahl's law would need to give that speed-up.
     It counts locks, ordered sinks and uneven tasks, but not the disk or memory bandwidth.
+    It is too high for a small corpus, which has fewer tasks than threads.
     """
     command = [args.pivot, "build", "--src", "en", args.corpus, "-i", work / "index"]
     command += [
@@ -149,14 +150,15 @@ def generated(args: argparse.Namespace, work: Path) -> None:
     cost = run(args.pivot, "build", "--src", "en", corpus, *flags)
     is_over.set()
     show(f"{args.pairs:,} pairs in {args.languages} languages", cost)
-    for stage in filter(None, map(STAGE.fullmatch, cost.log.splitlines())):
+    stages, _, summary = cost.log.partition("\n\n")
+    for stage in filter(None, map(STAGE.fullmatch, stages.splitlines())):
         row(f"  {stage[1]}", f"{stage[2]} s")
     sizes = {"corpus": size_of(corpus), "index": index.stat().st_size}
     sizes["work folder at its largest"] = max(peak, size_of(folder))
     sizes["work folder at the end"] = size_of(folder)
     for label, size in sizes.items():
         row(label, f"{size / MB:,.0f} MB")
-    print(cost.log.rpartition("\n\n")[2])
+    print(summary)
 
 
 def write_language(folder: Path, pairs: int, language: str) -> int:

@@ -64,7 +64,7 @@ fn align_pairs(
     let append = |batch: Batch| {
         progress.advance(batch.sides[0].len() as u64);
         skips.merge(&batch.skips);
-        batch.sides.iter().zip(&mut spools).try_for_each(|(rows, spool)| spool.append(&rows))
+        batch.sides.iter().zip(&mut spools).try_for_each(|(rows, spool)| spool.append(rows))
     };
     let report = reader.scan(|| lexicons.each_ref().map(LexiconCache::new), add_pair, append)?;
     skips.merge(&report.skips);
