@@ -1,5 +1,6 @@
 //! The routes under `/api`. Each turns its parameters into one call of the library.
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::sync::Arc;
 use std::time::Duration;
@@ -12,7 +13,7 @@ use axum::routing::{get, post};
 use pivot::corpus::LineReader;
 use pivot::eval::read_rejected;
 use pivot::export::{AnswerFormat, DumpFormat, DumpOptions};
-use pivot::{Error, Progress, Query, QueryOptions};
+use pivot::{Error, Progress, Query, QueryOptions, TermOptions};
 use serde::Serialize;
 use serde_json::json;
 
@@ -56,6 +57,7 @@ pub(super) fn routes(index: LiveIndex) -> Router {
         .route("/api/missing", get(missing).post(missing))
         .route("/api/complete", get(complete).post(complete))
         .route("/api/substitutes", post(substitutes))
+        .route("/api/terms", get(terms).post(terms))
         .route("/api/rejected", post(rejected))
         .route("/api/synonyms", get(synonyms).post(synonyms))
         .with_state(Arc::new(api))
@@ -86,10 +88,11 @@ impl Api {
 async fn info(State(api): Shared) -> Reply {
     api.reply(&api.lookups, |Served { index, .. }, _| {
         let (manifest, name) = (index.manifest(), index.path().file_name().unwrap_or_default());
+        let kept_examples = manifest.pivoting.as_ref().is_some_and(|it| it.examples > 0);
         Ok(as_json(&json!({
             "name": name.to_string_lossy(),
             "has_pivots": manifest.has_pivots(),
-            "has_examples": manifest.pivoting.as_ref().is_some_and(|it| it.examples > 0),
+            "has_examples": manifest.has_pivots() && kept_examples,
             "manifest": manifest,
         })))
     })
@@ -128,16 +131,12 @@ async fn missing(State(api): Shared, Checked(params): Checked<QueryParams>) -> R
 
 async fn complete(State(api): Shared, Checked(params): Checked<CompleteParams>) -> Reply {
     api.reply(&api.searches, move |served, _| {
-        Ok(as_json(&json!({"phrases": served.index.complete(&params.prefix, params.top)?})))
+        Ok(named("phrases", served.index.complete(&params.prefix, params.top)?))
     })
     .await
 }
 
 async fn substitutes(State(api): Shared, Checked(params): Checked<SubstitutesParams>) -> Reply {
-    #[derive(Serialize)]
-    struct Body {
-        substitutes: Vec<Vec<pivot::Substitute>>,
-    }
     api.reply(&api.searches, move |served, progress| {
         let SubstitutesParams { sentence, spans, top, rejected } = params;
         served.search(&QueryOptions { top, rejected, ..Default::default() }, |searcher| {
@@ -145,8 +144,15 @@ async fn substitutes(State(api): Shared, Checked(params): Checked<SubstitutesPar
                 true => Err(Error::Cancelled),
                 false => searcher.substitutes(&Query::at(&sentence, span)),
             });
-            Ok(as_json(&Body { substitutes: lists.collect::<Result<_, _>>()? }))
+            Ok(named("substitutes", lists.collect::<Result<Vec<_>, _>>()?))
         })
+    })
+    .await
+}
+
+async fn terms(State(api): Shared, Checked(options): Checked<TermOptions>) -> Reply {
+    api.reply(&api.tables, move |served, progress| {
+        Ok(named("groups", &*served.terms(options, progress)?))
     })
     .await
 }
@@ -154,7 +160,7 @@ async fn substitutes(State(api): Shared, Checked(params): Checked<SubstitutesPar
 async fn rejected(State(api): Shared, Checked(file): Checked<FileParams>) -> Reply {
     api.reply(&api.searches, move |_, _| {
         let lines = LineReader::from_reader(file.name, io::Cursor::new(file.text), None)?;
-        Ok(as_json(&json!({"rejected": read_rejected(lines)?})))
+        Ok(named("rejected", read_rejected(lines)?))
     })
     .await
 }
@@ -187,6 +193,11 @@ impl Write for Download<'_> {
     fn flush(&mut self) -> io::Result<()> {
         Ok(())
     }
+}
+
+/// An object with one member. `json!` would widen each `f32`, and so print more digits.
+fn named(name: &str, value: impl Serialize) -> Response {
+    as_json(&BTreeMap::from([(name, value)]))
 }
 
 fn as_json(value: &impl Serialize) -> Response {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::SystemTime;
 
-use pivot::{Error, Index, QueryOptions, Result, Searcher};
+use pivot::{Error, Index, Progress, QueryOptions, Result, Searcher, TermGroup, TermOptions};
 
 /// The searchers that are kept for later requests. The least recently used goes first.
 const IDLE_SEARCHERS: usize = 32;
@@ -91,11 +91,13 @@ impl Stamp {
 pub(super) struct Served {
     pub index: Index,
     searchers: Mutex<Vec<Searcher>>,
+    last_terms: Mutex<Option<(TermOptions, Arc<[TermGroup]>)>>,
 }
 
 impl Served {
     fn open(path: &Path) -> Result<Arc<Self>> {
-        Ok(Arc::new(Self { index: Index::open(path)?, searchers: Mutex::default() }))
+        let (searchers, last_terms) = Default::default();
+        Ok(Arc::new(Self { index: Index::open(path)?, searchers, last_terms }))
     }
 
     /// Lends `work` a searcher with these options.
@@ -112,6 +114,16 @@ impl Served {
         }
         idle.push(searcher);
         result
+    }
+
+    /// As [`Index::terms`], which reads the whole table, unless it was just asked the same.
+    pub fn terms(&self, options: TermOptions, progress: &dyn Progress) -> Result<Arc<[TermGroup]>> {
+        if let Some((_, groups)) = lock(&self.last_terms).as_ref().filter(|it| it.0 == options) {
+            return Ok(Arc::clone(groups));
+        }
+        let groups = Arc::from(self.index.terms(&options, progress)?);
+        *lock(&self.last_terms) = Some((options, Arc::clone(&groups)));
+        Ok(groups)
     }
 
     fn idle(&self, options: &QueryOptions) -> Option<Searcher> {

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use axum::extract::{FromRequest, Query, Request};
 use axum::http::{Method, StatusCode};
-use pivot::{Combine, Keep, QueryOptions, Rank};
+use pivot::{Combine, Keep, QueryOptions, Rank, TermOptions};
 use serde::de::{DeserializeOwned, Error as _};
 use serde::{Deserialize, Deserializer};
 
@@ -157,6 +157,13 @@ impl Params for SubstitutesParams {
         at_most("the length of `sentence` in bytes", self.sentence.len(), MAX_SENTENCE_BYTES)?;
         at_most("the number of `spans`", self.spans.len(), MAX_SPANS)?;
         at_most("`top`", self.top, MAX_SHORT_TOP)
+    }
+}
+
+impl Params for TermOptions {
+    fn check(&self) -> Result<(), Failure> {
+        at_most("`top`", self.top, MAX_TOP)?;
+        at_most("`places`", self.places, MAX_EXAMPLES)
     }
 }
 

@@ -142,16 +142,24 @@ fn the_other_routes_answer() {
 fn refused_pairs_are_read_and_left_out_as_by_the_command() {
     let workspace = with_sample();
     let server = Server::start(&workspace, &[]);
-    let text = "# A review\nPurchase\tbuy\n";
+    let text = "# A review\nPurchase\tbuy\nchildren\tkids\n";
     workspace.write("no.tsv", text);
     let rejected = server.post("/api/rejected", json!({"name": "no.tsv", "text": text})).json();
-    assert_eq!(rejected, json!({"rejected": [["Purchase", "buy"]]}));
+    assert_eq!(rejected, json!({"rejected": [["Purchase", "buy"], ["children", "kids"]]}));
     let bad = json!({"name": "no.tsv", "text": "a\tb\nc\n"});
     server.post("/api/rejected", bad).assert_fails(400, "no.tsv, line 2");
 
     let asked = json!({"phrase": "buy", "rejected": rejected["rejected"]});
     assert!(!server.post("/api/query", asked).body.contains("\"purchase\""));
     assert_eq!(server.best("buy"), "purchase");
+
+    let terms =
+        |flags: &[&str]| workspace.succeed(&[&["terms", "--format", "json"], flags].concat());
+    let (all, left) = (terms(&[]).objects(), terms(&["--reject", "no.tsv"]).objects());
+    assert_ne!(all, left);
+    for (asked, expected) in [(&json!({}), &all), (&rejected, &left), (&rejected, &left)] {
+        assert_eq!(server.post("/api/terms", asked.clone()).json(), json!({"groups": expected}));
+    }
 
     let expected = workspace.succeed(&["dump", "--format", "solr", "--reject", "no.tsv"]).stdout;
     assert_eq!(server.post("/api/synonyms", rejected).body, expected);
@@ -178,6 +186,7 @@ fn a_bad_request_is_refused_in_json() {
         (&format!("/api/query?phrase={long}"), 400, "the limit is 1000"),
         (&format!("/api/query?phrase=a&context={long}"), 400, "the limit is 4000"),
         ("/api/complete?prefix=a&top=101", 400, "the limit is 100"),
+        ("/api/terms?places=11", 400, "the limit is 10"),
         ("/api/substitutes", 405, "GET"),
         ("/pivot.index", 404, "nothing"),
     ] {

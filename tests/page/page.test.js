@@ -172,6 +172,10 @@ test("an index says what it lacks", async (t) => {
   await old.page.locator(".suggestions a").first().click();
   assert.match((await old.texts(".hint")).join(), /no example sentences/);
 
+  pivot("pack", "--index", SAMPLE, "--output", "packed.index");
+  const packed = await open(t, "packed.index", "?phrase=buy");
+  assert.deepEqual(await packed.texts(".row .phrase, .flow"), ["purchase"]);
+
   const { page, texts } = await open(t, released("v1-dirt"), "?phrase=X+grows+Y");
   assert.deepEqual(await texts(".row .phrase"), ["X sells Y"]);
   assert.match((await texts(".hint")).join(), /no translations/);

@@ -5,9 +5,9 @@
  * @typedef {{start: number, end: number}} Span
  * @typedef {{language: string, text: string}} Foreign
  * @typedef {{number: number, pivots: Foreign[]}} Sense
- * @typedef {{languages: string[], max_phrase_len: number, examples: number}} Pivoting
+ * @typedef {{languages: string[], max_phrase_len: number}} Pivoting
  * @typedef {{method: string, language: string, phrases: number, is_sample: boolean,
- *   pivoting: Pivoting | null}} Manifest
+ *   pivoting: Pivoting | null, packing?: object | null}} Manifest
  * @typedef {{name: string, has_pivots: boolean, has_examples: boolean, manifest: Manifest}} Info
  * @typedef {{text: string, span: Span, translation: string, translation_span: Span,
  *   language: string, file: string, line: number, key?: string}} Example

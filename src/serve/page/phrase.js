@@ -42,7 +42,8 @@ export async function phraseView(visit) {
 
   const asked = { phrase, via, all, top: all ? TOP_WITH_WEAK : TOP, rejected: refusals.pairs };
   const [senses, examples] = [info.has_pivots, info.has_examples ? EXAMPLES : 0];
-  const { paraphrases } = await ask("query", { ...asked, explain: true, senses, examples }, signal);
+  const explain = !info.manifest.packing;
+  const { paraphrases } = await ask("query", { ...asked, explain, senses, examples }, signal);
   const isEmpty = paraphrases.length === 0;
   const bySense = [...Map.groupBy(paraphrases, (it) => it.sense?.number).values()];
   const content = [
@@ -165,7 +166,7 @@ function hints(phrase, isEmpty, { place, info }) {
     ? "This index has no example sentences. `pivot build --examples` keeps them."
     : "This index has no translations, so there are no senses, flow or example sentences.";
   return [
-    info.manifest.method === "pivot" &&
+    info.has_pivots &&
       hint(
         "A percentage is the chance that an answer is right.",
         place.all ? "Show only the best guesses" : "Show unlikely answers too",

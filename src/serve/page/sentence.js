@@ -68,6 +68,13 @@ async function findSlots(sentence, spans, { info, signal }) {
   const runs = spans.flatMap(({ start }, at) =>
     spans.slice(at, at + longest).map(({ end }) => ({ start, end })),
   );
+  // Shortest first, as "buy a" for "purchase a" adds nothing to "buy" for "purchase".
+  runs.sort((a, b) => a.end - a.start - (b.end - b.start));
+  const offered = new Set([sentence]);
+  const isNew = (/** @type {Substitute} */ substitute) => {
+    const result = rewritten(sentence, substitute);
+    return !offered.has(result) && offered.add(result);
+  };
   /** @type {Slot[]} */
   const slots = [];
   while (runs.length > 0) {
@@ -76,12 +83,21 @@ async function findSlots(sentence, spans, { info, signal }) {
     const asked = { sentence, spans, top: TOP, rejected: refusals.pairs };
     const reply = await ask("substitutes", asked, signal);
     for (const [at, run] of some.entries()) {
-      const substitutes = reply.substitutes[at] ?? [];
+      const substitutes = reply.substitutes[at]?.filter(isNew) ?? [];
       if (substitutes[0])
         slots.push({ ...run, substitutes, best: substitutes[0].paraphrase.score });
     }
   }
   return slots.sort((a, b) => b.best - a.best);
+}
+
+/**
+ * @param {string} sentence
+ * @param {Substitute} substitute
+ */
+function rewritten(sentence, { span, replacement }) {
+  const [before, , after] = cut(sentence, span);
+  return before + replacement + after;
 }
 
 /** @type {(outer: Span, inner: Span) => boolean} */
@@ -165,9 +181,9 @@ function editor(sentence, spans, slots, language) {
  * @param {Substitute} substitute
  * @param {string} language
  */
-function choice(sentence, { paraphrase, span, replacement }, language) {
-  const [before, , after] = cut(sentence, span);
-  const address = href({ view: "sentence", sentence: before + replacement + after });
+function choice(sentence, substitute, language) {
+  const { paraphrase, replacement } = substitute;
+  const address = href({ view: "sentence", sentence: rewritten(sentence, substitute) });
   const link = h("a", { class: "phrase", href: address, ...inLanguage(language) }, replacement);
   return row({
     name: [link, relationTag(paraphrase.relation)],

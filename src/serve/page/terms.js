@@ -21,8 +21,8 @@ import {
   row,
 } from "./widgets.js";
 
-/** The most that the server gives. Finding them costs no more than finding a few. */
-const TOP = 1000;
+/** All are asked for at once, as each request reads the whole table. */
+const TOP = 500;
 const PAGE = 25;
 
 /**
