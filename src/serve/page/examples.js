@@ -25,7 +25,13 @@ function figure(example, language) {
     {},
     marked("text", example.text, example.span, language),
     marked("translation", example.translation, example.translation_span, example.language),
-    h("figcaption", {}, h("bdi", {}, file), `:${line}`, key && [" · ", h("bdi", {}, key)]),
+    h(
+      "figcaption",
+      { dir: "ltr" },
+      h("bdi", {}, file),
+      `:${line}`,
+      key && [" · ", h("bdi", {}, key)],
+    ),
   );
 }
 

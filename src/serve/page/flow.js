@@ -15,8 +15,9 @@ const MAX_PIVOTS = 7;
 /** A path with less of its answer's probability is clutter, unless it is its pivot's main one. */
 const MIN_SHARE = 0.06;
 
-/** In pixels: all ribbons side by side, the thinnest ribbon, and the room for a label. */
+/** In pixels: the most for all ribbons and for their mean, the thinnest, and a label's room. */
 const TOTAL = 96;
+const MEAN = 18;
 const THINNEST = 1.25;
 const LABEL = 28;
 const GAP = 8;
@@ -45,8 +46,8 @@ export function flow(phrase, paraphrases, language) {
   const { answers, pivots, paths } = connect(phrase, shown, language);
   const source = { label: h("strong", { title: phrase, ...inLanguage(language) }, phrase), top: 0 };
 
-  const total = sum(paths.map((path) => path.weight));
-  const thickness = (/** @type {Path} */ path) => Math.max(THINNEST, (TOTAL * path.weight) / total);
+  const scale = Math.min(TOTAL, MEAN * paths.length) / sum(paths.map((path) => path.weight));
+  const thickness = (/** @type {Path} */ path) => Math.max(THINNEST, scale * path.weight);
   const through = (/** @type {Stop} */ stop) =>
     paths.filter((path) => [source, path.pivot, path.answer].includes(stop));
   const size = (/** @type {Stop} */ stop) => sum(through(stop).map(thickness));
@@ -102,10 +103,9 @@ export function flow(phrase, paraphrases, language) {
     column("pivots", pivots),
     column("targets", answers),
   ];
-  const { dir } = inLanguage(language);
   return h(
     "figure",
-    { class: "flow", dir: dir === "rtl" ? dir : "ltr" },
+    { class: "flow" },
     h("figcaption", {}, ["Phrase", "Translated as", "Translated back"].map(heading)),
     columns[0],
     ribbons((path) => [source, path.pivot]),

@@ -8,7 +8,7 @@ import { follow, go, here, href } from "./address.js";
 import { ask } from "./api.js";
 import { offerCompletions } from "./completion.js";
 import { byId, h, replace } from "./dom.js";
-import { languageName } from "./language.js";
+import { inLanguage, languageName } from "./language.js";
 import { phraseView } from "./phrase.js";
 import { refusals } from "./refusals.js";
 import { reviewView } from "./review.js";
@@ -46,6 +46,7 @@ async function show() {
     .then((info) => {
       const { language } = info.manifest;
       refusals.open(language);
+      content.classList.toggle("rtl", inLanguage(language).dir === "rtl");
       describe(info);
       return (VIEWS.get(name) ?? phraseView)({ place, info, language, signal });
     })

@@ -61,7 +61,7 @@ export async function phraseView(visit) {
 async function welcome({ info, language, signal }) {
   const { phrases } = await ask("complete", { prefix: "", top: 60 }, signal);
   // The longest of the frequent phrases are not mere function words.
-  const telling = phrases.sort((a, b) => b.length - a.length).slice(0, 6);
+  const telling = phrases.sort((a, b) => b.length - a.length).slice(0, 5);
   const message = {
     dirt: "This index has templates. Ask with both slots, as in “X solves Y”.",
     cotrain: "This index has the phrases in which translations of one text differ.",
