@@ -60,9 +60,10 @@ def load(serve: Sequence[str | Path], phrases: Iterator[str], work: Path) -> Non
         finally:
             server.terminate()
 
+    if failures:
+        raise BenchmarkError(f"{failures:,.0f} of {requests:,.0f} requests failed")
     at_least("look-ups a second", 1e6 * requests / microseconds, 20_000, "")
     at_most(f"p99, {CONNECTIONS} connections", p99 / 1000, 10, " ms")
-    at_most("failed requests", failures, 0, "")
     row("the server's CPU time for each", f"{1e6 * cpu / requests:,.1f} µs")
     row("its heap", f"{last_heap / MB:,.1f} MB", f"{warm_heap / MB:,.1f} MB when warm")
 

@@ -18,7 +18,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::failure::{Failure, JSON};
-use super::lane::Lane;
+use super::lane::{ExpressLane, Lane};
 use super::live::{LiveIndex, Served};
 use super::params::{
     Checked, CompleteParams, FileParams, QueryParams, SubstitutesParams, SynonymsParams,
@@ -36,7 +36,7 @@ type Shared = State<Arc<Api>>;
 struct Api {
     index: LiveIndex,
     /// For lists that the index has stored.
-    lookups: Lane,
+    lookups: ExpressLane,
     /// For lists that are ranked anew, explained, or fitted to a sentence.
     searches: Lane,
     /// For work on the whole table, which takes all cores.
@@ -47,7 +47,7 @@ pub(super) fn routes(index: LiveIndex) -> Router {
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
     let api = Api {
         index,
-        lookups: Lane::new(cores.clamp(8, 32), 4096, TIME_LIMIT),
+        lookups: ExpressLane::new(Lane::new(cores.clamp(8, 32), 4096, TIME_LIMIT)),
         searches: Lane::new(cores.clamp(4, 32), 256, TIME_LIMIT),
         tables: Lane::new(2, 4, TABLE_TIME_LIMIT),
     };
@@ -83,10 +83,19 @@ impl Api {
         let api = Arc::clone(self);
         lane.run(move |progress| api.index.with(|served| work(served, progress))).await
     }
+
+    /// As [`Self::reply`], for work that takes microseconds as a rule.
+    async fn look_up(
+        self: &Arc<Self>,
+        work: impl FnOnce(&Served) -> pivot::Result<Response> + Send + 'static,
+    ) -> Reply {
+        let api = Arc::clone(self);
+        self.lookups.run(move || api.index.with(work)).await
+    }
 }
 
 async fn info(State(api): Shared) -> Reply {
-    api.reply(&api.lookups, |Served { index, .. }, _| {
+    api.look_up(|Served { index, .. }| {
         let (manifest, name) = (index.manifest(), index.path().file_name().unwrap_or_default());
         let kept_examples = manifest.pivoting.as_ref().is_some_and(|it| it.examples > 0);
         Ok(as_json(&json!({
@@ -103,7 +112,7 @@ async fn query(State(api): Shared, Checked(params): Checked<QueryParams>) -> Rep
     let (options, plain) = (params.options(), QueryOptions::default());
     let is_plain = params.context.is_none()
         && options == QueryOptions { top: options.top.min(plain.top), ..plain };
-    api.reply(if is_plain { &api.lookups } else { &api.searches }, move |served, _| {
+    let answer = move |served: &Served| {
         let QueryParams { phrase, context, .. } = &params;
         let query = Query { sentence: context.as_deref(), ..Query::new(phrase) };
         served.search(&options, |searcher| {
@@ -111,8 +120,11 @@ async fn query(State(api): Shared, Checked(params): Checked<QueryParams>) -> Rep
             AnswerFormat::Json.write(&mut body, phrase, searcher.query(query)?);
             Ok(typed(JSON, body))
         })
-    })
-    .await
+    };
+    match is_plain {
+        true => api.look_up(answer).await,
+        false => api.reply(&api.searches, move |served, _| answer(served)).await,
+    }
 }
 
 async fn missing(State(api): Shared, Checked(params): Checked<QueryParams>) -> Reply {

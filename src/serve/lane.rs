@@ -2,14 +2,20 @@
 //! requests wait only for each other.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
+use std::time::{Duration, Instant};
 
 use axum::http::StatusCode;
 use pivot::Progress;
 use tokio::sync::Semaphore;
 
 use super::failure::Failure;
+
+/// Work that takes no longer holds nobody up.
+const BRIEF: Duration = Duration::from_millis(2);
+
+/// After so many brief jobs in a row, the next is expected to be brief too.
+const TRUSTED_STREAK: u32 = 256;
 
 pub(super) struct Lane {
     threads: Arc<Semaphore>,
@@ -56,6 +62,38 @@ impl Lane {
     }
 }
 
+/// A lane for look-ups. Handing one to another thread takes longer than answering it, so they run
+/// in place for as long as all are brief. They are not on a cold disk, or without stored lists.
+pub(super) struct ExpressLane {
+    lane: Lane,
+    streak: Arc<AtomicU32>,
+}
+
+impl ExpressLane {
+    pub fn new(lane: Lane) -> Self {
+        Self { lane, streak: Arc::default() }
+    }
+
+    pub async fn run<T: Send + 'static>(
+        &self,
+        work: impl FnOnce() -> pivot::Result<T> + Send + 'static,
+    ) -> Result<T, Failure> {
+        let streak = Arc::clone(&self.streak);
+        let is_trusted = streak.load(Ordering::Relaxed) >= TRUSTED_STREAK;
+        let timed = move || {
+            let start = Instant::now();
+            let result = work();
+            if start.elapsed() > BRIEF {
+                streak.store(0, Ordering::Relaxed);
+            } else if !is_trusted {
+                streak.fetch_add(1, Ordering::Relaxed);
+            }
+            result
+        };
+        if is_trusted { Ok(timed()?) } else { self.lane.run(|_| timed()).await }
+    }
+}
+
 /// Whether nobody waits for the work any more.
 #[derive(Default)]
 struct Abandoned(AtomicBool);
@@ -79,6 +117,7 @@ impl Drop for Waiter {
 #[cfg(test)]
 mod tests {
     use std::sync::mpsc;
+    use std::thread;
 
     use tokio::task::yield_now;
 
@@ -103,6 +142,22 @@ mod tests {
             assert!(request.await.unwrap().is_ok());
         }
         assert_eq!(slow.run(|_| Ok(2)).await.unwrap(), 2);
+    }
+
+    #[tokio::test]
+    async fn look_ups_run_in_place_only_until_one_is_slow() {
+        let (lane, here) = (ExpressLane::new(Lane::new(1, 0, HOUR)), thread::current().id());
+        let runs_in_place = async |time| {
+            let work = move || {
+                thread::sleep(time);
+                Ok(thread::current().id() == here)
+            };
+            lane.run(work).await.unwrap()
+        };
+        assert!(!runs_in_place(Duration::ZERO).await);
+        lane.streak.store(TRUSTED_STREAK, Ordering::Relaxed);
+        assert!(runs_in_place(2 * BRIEF).await);
+        assert!(!runs_in_place(Duration::ZERO).await);
     }
 
     #[tokio::test]
