@@ -9,6 +9,9 @@ use pivot::{Error, Index, Progress, QueryOptions, Result, Searcher, TermGroup, T
 /// The searchers that are kept for later requests. The least recently used goes first.
 const IDLE_SEARCHERS: usize = 32;
 
+/// A searcher's caches only grow, so it is dropped after so many requests.
+const MAX_USES: u32 = 10_000;
+
 type OnChange = Box<dyn Fn(Result<&Index, &Error>) + Send + Sync>;
 
 /// Follows a path from one index to the next.
@@ -90,7 +93,8 @@ impl Stamp {
 /// One open index.
 pub(super) struct Served {
     pub index: Index,
-    searchers: Mutex<Vec<Searcher>>,
+    /// Each with the number of its uses.
+    searchers: Mutex<Vec<(Searcher, u32)>>,
     last_terms: Mutex<Option<(TermOptions, Arc<[TermGroup]>)>>,
 }
 
@@ -106,13 +110,18 @@ impl Served {
         options: &QueryOptions,
         work: impl FnOnce(&mut Searcher) -> Result<T>,
     ) -> Result<T> {
-        let mut searcher = self.idle(options).map_or_else(|| self.index.searcher(options), Ok)?;
+        let (mut searcher, uses) = match self.take_idle(options) {
+            Some(idle) => idle,
+            None => (self.index.searcher(options)?, 0),
+        };
         let result = work(&mut searcher);
-        let mut idle = lock(&self.searchers);
-        if idle.len() == IDLE_SEARCHERS {
-            idle.remove(0);
+        if uses < MAX_USES {
+            let mut idle = lock(&self.searchers);
+            idle.push((searcher, uses + 1));
+            if idle.len() > IDLE_SEARCHERS {
+                idle.remove(0);
+            }
         }
-        idle.push(searcher);
         result
     }
 
@@ -126,9 +135,9 @@ impl Served {
         Ok(groups)
     }
 
-    fn idle(&self, options: &QueryOptions) -> Option<Searcher> {
+    fn take_idle(&self, options: &QueryOptions) -> Option<(Searcher, u32)> {
         let mut idle = lock(&self.searchers);
-        let at = idle.iter().rposition(|searcher| searcher.options() == options)?;
+        let at = idle.iter().rposition(|(searcher, _)| searcher.options() == options)?;
         Some(idle.remove(at))
     }
 }
