@@ -11,8 +11,8 @@ use tokio::sync::Semaphore;
 
 use super::failure::Failure;
 
-/// Work that takes no longer holds nobody up.
-const BRIEF: Duration = Duration::from_millis(2);
+/// Work that takes no longer holds nobody up. It allows for one turn of the system's scheduler.
+const BRIEF: Duration = Duration::from_millis(10);
 
 /// After so many brief jobs in a row, the next is expected to be brief too.
 const TRUSTED_STREAK: u32 = 256;

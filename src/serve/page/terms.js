@@ -68,7 +68,7 @@ export async function termsView(visit) {
     h(
       "p",
       {},
-      `${status} of terms that translate alike, the worst first. Refuse those that differ in meaning, and then `,
+      `${status} of terms that translate alike, the worst first, each term with its number of uses. Refuse a term that differs in meaning from the first of its group, and then `,
       h("a", { href: href({ view: "review" }) }, "download your review"),
       ".",
       !info.has_examples && prose(" To see where each is used, run `pivot build --examples`."),
@@ -88,10 +88,7 @@ function group({ variants, pivots }, number, { language, signal }) {
     const { text, relation, places = [] } = variant;
     const isFirst = variant === first;
     const cells = {
-      name: [
-        phraseLink(text, language),
-        isFirst ? h("span", { class: "tag" }, "most used") : relationTag(relation),
-      ],
+      name: [phraseLink(text, language), !isFirst && relationTag(relation)],
       gauge: gauge(variant.count / (first?.count ?? 1), variant.count.toLocaleString("en"), "Uses"),
       refusal:
         first && !isFirst
