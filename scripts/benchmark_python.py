@@ -2,8 +2,9 @@
 """Measure the Python package: its installation, its speed, and its rewrites beside nlpaug's.
 
 Run it with a Python that has the wheel, nlpaug and nltk. $NLTK_DATA must hold WordNet and the
-English tagger, as conda-forge's nltk_data does. INDEX is an English index, and TEXT a file of
-English sentences. The exit status is 1 if a job could not run, not if it missed a target.
+English tagger, as conda-forge's nltk_data does for nltk 3.8.1.
+INDEX is an English index, and TEXT a file of English sentences.
+The exit status is 1 if a job could not run, not if it missed a target.
 """
 
 import argparse
@@ -171,12 +172,8 @@ def quality(args: argparse.Namespace) -> None:
         raise BenchmarkError(
             f"add these to {RATED / 'labels.tsv'}, each with y or n:{lines}"
         )
-    at_least(
-        "pivot's right ones over nlpaug's",
-        right["pivot"] / max(right["nlpaug"], 1),
-        2,
-        "x",
-    )
+    ours = right.pop("pivot")
+    at_least("pivot's over nlpaug's best", ours / max(1, *right.values()), 2, "x")
 
 
 JOBS = {job.__name__: job for job in (wheel, git, queries, speed, quality)}

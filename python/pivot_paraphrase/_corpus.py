@@ -3,7 +3,7 @@
 import itertools
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Any
+from typing import Any, cast
 
 from ._errors import RequestError
 from ._native import Input
@@ -54,10 +54,10 @@ def _rows(corpus: Any) -> Iterable[Any]:
         rows = corpus.itertuples(index=False, name=None)
         return (dict(zip(corpus.columns, row, strict=True)) for row in rows)
     if hasattr(corpus, "iter_rows"):  # Polars
-        return iter(corpus.iter_rows(named=True))
+        corpus = corpus.iter_rows(named=True)
     if hasattr(corpus, "to_batches"):  # PyArrow
         return (row for batch in corpus.to_batches(1024) for row in batch.to_pylist())
-    return iter(corpus)
+    return cast(Iterable[Any], corpus)
 
 
 def _cells(row: Any, prefix: str = "") -> Iterator[tuple[str, str]]:

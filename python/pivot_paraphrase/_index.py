@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar, overload
 
@@ -17,6 +17,7 @@ from ._answers import (
     load_rewrites,
 )
 from ._errors import RequestError
+from ._model import load_model
 from ._options import (
     QueryOptions,
     Rejected,
@@ -80,7 +81,7 @@ class Index:
         # The usual call skips the conversion of options.
         searcher = None if options else self._cache.get(top)
         if searcher is None:
-            fields = to_fields(QueryOptions, options, top=top)
+            fields = self._fields(QueryOptions, options, top=top)
             searcher = self._cached(
                 self._native.searcher, fields, None if options else top
             )
@@ -105,7 +106,7 @@ class Index:
             raise RequestError(
                 f"there are {len(phrases)} phrases and {len(sentences)} contexts"
             )
-        fields = to_fields(QueryOptions, options, top=top)
+        fields = self._fields(QueryOptions, options, top=top)
         answers = self._native.query_many(
             phrases, sentences, fields, (threads or 0, None)
         )
@@ -124,7 +125,9 @@ class Index:
 
     def why_missing(self, phrase: str, **options: Unpack[QueryOptions]) -> Missing:
         """Why `query` finds nothing for a phrase, and what to try instead."""
-        searcher = self._cached(self._native.searcher, to_fields(QueryOptions, options))
+        searcher = self._cached(
+            self._native.searcher, self._fields(QueryOptions, options)
+        )
         reason, near = searcher.why_missing(phrase)
         return Missing(reword(reason), near)
 
@@ -163,7 +166,7 @@ class Index:
             A list of distinct rewrites, or such a list for each sentence. It is empty if
             the index has no edit that it trusts, which by default is so for most sentences.
         """
-        fields = to_fields(RewriteOptions, options, n=n)
+        fields = self._fields(RewriteOptions, options, n=n)
         if isinstance(sentences, str):
             rewriter = self._cached(self._native.rewriter, fields)
             return load_rewrites(sentences, rewriter.rewrite(sentences))
@@ -185,6 +188,8 @@ class Index:
         By default those are the rows that are very likely right. See `TableOptions`.
         """
         fields = to_fields(TableOptions, options)
+        if "model" in fields:
+            raise RequestError("`model` needs a sentence, and a table has none")
         own = (
             TableOptions.__annotations__.keys()
             - QueryOptions.__annotations__.keys()
@@ -217,6 +222,14 @@ class Index:
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
         """The default `table`."""
         return self._native.arrow_stream({})
+
+    def _fields(
+        self, known: type, options: Mapping[str, Any], **fixed: Any
+    ) -> dict[str, Any]:
+        fields = to_fields(known, options, **fixed)
+        if "model" in fields:
+            fields["model"] = load_model(fields["model"], self.info["language"])
+        return fields
 
     def _cached(
         self,

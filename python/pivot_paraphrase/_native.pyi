@@ -65,6 +65,10 @@ class Rewriter:
     def rewrite(self, sentence: str) -> list[_Fields]: ...
 
 @final
+class Model:
+    def __new__(cls, source: _Path, language: str, job: _Job) -> Model: ...
+
+@final
 class Input:
     @staticmethod
     def sample() -> Input: ...

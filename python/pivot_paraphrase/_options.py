@@ -52,6 +52,7 @@ class QueryOptions(TypedDict, total=False):
     explain: bool
     examples: int
     senses: bool
+    model: StrPath
     reject: Rejected
 
 
@@ -74,6 +75,7 @@ class RewriteOptions(TypedDict, total=False):
     protect: str | Iterable[str]
     reject: Rejected
     seed: int
+    model: StrPath
 
 
 _FIELDS = {

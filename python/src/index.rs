@@ -2,14 +2,14 @@
 
 use std::path::PathBuf;
 
-use pivot::rewrite::RewriteOptions;
-use pivot::{PackOptions, Query, QueryOptions, cancellable};
+use pivot::{PackOptions, Query, cancellable};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use pyo3::types::PyCapsule;
 
 use crate::convert::{Object, exception, from_python, size, to_python};
 use crate::job::Job;
+use crate::model::{query_options, rewrite_options};
 use crate::paraphrase::Paraphrase;
 use crate::pool::Pool;
 use crate::table;
@@ -29,12 +29,12 @@ impl Index {
     }
 
     fn searcher(&self, options: &Object) -> PyResult<Searcher> {
-        let options: QueryOptions = from_python(options)?;
+        let options = query_options(options)?;
         Ok(Searcher(Pool::new(&self.0, move |index| index.searcher(&options))))
     }
 
     fn rewriter(&self, options: &Object) -> PyResult<Rewriter> {
-        let options: RewriteOptions = from_python(options)?;
+        let options = rewrite_options(options)?;
         Ok(Rewriter(Pool::new(&self.0, move |index| index.rewriter(&options))))
     }
 
@@ -45,7 +45,7 @@ impl Index {
         options: &Object,
         job: Job,
     ) -> PyResult<Vec<Vec<Paraphrase>>> {
-        let (py, options) = (options.py(), from_python(options)?);
+        let (py, options) = (options.py(), query_options(options)?);
         let queries = phrases.iter().enumerate().map(|(at, phrase)| Query {
             sentence: sentences.get(at).and_then(Option::as_deref),
             ..Query::new(phrase)
@@ -61,7 +61,7 @@ impl Index {
         options: &Object<'py>,
         job: Job,
     ) -> PyResult<Object<'py>> {
-        let (py, options) = (options.py(), from_python(options)?);
+        let (py, options) = (options.py(), rewrite_options(options)?);
         let rewrite = || self.0.rewrite_many(&sentences, &options);
         to_python(py, &job.run(py, |progress| cancellable(progress, rewrite))?)
     }

@@ -8,6 +8,7 @@ mod convert;
 mod executor;
 mod index;
 mod job;
+mod model;
 mod paraphrase;
 mod pool;
 mod table;
@@ -26,6 +27,8 @@ mod _native {
     use crate::executor::run_task;
     #[pymodule_export]
     use crate::index::{Index, Rewriter, Searcher};
+    #[pymodule_export]
+    use crate::model::Model;
     #[pymodule_export]
     use crate::paraphrase::Paraphrase;
 
