@@ -17,7 +17,9 @@ from ._answers import (
     Sense,
     SharedPivot,
     Signal,
+    TermGroup,
     Translation,
+    Variant,
 )
 from ._build import align, build
 from ._errors import (
@@ -63,8 +65,10 @@ __all__ = [
     "Signal",
     "Table",
     "TableOptions",
+    "TermGroup",
     "Translation",
     "UnsupportedError",
+    "Variant",
     "align",
     "build",
 ]

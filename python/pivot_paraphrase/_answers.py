@@ -96,6 +96,27 @@ class Translation:
 
 
 @dataclass(frozen=True)
+class Variant:
+    """One term of a group. Its `score` and `relation` are to the group's first."""
+
+    text: str
+    count: int
+    score: float
+    relation: str
+    places: list[Example] = field(default_factory=list)
+    """Sentences with the term, if the index has examples."""
+
+
+@dataclass(frozen=True)
+class TermGroup:
+    """Terms that the corpus uses for one thing, the most frequent first."""
+
+    variants: list[Variant]
+    severity: float
+    pivots: list[Foreign]
+
+
+@dataclass(frozen=True)
 class Missing:
     """Why a query found nothing, and similar phrases that have an answer."""
 

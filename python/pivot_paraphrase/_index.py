@@ -11,6 +11,7 @@ from ._answers import (
     Missing,
     Paraphrases,
     Rewrite,
+    TermGroup,
     Translation,
     html_table,
     load,
@@ -200,6 +201,23 @@ class Index:
         )
         table.__arrow_c_stream__()  # Refuses bad options here, and not in another library.
         return table
+
+    def terms(
+        self,
+        top: int = 100,
+        *,
+        places: int = 3,
+        reject: Rejected | None = None,
+        progress: bool | Callback | None = None,
+    ) -> list[TermGroup]:
+        """Groups of terms that compete, such as "folder" and "directory", the worst first.
+
+        It reads the whole index. Each term gets up to `places` of its sentences.
+        """
+        fields = to_fields(QueryOptions, {"reject": reject}, top=top, places=places)
+        with reporter(progress) as report:
+            found = self._native.terms(fields, (0, report))
+        return [load(TermGroup, group) for group in found]
 
     def pack(
         self,

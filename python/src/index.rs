@@ -79,6 +79,11 @@ impl Index {
         to_python(py, &py.detach(|| self.0.translations(phrase, limit)).map_err(exception)?)
     }
 
+    fn terms<'py>(&self, options: &Object<'py>, job: Job) -> PyResult<Object<'py>> {
+        let (py, options) = (options.py(), from_python(options)?);
+        to_python(py, &job.run(py, |progress| self.0.terms(&options, progress))?)
+    }
+
     fn pack(
         &self,
         path: PathBuf,

@@ -102,6 +102,16 @@ def test_a_packed_index_has_the_tables_rows_and_no_more(index):
         packed.rewrite(SENTENCES)
 
 
+def test_terms_are_the_commands(index):
+    printed = command("terms", "-i", index.path, "--format", "json").stdout
+    groups = index.terms()
+    assert groups
+    for group, line in zip(groups, printed.splitlines(), strict=True):
+        assert texts(group.variants) == [
+            it["text"] for it in json.loads(line)["variants"]
+        ]
+
+
 def test_answers_show_themselves(index):
     answer = index.query("under control")
     assert repr(answer).startswith("[Paraphrase(text='in check', score=0.")
