@@ -21,6 +21,9 @@ const MIN_END_RATE: f32 = 0.4;
 /// A word has other forms if they make up this share of its stem's uses.
 const MIN_OTHER_FORMS: f64 = 0.02;
 
+/// A word with this share of its uses at the start is a command, even if it has no other form.
+const NEARLY_ALWAYS: f32 = 0.95;
+
 /// A particle, such as the "up" of "back up", is this frequent and this short.
 const MAX_PARTICLE_RANK: u32 = 300;
 const MAX_PARTICLE_LETTERS: u8 = 3;
@@ -63,7 +66,8 @@ impl GrammarWords {
             let word = traits.get(id)?;
             let own_share = by_form[&word.folded] as f64 / by_stem[&word.stem] as f64;
             let inflects = 1.0 - own_share >= MIN_OTHER_FORMS;
-            if ends < MIN_END_RATE * average && !(inflects && starts >= average) {
+            let is_command = inflects && starts >= average || starts >= NEARLY_ALWAYS;
+            if ends < MIN_END_RATE * average && !is_command {
                 anywhere.insert(id);
             } else if !inflects
                 && !word.is(WordFlags::CAPITALISED)

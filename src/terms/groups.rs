@@ -10,8 +10,10 @@ use crate::index::Relation;
 use crate::index::words::Word;
 use crate::parallel::checkpoint;
 
-/// A pair needs this score to be listed.
+/// Different words need this score to be listed. A small corpus gives low scores, so this overlap
+/// of their translations is enough too.
 const MIN_SCORE: f32 = 0.5;
+const MIN_OVERLAP: f32 = 0.9;
 
 /// A further term needs this confidence with each term of a group, unless it is a spelling of one.
 const MIN_CONFIDENCE_TO_JOIN: f32 = 0.45;
@@ -44,10 +46,11 @@ pub(super) fn form<'a>(pairs: &'a [Pair<'a>]) -> Result<Vec<Group<'a>>> {
         (Vec::<Group>::new(), HashMap::new(), HashSet::new());
     for pair in pairs.iter().filter(|pair| pair.terms.iter().all(|term| term.is_whole)) {
         checkpoint()?;
-        if repeats.has(pair) || pair.is_rejected || pair.score < MIN_SCORE {
+        let is_spelling = pair.relation == Relation::Spelling;
+        let is_likely = is_spelling || pair.score >= MIN_SCORE || pair.overlap >= MIN_OVERLAP;
+        if repeats.has(pair) || pair.is_rejected || !is_likely {
             continue;
         }
-        let is_spelling = pair.relation == Relation::Spelling;
         let is_new = |term: &Term| is_spelling || !listed.contains(&family(term));
         let [one, other] = pair.terms;
         let (at, added) = match (group_of.get(&one.id), group_of.get(&other.id)) {

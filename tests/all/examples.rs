@@ -51,12 +51,7 @@ fn every_answer_of_the_sample_has_examples_that_are_lines_of_its_files() {
 
 #[test]
 fn a_catalogue_s_examples_have_their_markup_file_line_and_context() {
-    let entries = [
-        ("menu", "_Delete", "_Löschen"),
-        ("", "Remove", "Löschen"),
-        ("", "Re_move <b>%s</b>", "<b>%s</b> löschen"),
-        ("", "Delete %s", "%s löschen"),
-    ];
+    let entries = [("menu", "_Delete", "_Löschen"), ("", "<b>Re_move</b>", "<b>Löschen</b>")];
     let entry = |(context, id, text): (&str, _, _)| {
         let context =
             if context.is_empty() { "#".into() } else { format!("msgctxt \"{context}\"") };
@@ -87,9 +82,9 @@ fn a_catalogue_s_examples_have_their_markup_file_line_and_context() {
         (&*menu.text, &*menu.file, menu.key.as_deref()),
         ("_Delete", "de/app.po", Some("menu"))
     );
-    assert!((1..=2).contains(&menu.line));
-    let tagged = remove.examples.iter().find(|it| it.text == "Re_move <b>%s</b>").unwrap();
-    assert_eq!(marked(tagged), ["Re_move", "löschen"]);
+    assert_eq!(menu.line, 1);
+    let tagged = remove.examples.iter().find(|it| it.text == "<b>Re_move</b>").unwrap();
+    assert_eq!(marked(tagged), ["Re_move", "Löschen"]);
 }
 
 #[test]
