@@ -97,7 +97,8 @@ def read_problem(args: argparse.Namespace) -> Problem:
             names = measure([args.signals, index, *arguments], items)
             files += [loss(name, items, weight) for loss, name, items, weight in own]
     if args.model:
-        return Problem(files, names, {}, decay=30, offset="without_model")
+        decay = 30 if args.model == "english" else 100
+        return Problem(files, names, {}, decay=decay, offset="without_model")
     if not args.context:
         return Problem(files, names, SET_WEIGHTS, decay=150)
     first = names.index("in_sentence")

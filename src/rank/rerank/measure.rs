@@ -16,6 +16,11 @@ const MIN_PROBABILITY: f32 = 1e-5;
 /// The model's ln p counts down to this, so that no word that is strange to it runs away.
 const MIN_LIKELIHOOD: f32 = -25.0;
 
+/// Two words are siblings if they are listed together more than this, and translate less alike than
+/// the next: "loss" and "gain".
+const SIBLINGS_LISTED: f32 = 1.0;
+const SIBLINGS_ALIKE: f32 = 0.45;
+
 /// What the model said of a candidate.
 pub(super) struct Evidence<'e> {
     /// The words of the blank, and the candidate's for it.
@@ -40,12 +45,15 @@ impl<'a> Pair<'a> {
         Ok(Self { tables, wording: compare_wording(traits, &old, &new), old, new })
     }
 
-    /// Whether they differ in a negation, a number or a pronoun. Such a swap reads well and says
-    /// something else, so the model has no say in it.
-    pub fn is_contrary(&self) -> bool {
+    /// Whether they are siblings, or differ in a negation, a number or a pronoun. Such a swap reads
+    /// well and says something else, so the model has no say in it.
+    pub fn is_contrary(&self) -> Checked<bool> {
         let pair::Signals { opposite, other_negation, other_number, .. } = self.wording;
-        opposite + other_negation + other_number > 0.0
+        let sketches = &self.tables.words.sketches;
+        Ok(opposite + other_negation + other_number > 0.0
             || !keeps_pronouns(self.tables, &self.old, &self.new)
+            || self.coordination()? > SIBLINGS_LISTED
+                && sketches.of(&self.old)?.cosine(&sketches.of(&self.new)?) < SIBLINGS_ALIKE)
     }
 
     /// Whether only one has a capital of its own, as the name "Brown" has beside "white".

@@ -98,7 +98,7 @@ impl<'a> Reranker<'a> {
             let mut alone = *fit;
             alone.word_before = None;
             let (_, text) = slot.splice(&alone)?;
-            let is_asked = !Pair::new(self.tables, slot.phrase, fit.row.phrase)?.is_contrary();
+            let is_asked = !Pair::new(self.tables, slot.phrase, fit.row.phrase)?.is_contrary()?;
             let primed = is_asked.then(|| blanks.ask(&text, true));
             let blind = (is_asked && fit.score >= MIN_FOR_BLIND).then(|| blanks.ask(&text, false));
             places.push([primed, blind]);
@@ -150,7 +150,7 @@ impl<'a> Reranker<'a> {
             let (pair, relation) = (pair(phrase)?, self.relations.between(slot.phrase, phrase)?);
             if !seen.contains(&folded(&pair.new))
                 && relation != Some(Relation::Inflection)
-                && !pair.is_contrary()
+                && !pair.is_contrary()?
                 && !pair.differs_in_case()
             {
                 seen.push(folded(&pair.new));
