@@ -40,7 +40,7 @@ SET_WEIGHTS = {
 # sentences that it reads. Its passes take most of the time.
 MODELS = {
     "english": ("answerdotai/ModernBERT-base", (4, 9), (1, 1)),
-    "multilingual": ("FacebookAI/xlm-roberta-base", (0, 1), (1, 4)),
+    "multilingual": ("FacebookAI/xlm-roberta-base", (1, 9), (1, 4)),
 }
 
 Source = tuple[type[Examples], str, list[Item], float]

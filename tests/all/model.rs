@@ -41,8 +41,8 @@ fn a_model_changes_the_scores_and_adds_words_that_it_explains() {
         let score = paraphrase["score"].as_f64().unwrap();
         assert!((1.0 / (1.0 + (-log_odds).exp()) - score).abs() < 1e-3, "{paraphrase}");
     }
-    let through_one = paraphrases(&workspace, &["--model", "tiny", "--pivot", "de"]);
-    assert!(through_one.iter().all(|it| it["probability"] != 0.0));
+    let through_pivots = paraphrases(&workspace, &["--model", "tiny", "--pivot", "de,fr"]);
+    assert!(through_pivots.iter().all(|it| it["probability"] != 0.0));
 }
 
 #[test]
