@@ -12,6 +12,7 @@ use rayon::prelude::*;
 
 use super::encoder::{Config, Encoder};
 use super::head::Head;
+use crate::parallel::checkpoint;
 
 /// The number of a word, or of a part of one, in the model's vocabulary.
 pub(super) type Piece = u32;
@@ -84,6 +85,7 @@ impl Network {
         for (length, group) in by_length {
             let batches = (group.len() * length).div_ceil(BATCH_PIECES);
             for batch in group.chunks(group.len().div_ceil(batches)) {
+                checkpoint().map_err(candle_core::Error::wrap)?;
                 let padded = |cell: fn(&Piece) -> u32| {
                     let rows = batch.iter().map(|(_, text)| text.pieces.iter().map(cell));
                     let cells = rows.flat_map(|row| row.chain(repeat(0)).take(length));

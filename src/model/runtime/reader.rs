@@ -10,6 +10,7 @@ use super::files;
 use super::network::{Masked, Network, Piece};
 use super::pieces::Splitter;
 use crate::model::blank::{Blank, Fill, Filling, Reading};
+use crate::parallel::checkpoint;
 use crate::{Error, Result};
 
 /// The pieces that the model sees on each side of a blank.
@@ -130,7 +131,10 @@ impl Reader {
 
 impl Fill for Reader {
     fn fill(&self, blanks: &[Blank]) -> Result<Vec<Filling>> {
-        self.try_fill(blanks).map_err(|cause| {
+        let fillings = self.try_fill(blanks);
+        // A cancelled job is no fault of the model.
+        checkpoint()?;
+        fillings.map_err(|cause| {
             Error::input(&self.folder, None, format!("the model does not run: {cause}"))
         })
     }
