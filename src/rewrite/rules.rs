@@ -3,6 +3,8 @@
 use std::collections::BTreeSet;
 use std::iter::zip;
 
+use itertools::Itertools;
+
 use super::roles::{Role, Roles};
 use crate::index::Tables;
 use crate::lang::{Kind, WordId};
@@ -23,6 +25,7 @@ pub(super) fn may_replace(
         && keeps_pronouns(tables, &describe(old)?, &describe(new)?)
         && !roles.any_is(new, Role::Fixed)?
         && keeps_inflection(tables, roles, old, new)?
+        && keeps_tense(tables, old, new)?
         && joins_alike(tables, old, new)?
         && keeps_agreement(roles, old, new)?)
 }
@@ -81,6 +84,16 @@ fn keeps_inflection(
         Ok(endings)
     };
     Ok(endings_only_in(old, new)? == endings_only_in(new, old)?)
+}
+
+/// Whether no auxiliary stands for another. Languages cut time and mood differently, so "was" and
+/// "has been" share their pivots, and so do "can" and "could".
+fn keeps_tense(tables: &Tables, old: &[WordId], new: &[WordId]) -> Checked<bool> {
+    let has_own_auxiliary = |one, other| {
+        let words = only_in(one, other).into_iter().map(|id| tables.vocabulary().word(id));
+        words.process_results(|mut it| it.any(|word| tables.phrasebook.profile.is_auxiliary(word)))
+    };
+    Ok(!(has_own_auxiliary(old, new)? && has_own_auxiliary(new, old)?))
 }
 
 /// Whether the `new` words meet their neighbours as the `old` did: they neither take nor leave a

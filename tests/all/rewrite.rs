@@ -161,6 +161,24 @@ fn a_rewrite_reaches_the_floor_as_a_whole_or_is_held_back() {
 }
 
 #[test]
+fn one_auxiliary_does_not_replace_another() {
+    let (mut english, mut french) = (String::new(), String::new());
+    for (who, verb, end) in iproduct!(["we", "they"], ["swim", "sing", "walk"], ["here", "today"]) {
+        for modal in ["can", "could"] {
+            english += &format!("{who} {modal} {verb} {end}\n");
+            french += &format!("{who}x peut {verb}x {end}x\n");
+        }
+    }
+    let workspace = Workspace::new();
+    workspace.write("toy.en-fr.align", "0-0 1-1 2-2 3-3\n".repeat(english.lines().count()));
+    workspace.write("toy.en-fr.en", english);
+    workspace.write("toy.en-fr.fr", french);
+    workspace.succeed(&["build", "--src", "en"]);
+    assert!(workspace.succeed(&["query", "can", "--all"]).stdout.contains("could"));
+    assert_eq!(rewrite(&workspace, "We can swim here.", &[]), "We can swim here.");
+}
+
+#[test]
 fn a_french_word_keeps_its_gender_and_number() {
     let nouns = [
         ("la", "voiture", "car"),

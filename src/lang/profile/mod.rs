@@ -20,10 +20,14 @@ pub(crate) struct Profile {
     negations: &'static str,
     /// Number words that are seldom translated by digits. Their plurals in -s count too.
     numerals: &'static str,
+    /// The verbs that show another's tense or mood.
+    auxiliaries: &'static str,
     /// The pronouns and possessives that mean a man, if they mean a person.
     masculine_pronouns: &'static [&'static str],
     /// Those that mean a woman.
     feminine_pronouns: &'static [&'static str],
+    /// The text before, between and after two words that exclude each other.
+    pub contrast: Option<[&'static str; 3]>,
     /// What shows a word's grammatical gender, if words agree in it.
     pub gender_markers: Option<GenderMarkers>,
     pub elision: Elision,
@@ -82,6 +86,11 @@ impl Profile {
         let is_numeral = |word: &str| is_listed(self.numerals, word);
         let is_plural = |word: &str| word.strip_suffix('s').is_some_and(is_numeral);
         word.to_lowercase().split('-').any(|part| is_numeral(part) || is_plural(part))
+    }
+
+    /// Whether `word` can show a verb's tense or mood.
+    pub fn is_auxiliary(&self, word: &str) -> bool {
+        is_listed(self.auxiliaries, word)
     }
 
     /// The gender of the person meant, if `word` is a pronoun or possessive that shows it.

@@ -12,8 +12,10 @@ pub(super) const GENERAL: Profile = Profile {
     stemmer: None,
     negations: "",
     numerals: "",
+    auxiliaries: "",
     masculine_pronouns: &[],
     feminine_pronouns: &[],
+    contrast: None,
     gender_markers: None,
     elision: Elision::NONE,
     adverb_suffix: None,
@@ -151,8 +153,11 @@ pub(super) static PROFILES: &[Profile] = &[
             scarcely *n't non-*",
         numerals: "zero one two three four five six seven eight nine ten eleven twelve twenty \
             hundred thousand million billion trillion dozen first second third twice",
+        auxiliaries: "am is are was were has have had do does did will shall would should can \
+            could may might must",
         masculine_pronouns: &["he", "him", "his", "himself"],
         feminine_pronouns: &["she", "her", "hers", "herself"],
+        contrast: Some(["whether ", " or ", ","]),
         elision: Elision {
             forms: &[["a", "an"]],
             vowel_starts: "hour honest honor honour heir oner unin unim unid 8 11 18",

@@ -73,7 +73,7 @@ impl<'a> Pair<'a> {
             without_model,
             proposed,
             sentence_effect: without_model - alone,
-            pivoted: { fit.row.probability }.max(MIN_PROBABILITY).ln(),
+            pivoted: fit.row.probability.max(MIN_PROBABILITY).ln(),
             likelihood,
             own_likelihood: filling.own.mean.max(MIN_LIKELIHOOD),
             split_likelihood: likelihood * flag(reading.pieces > 1),

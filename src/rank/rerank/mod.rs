@@ -1,6 +1,7 @@
 //! How likely a paraphrase is to be right in its sentence, once a masked language model has read it.
 
 mod blanks;
+mod contrast;
 mod measure;
 mod reranker;
 mod signals;

@@ -6,6 +6,7 @@ use hashbrown::HashMap;
 use itertools::{Itertools, izip};
 
 use super::blanks::{Blanks, Place};
+use super::contrast::{Contrast, is_alternative};
 use super::measure::{Evidence, Pair};
 use super::signals::Verdict;
 use crate::Result;
@@ -13,7 +14,7 @@ use crate::index::graph::PhraseId;
 use crate::index::lists::Ranked;
 use crate::index::words::Word;
 use crate::index::{Index, Relation, Tables};
-use crate::model::{Filling, Model};
+use crate::model::{Blank, Filling, Model};
 use crate::rank::chance;
 use crate::rank::context::{ContextScorer, Fit, Slot};
 use crate::rank::options::QueryOptions;
@@ -45,6 +46,14 @@ struct Questions<'s> {
     places: Vec<[Option<Place>; 2]>,
     /// The blank for which the model proposes words.
     open: Option<usize>,
+    /// For a single word. Its blank comes after the others.
+    contrast: Option<Contrast>,
+}
+
+impl Questions<'_> {
+    fn blanks(&self) -> impl Iterator<Item = Blank<'_>> {
+        self.blanks.all.iter().cloned().chain(self.contrast.as_ref().map(Contrast::blank))
+    }
 }
 
 impl<'a> Reranker<'a> {
@@ -79,14 +88,17 @@ impl<'a> Reranker<'a> {
         let sentences = slots.iter().map(whole).collect_vec();
         let asked = izip!(slots, &sentences, &*lists).map(|(a, b, c)| self.ask(a, b, c)).collect();
         let asked: Vec<Questions> = self.index.checked(asked)?;
-        let blanks = asked.iter().flat_map(|it| it.blanks.all.iter().cloned()).collect_vec();
-        let mut fillings = self.model.fill(&blanks)?.into_iter();
+        let blanks = asked.iter().flat_map(Questions::blanks).collect_vec();
+        let mut answers = self.model.fill(&blanks)?.into_iter();
         for (slot, fits, questions) in izip!(slots, lists, &asked) {
-            let fillings = fillings.by_ref().take(questions.blanks.all.len()).collect_vec();
+            let fillings = answers.by_ref().take(questions.blanks.all.len()).collect_vec();
+            let contrast = questions.contrast.as_ref().and_then(|_| answers.next());
+            let contrast = contrast.as_ref();
             self.verdicts.iter_mut().for_each(HashMap::clear);
-            self.index.checked(self.rescore(slot, fits, questions, &fillings))?;
-            if let Some(filling) = questions.open.map(|blank| &fillings[blank]) {
-                self.index.checked(self.add_proposals(context, slot, fits, filling))?;
+            self.index.checked(self.rescore(slot, fits, questions, &fillings, contrast))?;
+            if let Some((blank, contrast)) = questions.open.zip(contrast) {
+                let proposed = self.add_proposals(context, slot, fits, &fillings[blank], contrast);
+                self.index.checked(proposed)?;
             }
         }
         Ok(())
@@ -103,9 +115,12 @@ impl<'a> Reranker<'a> {
             let blind = (is_asked && fit.score >= MIN_FOR_BLIND).then(|| blanks.ask(&text, false));
             places.push([primed, blind]);
         }
-        let is_open = self.takes_proposals && slot.span.len() == 1;
+        let is_word = slot.span.len() == 1;
+        let contrast = if is_word { Contrast::new(self.tables, slot.phrase)? } else { None };
+        // Many of its own words would be opposites, if nothing told those apart.
+        let is_open = self.takes_proposals && contrast.is_some();
         let open = is_open.then(|| blanks.ask_for_proposals(PROPOSALS));
-        Ok(Questions { blanks, places, open })
+        Ok(Questions { blanks, places, open, contrast })
     }
 
     fn rescore(
@@ -114,17 +129,19 @@ impl<'a> Reranker<'a> {
         fits: &mut [Fit],
         questions: &Questions,
         fillings: &[Filling],
+        contrast: Option<&Filling>,
     ) -> Checked<()> {
         let read = |(blank, at): Place| (&fillings[blank], fillings[blank].candidates[at]);
         for (fit, &[primed, blind]) in zip(fits, &questions.places) {
             let Some(place @ (blank, at)) = primed else { continue };
             let blank = &questions.blanks.all[blank];
             let texts = [blank.text, &blank.candidates[at]];
-            self.judge(
-                slot,
-                fit,
-                &Evidence { texts, primed: read(place), blind: blind.map(read) },
-            )?;
+            let evidence = Evidence { texts, primed: read(place), blind: blind.map(read) };
+            let verdict = self.judge(slot, fit, &evidence)?;
+            if verdict.log_odds() < 0.0 || !contrast.is_some_and(|it| is_alternative(it, texts[1]))
+            {
+                self.apply(verdict, fit);
+            }
         }
         Ok(())
     }
@@ -136,6 +153,7 @@ impl<'a> Reranker<'a> {
         slot: &Slot,
         fits: &mut Vec<Fit>,
         filling: &Filling,
+        contrast: &Filling,
     ) -> Checked<()> {
         let phrasebook = &self.tables.phrasebook;
         let folded = |words: &[Word]| words.iter().map(|word| word.folded).collect_vec();
@@ -151,6 +169,7 @@ impl<'a> Reranker<'a> {
             if !seen.contains(&folded(&pair.new))
                 && relation != Some(Relation::Inflection)
                 && !pair.is_contrary()?
+                && !is_alternative(contrast, text)
                 && !pair.differs_in_case()
             {
                 seen.push(folded(&pair.new));
@@ -160,11 +179,8 @@ impl<'a> Reranker<'a> {
         }
         for (mut fit, (text, reading)) in zip(context.score(slot, &rows)?, readings) {
             let texts = [slot.occurrence.phrase, text];
-            self.judge(
-                slot,
-                &mut fit,
-                &Evidence { texts, primed: (filling, reading), blind: None },
-            )?;
+            let evidence = Evidence { texts, primed: (filling, reading), blind: None };
+            self.apply(self.judge(slot, &fit, &evidence)?, &mut fit);
             // Without a probability, the sentence's own weights mean nothing.
             fit.signals = None;
             fits.push(fit);
@@ -172,14 +188,16 @@ impl<'a> Reranker<'a> {
         Ok(())
     }
 
-    fn judge(&mut self, slot: &Slot, fit: &mut Fit, evidence: &Evidence) -> Checked<()> {
+    fn judge(&self, slot: &Slot, fit: &Fit, evidence: &Evidence) -> Checked<Verdict> {
         let signals =
             Pair::new(self.tables, slot.phrase, fit.row.phrase)?.measure(slot, fit, evidence)?;
-        let verdict = Verdict { signals, is_multilingual: self.model.is_multilingual() };
-        fit.score = chance(signals.without_model + verdict.log_odds());
+        Ok(Verdict { signals, is_multilingual: self.model.is_multilingual() })
+    }
+
+    fn apply(&mut self, verdict: Verdict, fit: &mut Fit) {
+        fit.score = chance(verdict.signals.without_model + verdict.log_odds());
         if let Some(verdicts) = &mut self.verdicts {
             verdicts.insert(fit.row.phrase, verdict);
         }
-        Ok(())
     }
 }
