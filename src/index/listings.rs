@@ -50,7 +50,7 @@ impl Listings {
     }
 
     fn position(&self, phrase: PhraseId, paraphrase: PhraseId) -> Checked<usize> {
-        let rows = self.lists.get(phrase)?.ok_or(Damaged)?.rows;
-        rows.iter().position(|row| row.phrase == paraphrase).ok_or(Damaged)
+        let mut rows = self.lists.get(phrase)?.ok_or(Damaged)?.rows;
+        rows.position(|row| row.phrase == paraphrase).ok_or(Damaged)
     }
 }

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::examples::Sentences;
 use super::graph::{Edge, Graph, PhraseId, Pivot};
-use super::lists::{FINGERPRINT, List, Lists};
+use super::lists::{FINGERPRINT, List, Lists, StoredRows};
 use super::lm::LanguageModel;
 use super::manifest::Pivoting;
 use super::phrasebook::Phrasebook;
@@ -65,7 +65,7 @@ impl Tables {
     }
 
     #[inline]
-    pub fn finished_list(&self, phrase: PhraseId) -> Checked<Option<List<'_>>> {
+    pub fn finished_list(&self, phrase: PhraseId) -> Checked<Option<List<StoredRows<'_>>>> {
         self.lists.as_ref().map_or(Ok(None), |lists| lists.get(phrase))
     }
 

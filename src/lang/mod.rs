@@ -29,7 +29,7 @@ mod word_id;
 pub(crate) use chars::{is_mark, is_moses_escape};
 pub(crate) use codes::{is_listed, language_matches, standard_code, subtags};
 pub(crate) use interner::{ByteInterner, IndexSet, Interner, Symbol};
-pub(crate) use lexicon_cache::LexiconCache;
+pub(crate) use lexicon_cache::{LexiconCache, SharedInterner};
 pub(crate) use negation::is_negation_of;
 pub(crate) use occurrence::{Finder, Occurrence};
 pub(crate) use profile::{GenderMarkers, Profile, base_language, code_of_name};

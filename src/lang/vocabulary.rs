@@ -49,7 +49,7 @@ impl Vocabulary {
 
         let mut ids = vec![WordId::NONE; ranked.len()];
         let mut slots = vec![WordId::NONE; (2 * ranked.len()).next_power_of_two()];
-        let mut records = RecordsSpool::new(&Scratch::unlimited())?;
+        let mut records = RecordsSpool::new(&Scratch::unlimited());
         let mut record = Vec::new();
         for (id, &(_, word, at)) in (0..).map(WordId::with_rank).zip(&ranked) {
             ids[at] = id;

@@ -10,8 +10,8 @@ use super::explain::Explanation;
 use super::senses::Sense;
 use crate::index::graph::PhraseId;
 use crate::index::listings::Listings;
-use crate::index::lists::Ranked;
-use crate::index::{Contents, Index, Phrasebook, Relation};
+use crate::index::lists::{Ranked, StoredRows};
+use crate::index::{Contents, Index, Phrasebook, Relation, Tables};
 use crate::rank::Rank;
 use crate::rank::pair::Relations;
 use crate::store::Checked;
@@ -79,14 +79,14 @@ pub(super) struct Speller<'a> {
 }
 
 enum RelationSource<'a> {
-    Words(Relations<'a>),
+    Words(&'a Tables, Relations<'a>),
     Stored(&'a Listings),
 }
 
 impl<'a> Speller<'a> {
     pub fn new(index: &'a Index, rank: Rank) -> Self {
         let relations = match index.contents() {
-            Contents::Pivoted(tables) => RelationSource::Words(Relations::new(tables)),
+            Contents::Pivoted(tables) => RelationSource::Words(tables, Relations::new(tables)),
             Contents::Listed(listings) => RelationSource::Stored(listings),
         };
         Self { phrasebook: index.phrasebook(), rank, relations, paraphrases: Vec::new() }
@@ -100,11 +100,15 @@ impl<'a> Speller<'a> {
         if paraphrases.len() < rows.len() {
             paraphrases.resize_with(rows.len(), Paraphrase::default);
         }
+        let other_words = self.known_as_other_words(phrase)?;
         for (paraphrase, &row) in zip(&mut paraphrases, rows) {
             paraphrase.text.clear();
             self.phrasebook.spell(row.phrase, &mut paraphrase.text)?;
             (paraphrase.score, paraphrase.probability) = (row.score, row.probability);
-            paraphrase.relation = self.relation(phrase, row)?;
+            let is_known =
+                other_words.clone().into_iter().flatten().any(|it| it.phrase == row.phrase);
+            paraphrase.relation =
+                if is_known { self.by_chance(row) } else { self.relation(phrase, row)? };
         }
         self.paraphrases = paraphrases;
         Ok(&mut self.paraphrases[..rows.len()])
@@ -112,13 +116,26 @@ impl<'a> Speller<'a> {
 
     #[inline]
     pub fn relation(&mut self, phrase: PhraseId, row: Ranked) -> Checked<Relation> {
+        let by_chance = self.by_chance(row);
         Ok(match &mut self.relations {
-            RelationSource::Words(relations) => {
-                // The plain formula gives no chance of being right.
-                let chance = if self.rank == Rank::Best { row.score } else { 0.0 };
-                relations.between(phrase, row.phrase)?.unwrap_or(Relation::by_chance(chance))
+            RelationSource::Words(_, relations) => {
+                relations.between(phrase, row.phrase)?.unwrap_or(by_chance)
             }
             RelationSource::Stored(listings) => listings.relation(phrase, row.phrase)?,
         })
+    }
+
+    /// Some rows whose words need no comparing with those of `phrase`, as the build has done that.
+    #[inline]
+    fn known_as_other_words(&self, phrase: PhraseId) -> Checked<Option<StoredRows<'a>>> {
+        let RelationSource::Words(tables, _) = self.relations else { return Ok(None) };
+        let list = tables.finished_list(phrase)?.filter(|list| list.has_only_other_words);
+        Ok(list.map(|list| list.rows))
+    }
+
+    /// The plain formula gives no chance of being right.
+    #[inline]
+    fn by_chance(&self, row: Ranked) -> Relation {
+        Relation::by_chance(if self.rank == Rank::Best { row.score } else { 0.0 })
     }
 }

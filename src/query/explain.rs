@@ -100,9 +100,7 @@ pub(super) fn explain(
             Contents::Pivoted(tables) => {
                 let scorer = ranker.scorer(phrase)?;
                 explanation.pivots = shared_pivots(tables, &scorer.join, row, max_pivots)?;
-                if let Some(signals) =
-                    scorer.signals.as_ref().and_then(|it| it.get(&{ row.phrase }))
-                {
+                if let Some(signals) = scorer.signals.as_ref().and_then(|it| it.get(&row.phrase)) {
                     explanation.add(reasons::of_pair(signals), signals.explained());
                 }
             }

@@ -59,25 +59,18 @@ impl<'a> Candidates<'a> {
     #[inline]
     pub fn first(&mut self, phrase: PhraseId, count: usize, cutoff: Cutoff) -> Checked<&[Ranked]> {
         let finished = self.lists.map(|lists| lists.get(phrase)).transpose()?.flatten();
-        let rows = match (finished.filter(|&list| cutoff.is_within(list, count)), self.rank) {
-            (Some(list), Rank::Best) => list.rows,
-            (Some(list), Rank::Probability) => {
-                let by_probability = |&row: &Ranked| Ranked { score: row.probability, ..row };
-                self.rows = list.rows.iter().map(by_probability).collect();
-                &self.rows
+        if !finished.is_some_and(|list| cutoff.read(list, count, &mut self.rows)) {
+            let (mut rows, rank, keep) = (std::mem::take(&mut self.rows), self.rank, self.keep);
+            let scorer = self.scorer(phrase)?;
+            match rank {
+                Rank::Best => scorer.by_score(count, keep, &mut rows)?,
+                Rank::Probability => scorer.join.by_probability(count, &mut rows),
             }
-            (None, rank) => {
-                let (mut rows, keep) = (std::mem::take(&mut self.rows), self.keep);
-                let scorer = self.scorer(phrase)?;
-                match rank {
-                    Rank::Best => scorer.by_score(count, keep, &mut rows)?,
-                    Rank::Probability => scorer.join.by_probability(count, &mut rows),
-                }
-                self.rows = rows;
-                &self.rows
-            }
-        };
-        Ok(cutoff.apply(&rows[..count.min(rows.len())]))
+            self.rows = rows;
+        } else if self.rank == Rank::Probability {
+            self.rows.iter_mut().for_each(|row| row.score = row.probability);
+        }
+        Ok(cutoff.apply(&self.rows[..count.min(self.rows.len())]))
     }
 
     /// The scorer, with `phrase` loaded. The index must have pivots.

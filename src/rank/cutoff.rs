@@ -1,6 +1,6 @@
 //! Where a list stops.
 
-use crate::index::lists::{Extent, List, Ranked};
+use crate::index::lists::{Extent, List, Ranked, StoredRows};
 
 /// A rule for ending a list that is in order of score.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -45,15 +45,16 @@ impl Cutoff {
         scores.enumerate().take_while(|&(at, score)| score >= floor(at)).count()
     }
 
-    /// Whether a finished list has the first `count` rows, or all that come before this cut-off.
+    /// Replaces the contents of `rows` with up to `count` of the first of a finished `list`. Returns
+    /// whether it has that many, or all that come before this cut-off.
     #[inline]
-    pub fn is_within(self, list: List, count: usize) -> bool {
+    pub fn read(self, list: List<StoredRows>, count: usize, rows: &mut Vec<Ranked>) -> bool {
         let needed = match self {
             Self::MinScore(floor) if floor < MIN_SHORTLISTED => Extent::All,
             _ => Extent::AllLikely,
         };
-        list.rows.len() >= count
-            || list.extent >= needed
-            || self.apply(list.rows).len() < list.rows.len()
+        rows.clear();
+        rows.extend(list.rows.take(count));
+        rows.len() == count || list.extent >= needed || self.apply(rows).len() < rows.len()
     }
 }

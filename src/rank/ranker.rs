@@ -56,7 +56,7 @@ impl<'a> Ranker<'a> {
         if refused.is_empty() {
             return Ok(rows);
         }
-        let left = rows.iter().filter(|row| !refused.contains(&{ row.phrase }));
+        let left = rows.iter().filter(|row| !refused.contains(&row.phrase));
         self.rows = left.take(self.top).copied().collect();
         Ok(&self.rows)
     }

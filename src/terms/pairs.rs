@@ -64,7 +64,7 @@ pub(super) fn find<'a>(
         for &id in ids {
             progress.step(1)?;
             let rows = index.checked(ranker.rank(id))?.iter();
-            let rows = rows.filter(|row| terms.contains_key(&{ row.phrase }));
+            let rows = rows.filter(|row| terms.contains_key(&row.phrase));
             found.extend(rows.map(|row| ([id, row.phrase], row.score)));
         }
         Ok(found)

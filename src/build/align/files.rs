@@ -3,15 +3,14 @@
 use std::io::Write;
 use std::ops::Range;
 use std::path::Path;
-use std::sync::Mutex;
 
 use fearless_simd::Level;
 use itertools::Itertools;
 
 use super::{Aligned, Aligner, ParallelText, Settings, Sides};
 use crate::corpus::{Encoding, LengthLimit, Pair, PairReader, Skipped, Skips};
-use crate::lang::{Interner, LexiconCache, WordId, fields};
-use crate::parallel::{ROWS_PER_TASK, cancellable, chunks, lock, map_in_order};
+use crate::lang::{LexiconCache, SharedInterner, WordId, fields};
+use crate::parallel::{ROWS_PER_TASK, cancellable, chunks, map_in_order};
 use crate::store::{Ragged, RaggedSpool, Rows, Scratch};
 use crate::{Error, Progress, Result, Stage};
 
@@ -60,7 +59,7 @@ fn align_pairs(
     progress.stage(Stage::Reading("the corpus"), None);
     let scratch = Scratch::holding(MAX_HELD);
     let mut spools = [(); 2].map(|()| RaggedSpool::new(&scratch));
-    let (lexicons, mut skips) = (Sides::<Mutex<Interner>>::default(), Skips::default());
+    let (lexicons, mut skips) = (Sides::<SharedInterner>::default(), Skips::default());
     let append = |batch: Batch| {
         progress.advance(batch.sides[0].len() as u64);
         skips.merge(&batch.skips);
@@ -71,7 +70,7 @@ fn align_pairs(
 
     let [source, pivot] = spools.map(RaggedSpool::finish);
     let sentences = [source?, pivot?];
-    let lexicons = lexicons.each_ref().map(lock);
+    let lexicons = lexicons.map(SharedInterner::into_inner);
     let words = lexicons.each_ref().map(|side| side.words().collect::<Vec<_>>());
     let texts = [ParallelText::new(sentences.clone())];
     let aligner = Aligner::train(&texts, [&words[0], &words[1]], Level::new(), &scratch, progress)?;

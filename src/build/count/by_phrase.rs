@@ -36,14 +36,14 @@ pub(super) struct AllPhrases {
 
 pub(super) fn count(job: &Job, occurrences: Shuffle) -> Result<(AllPhrases, Shuffle)> {
     job.begin(Stage::CountingPhrases, 1);
-    let mut pairs = Shuffle::new(job.work.scratch)?;
+    let mut pairs = Shuffle::new(job.work.scratch);
     let (mut all, mut total) = (AllPhrases { records: Vec::new(), shard_starts: vec![0] }, 0_u32);
     job.work.map_in_order(
         "phrases",
         job.shards.chunks(),
-        || (Counter::default(), Buckets::new(job.shards.len())),
+        || (Counter::default(), job.work.buckets(job.shards.len())),
         |(counter, buckets), shards| {
-            let (mut records, mut lens) = (RecordsSpool::new(job.work.scratch)?, Vec::new());
+            let (mut records, mut lens) = (RecordsSpool::new(job.work.scratch), Vec::new());
             for shard in shards {
                 counter.clear();
                 occurrences.visit(shard, |records| Ok(counter.add(Reader(records))?))?;
@@ -54,7 +54,7 @@ pub(super) fn count(job: &Job, occurrences: Shuffle) -> Result<(AllPhrases, Shuf
             }
             let mut sections = Sections::default();
             records.finish(&mut sections, table::PHRASES)?;
-            Ok((sections, lens, buckets.seal()))
+            Ok((sections, lens, buckets.seal()?))
         },
         |(sections, lens, run)| {
             all.records.push(Records::open(&sections, table::PHRASES)?);

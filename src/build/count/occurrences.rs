@@ -64,7 +64,7 @@ pub(super) fn scatter(job: &Job) -> Result<Shuffle> {
     // A worker that only passes through needs no tables.
     let (chunks, tables) = (plan(job), LazyLock::new(|| WordTables::new(job)));
     job.work.progress.stage(Stage::ExtractingPhrases, Some(chunks.len() as u64));
-    let mut shuffle = Shuffle::new(job.work.scratch)?;
+    let mut shuffle = Shuffle::new(job.work.scratch);
     job.work.map_in_order(
         "occurrences",
         &chunks,
@@ -77,7 +77,7 @@ pub(super) fn scatter(job: &Job) -> Result<Shuffle> {
                     Corpus::Table(table) => scatterer.table_row(language, table, row)?,
                 }
             }
-            Ok(scatterer.buckets.seal())
+            scatterer.buckets.seal()
         },
         |run| shuffle.push(run),
     )?;
@@ -138,7 +138,7 @@ impl<'a> Scatterer<'a> {
         Self {
             job,
             tables,
-            buckets: Buckets::new(job.shards.len()),
+            buckets: job.work.buckets(job.shards.len()),
             extractor: Extractor::new(job.rules.max_len, job.rules.edges),
             source: Sentence::default(),
             pivot: Sentence::default(),

@@ -34,14 +34,14 @@ fn write_pivots(
     ranges: &[Range<u32>],
     sections: &mut Sections,
 ) -> Result<Shuffle> {
-    let mut pivots = RecordsSpool::new(job.work.scratch)?;
-    let mut edges = Shuffle::new(job.work.scratch)?;
+    let mut pivots = RecordsSpool::new(job.work.scratch);
+    let mut edges = Shuffle::new(job.work.scratch);
     job.work.map_in_order(
         "edges",
         0..shared.pivots.len(),
-        || Buckets::new(ranges.len()),
+        || job.work.buckets(ranges.len()),
         |buckets, chunk| {
-            Ok((Ragged::from(pivot_records(shared, chunk, ranges, buckets)?), buckets.seal()))
+            Ok((Ragged::from(pivot_records(shared, chunk, ranges, buckets)?), buckets.seal()?))
         },
         |(records, run)| {
             // A worker needs only the edges.
@@ -91,8 +91,8 @@ fn write_phrases(
     edges: &Shuffle,
     sections: &mut Sections,
 ) -> Result<()> {
-    let mut phrases = RecordsSpool::new(job.work.scratch)?;
-    let mut phrase_edges = RecordsSpool::new(job.work.scratch)?;
+    let mut phrases = RecordsSpool::new(job.work.scratch);
+    let mut phrase_edges = RecordsSpool::new(job.work.scratch);
     let mut keys = KeysSpool::new(job.work.scratch);
     job.work.map_in_order(
         "tables",

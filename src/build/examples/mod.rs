@@ -27,7 +27,7 @@ pub(super) fn write(
     progress: &dyn Progress,
     sections: &mut Sections,
 ) -> Result<u64> {
-    let (mut tasks, mut files) = (Vec::new(), RecordsSpool::new(scratch)?);
+    let (mut tasks, mut files) = (Vec::new(), RecordsSpool::new(scratch));
     for (pivot, language) in corpora.pivots.iter().zip(0..=LanguageId::MAX) {
         for bitext in pivot.bitexts.iter().filter(|bitext| bitext.written.is_some()) {
             let (vocabularies, first_file) = ([&corpora.source, &pivot.vocabulary], files.len());
@@ -42,7 +42,7 @@ pub(super) fn write(
     progress.stage(Stage::KeepingExamples, Some(tasks.len() as u64));
     sections.insert(section::LANGUAGES, Vec::from_iter(tasks.iter().map(|task| task.language)));
     let spool = || RecordsSpool::new(scratch);
-    let (mut tables, mut pairs) = ([spool()?, spool()?, spool()?], 0);
+    let (mut tables, mut pairs) = ([spool(), spool(), spool()], 0);
     map_in_order(tasks.into_iter(), Editor::default, block, |(records, kept)| {
         pairs += kept;
         tables.iter_mut().zip(records).try_for_each(|(table, record)| table.push(&record))?;

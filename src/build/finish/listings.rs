@@ -62,7 +62,7 @@ pub(crate) fn write_listings(
 
     let vocabulary = vocabulary(&manifest.language, listings)?;
     let (mut spool, mut evidence) =
-        (ListingsSpool::new()?, RecordsSpool::new(&Scratch::unlimited())?);
+        (ListingsSpool::new(), RecordsSpool::new(&Scratch::unlimited()));
     for (at, Keyed { key, listing, .. }) in sorted.iter().enumerate() {
         checkpoint()?;
         let words = fields(&listing.phrase).filter_map(|word| vocabulary.find(word).transpose());

@@ -16,7 +16,7 @@ use crate::{Result, Stage};
 const MIN_COUNT_IF_LOOSE: f32 = 120.0;
 
 /// A phrase this frequent keeps rows past the cut-off too.
-const COUNT_FOR_LONG_LIST: f32 = 16.0;
+const COUNT_FOR_LONG_LIST: f32 = 32.0;
 
 const PHRASES_PER_CHUNK: usize = 4096;
 
@@ -34,7 +34,7 @@ pub(crate) fn write_lists(
     work.progress.stage(Stage::Ranking, Some((pivoting.max_phrase_len * chunks.len()) as u64));
     for len in 1..=pivoting.max_phrase_len {
         sections.merge(work.step(&format!("lists-{len}"), |work| {
-            let (mut lists, mut finished) = (RecordsSpool::new(work.scratch)?, Sections::default());
+            let (mut lists, mut finished) = (RecordsSpool::new(work.scratch), Sections::default());
             work.map_in_order(
                 "lists",
                 &chunks,
@@ -66,16 +66,18 @@ fn rank(
         if is_due && phrase.count()? >= min_count {
             scorer.load(id)?;
             scorer.by_score(LONG_LIST, Keep::default(), &mut rows)?;
-            worth_storing(&rows, phrase.count()?).write(&mut records.items);
-        } else if let Some(earlier) = tables.finished_list(id)? {
-            earlier.write(&mut records.items);
+            let (extent, rows) = worth_storing(&rows, phrase.count()?);
+            let has_only_other_words = scorer.found_only_other_words();
+            List { extent, has_only_other_words, rows }.write(&mut records.items);
+        } else if let Some(Lists(earlier)) = &tables.lists {
+            records.items.extend_from_slice(earlier.get(id as usize)?);
         }
         records.end_row();
     }
     Ok(records)
 }
 
-fn worth_storing(rows: &[Ranked], count: f32) -> List<'_> {
+fn worth_storing(rows: &[Ranked], count: f32) -> (Extent, &[Ranked]) {
     let shown = Cutoff::BestGuesses.apply(rows).len().max(Cutoff::SHORTLIST.apply(rows).len());
     let stored = if count >= COUNT_FOR_LONG_LIST { rows.len() } else { shown }.min(LONG_LIST);
     let extent = if stored == rows.len() {
@@ -85,5 +87,5 @@ fn worth_storing(rows: &[Ranked], count: f32) -> List<'_> {
     } else {
         Extent::FirstRows
     };
-    List { extent, rows: &rows[..stored] }
+    (extent, &rows[..stored])
 }

@@ -139,7 +139,7 @@ fn store(index: &Index, rows: &[Row], packing: Packing) -> Result<(Manifest, Sec
     let new_word: HashMap<_, _> = std::iter::zip(words, new_ids).collect();
     let new_phrase = |old: PhraseId| phrases.partition_point(|&it| it < old) as PhraseId;
 
-    let (mut spool, mut keys, mut rest) = (ListingsSpool::new()?, Vec::new(), rows);
+    let (mut spool, mut keys, mut rest) = (ListingsSpool::new(), Vec::new(), rows);
     for (&id, new_id) in phrases.iter().zip(0..) {
         checkpoint()?;
         let phrase = index.checked(phrasebook.phrases.get(id))?;

@@ -23,9 +23,9 @@ pub(super) struct ListingsSpool {
 }
 
 impl ListingsSpool {
-    pub fn new() -> Result<Self> {
+    pub fn new() -> Self {
         let new = || RecordsSpool::new(&Scratch::unlimited());
-        Ok(Self { phrases: new()?, lists: new()?, relations: new()? })
+        Self { phrases: new(), lists: new(), relations: new() }
     }
 
     /// `has_variant` says that the next phrase has the same key. The `rows` are best first.
@@ -43,7 +43,7 @@ impl ListingsSpool {
             Phrase::mark_variant(&mut phrase);
         }
         let (rows, relations): (Vec<_>, Vec<_>) = rows.map(|(row, it)| (row, it as u8)).unzip();
-        List { extent: Extent::All, rows: &rows }.write(&mut list);
+        List { extent: Extent::All, has_only_other_words: false, rows: &rows[..] }.write(&mut list);
         self.phrases.push(&phrase)?;
         self.lists.push(&list)?;
         self.relations.push(&relations)

@@ -1,7 +1,5 @@
 //! From one language's drafts to its vocabulary and its text in final numbers.
 
-use std::sync::Mutex;
-
 use serde::{Deserialize, Serialize};
 
 use super::casing::Truecaser;
@@ -9,8 +7,7 @@ use super::compounds::find_compounds;
 use super::draft::{Compound, Draft};
 use super::request::Job;
 use crate::Result;
-use crate::lang::{Interner, Symbol, Tokenizer, Vocabulary, WordId, base_language};
-use crate::parallel::lock;
+use crate::lang::{SharedInterner, Symbol, Tokenizer, Vocabulary, WordId, base_language};
 use crate::store::{Ragged, RaggedSpool, Rows};
 
 /// What has been read of one language.
@@ -19,7 +16,7 @@ pub(super) struct Language {
     pub code: String,
     verbatim: bool,
     #[serde(with = "super::saved::lexicon")]
-    pub lexicon: Mutex<Interner>,
+    pub lexicon: SharedInterner,
     pub drafts: Vec<Draft>,
 }
 
@@ -32,7 +29,7 @@ pub(super) struct NumberedText {
 
 impl Language {
     pub fn new(code: &str, verbatim: bool) -> Self {
-        Self { code: code.to_owned(), verbatim, lexicon: Mutex::default(), drafts: Vec::new() }
+        Self { code: code.to_owned(), verbatim, lexicon: <_>::default(), drafts: Vec::new() }
     }
 
     pub fn tokenizer(&self) -> Tokenizer {
@@ -41,12 +38,11 @@ impl Language {
 
     /// Takes over the words and drafts of another reading of this language.
     pub fn merge(&mut self, mut other: Self, job: Job) -> Result<()> {
-        let mut lexicon = lock(&self.lexicon);
-        if lexicon.len() == 0 {
-            std::mem::swap(&mut *lexicon, &mut *lock(&other.lexicon));
+        if self.lexicon.read().len() == 0 {
+            self.lexicon = other.lexicon;
         } else {
-            let symbols: Vec<_> =
-                lock(&other.lexicon).words().map(|it| lexicon.intern(it)).collect();
+            let words = other.lexicon.into_inner();
+            let symbols: Vec<_> = words.words().map(|word| self.lexicon.intern(word)).collect();
             for draft in &mut other.drafts {
                 let mut spool = RaggedSpool::new(job.scratch);
                 let renumber = |(): &mut (), _, words: &[Symbol], rows: &mut Rows<Symbol>| {
@@ -67,14 +63,14 @@ impl Language {
 
     /// The memory that its words take so far.
     pub fn lexicon_bytes(&self) -> usize {
-        lock(&self.lexicon).heap_size()
+        self.lexicon.read().heap_size()
     }
 
     /// Decides compounds and case from all drafts together, and renumbers each in turn.
     pub fn number(self, job: Job) -> Result<(Vocabulary, std::vec::IntoIter<NumberedText>)> {
         let tokenizer = self.tokenizer();
         let Self { lexicon, mut drafts, .. } = self;
-        let mut lexicon = std::mem::take(&mut *lock(&lexicon));
+        let mut lexicon = lexicon.into_inner();
         find_compounds(tokenizer, &mut lexicon, &mut drafts, job)?;
         let truecaser = Truecaser::learn(tokenizer, &lexicon, &drafts)?;
 

@@ -22,22 +22,19 @@ impl<'de> Deserialize<'de> for Vocabulary {
 
 /// A lexicon, as its words in order of number.
 pub(super) mod lexicon {
-    use std::sync::Mutex;
-
     use super::*;
-    use crate::lang::Interner;
-    use crate::parallel::lock;
+    use crate::lang::SharedInterner;
 
-    pub fn serialize<S: Serializer>(lexicon: &Mutex<Interner>, out: S) -> Result<S::Ok, S::Error> {
-        out.collect_seq(lock(lexicon).words())
+    pub fn serialize<S: Serializer>(lexicon: &SharedInterner, out: S) -> Result<S::Ok, S::Error> {
+        out.collect_seq(lexicon.read().words())
     }
 
-    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Mutex<Interner>, D::Error> {
-        let mut lexicon = Interner::default();
+    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<SharedInterner, D::Error> {
+        let lexicon = SharedInterner::default();
         for word in Vec::<String>::deserialize(from)? {
             lexicon.intern(&word);
         }
-        Ok(lexicon.into())
+        Ok(lexicon)
     }
 }
 

@@ -5,7 +5,6 @@ use serde::{Deserialize, Serialize};
 use super::group::PivotDraft;
 use super::numbering::Language;
 use crate::corpus::Kind;
-use crate::parallel::lock;
 
 /// What the memory of the later stages depends on.
 #[derive(Serialize, Deserialize)]
@@ -31,7 +30,7 @@ pub(crate) struct VocabularySize {
 impl Sizes {
     pub(super) fn new(source: &Language, pivots: &[PivotDraft]) -> Self {
         let vocabulary = |language: &Language| {
-            let lexicon = lock(&language.lexicon);
+            let lexicon = language.lexicon.read();
             VocabularySize { words: lexicon.len(), bytes: lexicon.text_len() }
         };
         let sizes = |PivotDraft { language, groups }: &PivotDraft| {

@@ -28,7 +28,7 @@ use self::folder::{exists, missing};
 pub(crate) use self::task::CODE_VERSION;
 pub use self::task::{Executor, Task};
 use crate::parallel;
-use crate::store::{Scratch, Snapshot, SnapshotWriter};
+use crate::store::{Buckets, Scratch, Snapshot, SnapshotWriter};
 use crate::{Error, Progress, Result, Stage};
 
 /// A stage has a task for so many source words, which takes some seconds.
@@ -87,6 +87,12 @@ impl<'a> Work<'a> {
     /// Whether this process does only one task, and so never finishes a step.
     pub fn is_worker(&self) -> bool {
         matches!(self.folder, Some(Folder { role: Role::Worker(_), .. }))
+    }
+
+    /// For the runs of [`Self::map_in_order`]. One that goes to a work folder is never spilled.
+    pub fn buckets(&self, shards: usize) -> Buckets {
+        let unspilled = self.has_folder().then(|| Scratch::holding(usize::MAX));
+        Buckets::new(shards, unspilled.as_ref().unwrap_or(self.scratch))
     }
 
     /// The result of `step`, which may have steps and tasks of its own. Once it is saved, their

@@ -59,11 +59,14 @@ impl<'a> Pivot<'a> {
             }
             return;
         }
+        // Candidates come from the leaders, so those spare most searches.
+        let mut leaders = self.leaders().peekable();
         for (position, &phrase) in phrases.iter().enumerate() {
-            let first_from_there = self.stride_for(phrase).find(|edge| edge.to >= phrase);
-            first_from_there
-                .filter(|edge| edge.to == phrase)
-                .inspect(|edge| visit(position, edge.weight));
+            while leaders.next_if(|edge| edge.to < phrase).is_some() {}
+            let edge = leaders.next_if(|edge| edge.to == phrase).or_else(|| {
+                self.stride_for(phrase).find(|edge| edge.to >= phrase).filter(|it| it.to == phrase)
+            });
+            edge.inspect(|edge| visit(position, edge.weight));
         }
     }
 

@@ -54,7 +54,7 @@ impl Neighbourhoods {
     ///
     /// They are the words from it outwards to the sentence's edge, with `None` for an unknown one.
     #[inline]
-    pub fn aversion(
+    pub fn misfit(
         &self,
         word: WordId,
         side: Direction,

@@ -67,9 +67,9 @@ impl<'a> Association<'a> {
         [signals.misfit, signals.own_misfit] = [self.misfit(candidate, adapted)?, self.own_misfit];
         [signals.sense, signals.own_sense] =
             both.map(|strengths| strengths.iter().sum::<f32>().ln_1p());
-        [signals.near_tie, signals.own_near_tie] =
+        [signals.near_association, signals.own_near_association] =
             both.map(|strengths| strengths.into_iter().take(NEAR_CUES).fold(0.0, f32::max));
-        signals.ties_lost =
+        signals.association_lost =
             zip(self.own_strengths, strengths).map(|(own, new)| (own - new).max(0.0)).sum::<f32>()
                 / cues;
         (signals.cues, signals.strangeness) = (cues.ln(), self.strangeness);
@@ -81,8 +81,8 @@ impl<'a> Association<'a> {
         let neighbourhoods = &self.topics.neighbourhoods;
         let further = self.slot.before().iter().rev().copied().skip(adapted.iter().len());
         let left = adapted.map(Some).into_iter().chain(further);
-        Ok(neighbourhoods.aversion(first, Direction::Left, left)?
-            + neighbourhoods.aversion(last, Direction::Right, self.slot.after().iter().copied())?)
+        Ok(neighbourhoods.misfit(first, Direction::Left, left)?
+            + neighbourhoods.misfit(last, Direction::Right, self.slot.after().iter().copied())?)
     }
 
     /// A phrase is about its rarest word.

@@ -158,7 +158,7 @@ impl<'a> ContextScorer<'a> {
         let meaning = words.sketches.of(&self.candidate_words)?;
         let close_meaning = evidence.meaning.cosine(&meaning);
         self.meanings.push(meaning);
-        let probability = { row.probability }.ln();
+        let probability = row.probability.ln();
         Ok(Signals {
             alone: log_odds(row.score),
             probability,
@@ -171,7 +171,7 @@ impl<'a> ContextScorer<'a> {
             close_meaning,
             close_neighbours: likeness.cosines[0].min(likeness.cosines[1]),
             close_content: likeness.content,
-            company_covered: likeness.covered,
+            shared_neighbours: likeness.covered,
             changed_edges: wording.changed_edges(),
             changed_function_words: wording.function_lost + wording.function_added,
             changed_inflection: wording.other_inflection,

@@ -40,7 +40,7 @@ signals! {
     /// That of the content words among those.
     close_content,
     /// The share of the phrase's neighbours that the candidate has too.
-    company_covered,
+    shared_neighbours,
     /// The function words at an edge that differ.
     changed_edges,
     /// All the function words that differ.
@@ -94,10 +94,10 @@ signals! {
     /// The lead of `sense`.
     sense_lead,
     /// The mean association that the phrase has and the candidate lacks.
-    ties_lost,
+    association_lost,
     /// Its strongest association with the two nearest of those words.
-    near_tie,
-    own_near_tie,
+    near_association,
+    own_near_association,
     /// ln of the number of those words.
     cues,
     /// Their mean surprise, in tens of bits. It is high for a subject that the corpus seldom has.

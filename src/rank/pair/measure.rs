@@ -94,11 +94,27 @@ pub(super) struct Rivals {
     pub family: f32,
 }
 
-/// A rough and cheap guess at a candidate's log-odds, which decides whether it is measured at all.
+/// A cheap guess at a candidate's place in its list, which decides whether it is a finalist.
+#[inline]
+pub(super) fn promise(
+    difference: &Difference,
+    discounted: f32,
+    candidate: &Usage,
+    core: Option<&Core>,
+    relation: Option<Relation>,
+) -> f32 {
+    const VOUCHED: f32 = 2.5;
+    let is_vouched = relation.is_some() || core.is_some_and(|core| core.row.is_some());
+    // p(e2|e1) weighs three times as much as p(e1|e2).
+    let probability = discounted.ln() - candidate.count.ln() / 4.0;
+    probability + VOUCHED * flag(is_vouched) - changed_edges(difference)
+}
+
+/// A cheap guess at the log-odds of a rare and long phrase's candidate.
 ///
 /// The weights are those of a logistic regression on the network's own scores, rounded.
 #[inline]
-pub(super) fn promise(
+pub(super) fn rough_log_odds(
     difference: &Difference,
     discounted: f32,
     [phrase, candidate]: [&Usage; 2],
@@ -107,9 +123,13 @@ pub(super) fn promise(
 ) -> f32 {
     let core_score = core.and_then(|core| core.row).map(|row| row.score);
     let vouched = core_score.or(relation.map(|_| 0.0)).map_or(0.0, |score| 1.2 + 3.7 * score);
-    let changed_edges: f32 = wording::edges(difference).as_flattened().iter().sum();
     let counts = 0.35 * phrase.count.ln() - 0.13 * candidate.count.ln();
-    0.45 * discounted.ln() + counts + vouched - 0.85 * changed_edges
+    0.45 * discounted.ln() + counts + vouched - 0.85 * changed_edges(difference)
+}
+
+#[inline]
+fn changed_edges(difference: &Difference) -> f32 {
+    wording::edges(difference).as_flattened().iter().sum()
 }
 
 /// What is known of a phrase and one candidate.

@@ -8,7 +8,7 @@ use super::difference::Difference;
 use super::filter::Keep;
 use super::gender::Genders;
 use super::join::{Join, Scope};
-use super::measure::{Core, Pair, Rivals, Usage, promise};
+use super::measure::{Core, Pair, Rivals, Usage, promise, rough_log_odds};
 use super::relation::Relations;
 use super::shortlists::Shortlists;
 use super::signals::Signals;
@@ -31,15 +31,16 @@ const POOL_PER_OCCURRENCE: usize = 4;
 /// The network scores this many of the pool and one for each occurrence, up to [`LONG_LIST`].
 const MIN_FINALISTS: usize = 6;
 
-/// A phrase of one, two or more words is rare below this count. Rare phrases are nearly all of an
-/// index, and most of their candidates are hopeless, so those are not scored.
-const RARE_BELOW: [f32; 3] = [0.0, 16.0, 64.0];
+/// A phrase of so many words is seldom asked for below this count. Such phrases are nearly all of
+/// an index, and most of their candidates are hopeless, so those are not scored.
+const LONG_PHRASE: usize = 3;
+const RARE_BELOW: f32 = 64.0;
 
 /// A corpus with fewer phrase pairs takes little time to score in full.
 const LARGE_CORPUS: u64 = 1_000_000;
 
-/// Under one in a hundred of a dump's rows promise less than this.
-const MIN_PROMISE: f32 = -2.0;
+/// Under one in a hundred of a dump's rows have lower rough log-odds.
+const HOPELESS_BELOW: f32 = -2.0;
 
 /// Above this value of its signal, a fragment seldom fits a sentence.
 const CLEAR_FRAGMENT: f32 = 0.5;
@@ -56,7 +57,7 @@ struct Candidate<'a> {
     core: Option<Core<'a>>,
     /// Equal for candidates that are forms of one another.
     family: u64,
-    /// A rough and cheap guess at its log-odds.
+    /// The higher, the more it is worth measuring.
     promise: f32,
 }
 
@@ -159,7 +160,8 @@ impl<'a> PairScorer<'a> {
                 all.insert(id, signals);
             }
             let probability = self.join.support[place].probability as f32;
-            let row = Ranked { phrase: id, score: chance(signals.log_odds()), probability };
+            let row =
+                Ranked { phrase: id, score: chance(signals.log_odds()), probability }.rounded();
             match list.last_mut() {
                 // "Parliament" and "parliament" are one answer.
                 Some(last) if Some(id) <= last_variant => {
@@ -177,6 +179,11 @@ impl<'a> PairScorer<'a> {
         }
         list.sort_unstable_by(Ranked::order);
         self.drop_fragments(list)
+    }
+
+    /// Whether no row from [`Self::by_score`] is the phrase in another spelling or form.
+    pub fn found_only_other_words(&self) -> bool {
+        self.candidates.iter().all(|candidate| candidate.relation.is_none())
     }
 
     /// Filters the join's candidates, and returns the highest discounted probability among the rest.
@@ -214,13 +221,7 @@ impl<'a> PairScorer<'a> {
                 place,
                 words: start..self.candidate_words.len(),
                 has_variant: phrase.has_variant,
-                promise: promise(
-                    &difference,
-                    discounted,
-                    [&self.usage, &usage],
-                    core.as_ref(),
-                    relation,
-                ),
+                promise: promise(&difference, discounted, &usage, core.as_ref(), relation),
                 usage,
                 relation,
                 core,
@@ -232,14 +233,22 @@ impl<'a> PairScorer<'a> {
 
     /// Whether the phrase is one of the millions of rare runs of words that a large corpus has.
     fn is_seldom_asked(&self) -> bool {
-        let rare_below = RARE_BELOW[self.phrase_words.len().clamp(1, RARE_BELOW.len()) - 1];
-        self.join.total < rare_below && self.tables.pivoting.phrase_pairs >= LARGE_CORPUS
+        self.phrase_words.len() >= LONG_PHRASE
+            && self.join.total < RARE_BELOW
+            && self.tables.pivoting.phrase_pairs >= LARGE_CORPUS
     }
 
-    /// Drops the candidates that promise little, but for the best.
+    /// Drops the candidates that are very likely wrong, but for the best.
     fn drop_hopeless(&mut self) {
-        let best = self.candidates.iter().map(|it| it.promise).fold(f32::MIN, f32::max);
-        self.candidates.retain(|it| it.promise >= best.min(MIN_PROMISE));
+        let mut best = f32::MIN;
+        for Candidate { place, words, usage, relation, core, promise, .. } in &mut self.candidates {
+            let difference =
+                Difference::new(&self.phrase_words, &self.candidate_words[words.clone()]);
+            let (discounted, usages) = (self.join.support[*place].discounted, [&self.usage, usage]);
+            *promise = rough_log_odds(&difference, discounted, usages, core.as_ref(), *relation);
+            best = best.max(*promise);
+        }
+        self.candidates.retain(|it| it.promise >= best.min(HOPELESS_BELOW));
     }
 
     /// Keeps the `count` most promising candidates, in their order.
@@ -258,7 +267,7 @@ impl<'a> PairScorer<'a> {
         let words = |row: &Ranked| self.tables.graph.phrases.get(row.phrase).map(|it| it.words);
         let mut kept = 0;
         'rows: for at in 0..list.len() {
-            if self.fragments.binary_search(&{ list[at].phrase }).is_ok() {
+            if self.fragments.binary_search(&list[at].phrase).is_ok() {
                 let part = words(&list[at])?;
                 for better in list[..kept].iter().take(LONG_LIST) {
                     if words(better)?.holds(part) {

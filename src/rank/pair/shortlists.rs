@@ -86,11 +86,11 @@ impl<'a> Shortlists<'a> {
 
     fn rows(&mut self, phrase: PhraseId) -> Checked<Vec<ShortlistRow<'a>>> {
         let (tables, cutoff) = (self.tables, Cutoff::SHORTLIST);
-        let ranked = match tables.finished_list(phrase)? {
-            Some(list) if cutoff.is_within(list, LONG_LIST) => list.rows,
-            _ => (self.rank_anew)(phrase, &mut self.ranked).map(|()| &self.ranked)?,
-        };
-        let ranked = cutoff.apply(&ranked[..ranked.len().min(LONG_LIST)]);
+        let finished = tables.finished_list(phrase)?;
+        if !finished.is_some_and(|list| cutoff.read(list, LONG_LIST, &mut self.ranked)) {
+            (self.rank_anew)(phrase, &mut self.ranked)?;
+        }
+        let ranked = cutoff.apply(&self.ranked[..self.ranked.len().min(LONG_LIST)]);
         tables.graph.phrases.warm(ranked.iter().map(|row| row.phrase));
         let likely = |&Ranked { phrase, score, probability }: &Ranked| {
             Ok(ShortlistRow { words: tables.graph.phrases.get(phrase)?.words, score, probability })

@@ -3,11 +3,16 @@
 use std::io::{self, Write};
 use std::path::Path;
 
+use rayon::prelude::*;
+
 use crate::parallel::checkpoint;
 use crate::store::layout::{ALIGNMENT, Header, MAGIC};
 use crate::store::section::BLOCK;
 use crate::store::{AtomicFile, Container, FORMAT_VERSION, Sections, varint};
 use crate::{Error, Result};
+
+/// The bytes of one write. Linux caches a large one in huge pages, which queries map much faster.
+const PIECE: usize = 64 << 20;
 
 impl Container {
     /// The size of the file that `sections` would make.
@@ -56,13 +61,12 @@ fn stored_len(len: usize) -> usize {
 
 fn write_section(out: &mut impl Write, bytes: &[u8]) -> io::Result<()> {
     let mut checksums = Vec::new();
-    // In pieces, so that the copy finds in the cache what the checksum has just read.
-    for piece in bytes.chunks(BLOCK * 128) {
+    for piece in bytes.chunks(PIECE) {
         checkpoint().map_err(io::Error::other)?;
-        checksums
-            .extend(piece.chunks(BLOCK).flat_map(|block| crc32fast::hash(block).to_le_bytes()));
+        checksums.par_extend(piece.par_chunks(BLOCK).map(|it| crc32fast::hash(it).to_le_bytes()));
         out.write_all(piece)?;
     }
+    let mut checksums = checksums.into_flattened();
     out.write_all(&[0; ALIGNMENT][..bytes.len().wrapping_neg() % ALIGNMENT])?;
     checksums.resize(checksums.len().next_multiple_of(ALIGNMENT), 0);
     out.write_all(&checksums)

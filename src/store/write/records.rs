@@ -18,8 +18,8 @@ pub(crate) struct RecordsSpool {
 }
 
 impl RecordsSpool {
-    pub fn new(scratch: &Scratch) -> Result<Self> {
-        Ok(Self { bytes: Spool::new(scratch), groups: Vec::new(), starts: Vec::new() })
+    pub fn new(scratch: &Scratch) -> Self {
+        Self { bytes: Spool::new(scratch), groups: Vec::new(), starts: Vec::new() }
     }
 
     pub fn len(&self) -> usize {
@@ -80,7 +80,7 @@ mod tests {
         for (count, max_len) in [(0, 0), (1, 5), (64, 0), (128, 3), (500, 40), (70, 70_000)] {
             let all: Vec<_> =
                 (0..count).map(|_| vec![random.u8(..); random.usize(..=max_len)]).collect();
-            let mut spool = RecordsSpool::new(&Scratch::unlimited()).unwrap();
+            let mut spool = RecordsSpool::new(&Scratch::unlimited());
             for part in all.chunks(random.usize(1..200)) {
                 let mut rows = Rows::<u8>::default();
                 part[1..].iter().for_each(|record| rows.push(record));

@@ -1,42 +1,60 @@
 //! Regroups records by shard, so that a job of any size can be finished one shard at a time.
 
 use std::fs::File;
-use std::io::{self, Write};
+use std::io::{self, Seek, Write};
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use super::Scratch;
-use super::scratch::Lease;
 use crate::Result;
 use crate::parallel::checkpoint;
 use crate::store::Array;
 
-/// One worker's records, by shard. Reuse it: sealing keeps the buffers.
-pub(crate) struct Buckets(Vec<Vec<u8>>);
+/// One thread's records, by shard. Reuse it: sealing keeps the buffers.
+pub(crate) struct Buckets {
+    shards: Vec<Vec<u8>>,
+    scratch: Scratch,
+    /// Each thread spills to its own, since writes to one file would wait for each other.
+    file: Option<Arc<File>>,
+}
 
 impl Buckets {
-    pub fn new(shards: usize) -> Self {
-        Self(vec![Vec::new(); shards])
+    /// Its runs stay on the heap while the budget of `scratch` allows.
+    pub fn new(shards: usize, scratch: &Scratch) -> Self {
+        Self { shards: vec![Vec::new(); shards], scratch: scratch.clone(), file: None }
     }
 
     /// The buffer to which a record for `shard` is appended.
     #[inline]
     pub fn shard(&mut self, shard: usize) -> &mut Vec<u8> {
-        &mut self.0[shard]
+        &mut self.shards[shard]
     }
 
     /// Moves everything gathered so far into a run.
-    pub fn seal(&mut self) -> Run {
-        let mut bytes = Vec::with_capacity(self.0.iter().map(Vec::len).sum());
+    pub fn seal(&mut self) -> Result<Run> {
+        let mut bytes = Vec::with_capacity(self.shards.iter().map(Vec::len).sum());
         let mut bounds = vec![0];
-        for bucket in &mut self.0 {
+        for bucket in &mut self.shards {
             bytes.extend_from_slice(bucket);
             bounds.push(bytes.len());
             // A shard that was busy once must not keep its room for ever.
             bucket.shrink_to(2 * bucket.len());
             bucket.clear();
         }
-        Run { bounds: bounds.into(), bytes: bytes.into(), is_on_heap: true }
+        let (bounds, mut lease) = (bounds.into(), self.scratch.lease());
+        Ok(if lease.grow(bytes.len()) {
+            Run { bounds, bytes: Array::held(bytes, lease), spilled: None }
+        } else {
+            Run { bounds, bytes: Vec::new().into(), spilled: Some(self.spill(&bytes)?) }
+        })
+    }
+
+    fn spill(&mut self, bytes: &[u8]) -> Result<(Arc<File>, u64)> {
+        let file = self.file.take().map_or_else(|| self.scratch.spill_file().map(Arc::new), Ok)?;
+        let file = self.file.insert(file);
+        let offset = file.stream_position().and_then(|at| file.write_all(bytes).map(|()| at));
+        Ok((Arc::clone(file), offset.map_err(|cause| self.scratch.spill_error(cause))?))
     }
 }
 
@@ -45,36 +63,25 @@ impl Buckets {
 pub(crate) struct Run {
     bounds: Array<usize>,
     bytes: Array<u8>,
-    /// One that comes from a snapshot is mapped, and takes nothing from the budget.
+    /// The file and the offset of a run that has no `bytes` of its own. It can't be saved.
     #[serde(skip)]
-    is_on_heap: bool,
+    spilled: Option<(Arc<File>, u64)>,
 }
 
-/// Runs in the order they were added, on the heap while the budget allows.
+/// Runs in the order they were added.
 pub(crate) struct Shuffle {
     scratch: Scratch,
-    lease: Lease,
-    /// A run that was spilled has no bytes of its own, but an offset in the file.
-    runs: Vec<(Run, Option<u64>)>,
-    file: File,
-    file_len: u64,
+    runs: Vec<Run>,
 }
 
 impl Shuffle {
-    pub fn new(scratch: &Scratch) -> Result<Self> {
-        let (lease, file) = (scratch.lease(), scratch.spill_file()?);
-        Ok(Self { scratch: scratch.clone(), lease, runs: Vec::new(), file, file_len: 0 })
+    pub fn new(scratch: &Scratch) -> Self {
+        Self { scratch: scratch.clone(), runs: Vec::new() }
     }
 
-    pub fn push(&mut self, mut run: Run) -> Result<()> {
-        let mut offset = None;
-        if run.is_on_heap && !self.lease.grow(run.bytes.len()) {
-            self.file.write_all(&run.bytes).map_err(|cause| self.scratch.spill_error(cause))?;
-            offset = Some(self.file_len);
-            self.file_len += run.bytes.len() as u64;
-            run.bytes = Vec::new().into();
-        }
-        self.runs.push((run, offset));
+    /// It never fails, and returns a result so that it can be a sink.
+    pub fn push(&mut self, run: Run) -> Result<()> {
+        self.runs.push(run);
         Ok(())
     }
 
@@ -82,15 +89,15 @@ impl Shuffle {
     /// runs must be in by then.
     pub fn visit(&self, shard: usize, mut visit: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
         let mut buffer = Vec::new();
-        for (run, offset) in &self.runs {
+        for run in &self.runs {
             let span = run.bounds[shard]..run.bounds[shard + 1];
             checkpoint()?;
-            match offset {
+            match &run.spilled {
                 _ if span.is_empty() => {}
                 None => visit(&run.bytes[span])?,
-                Some(offset) => {
+                Some((file, offset)) => {
                     buffer.resize(span.len(), 0);
-                    let read = read_at(&self.file, offset + span.start as u64, &mut buffer);
+                    let read = read_at(file, offset + span.start as u64, &mut buffer);
                     read.map_err(|cause| self.scratch.spill_error(cause))?;
                     visit(&buffer)?;
                 }
@@ -131,12 +138,12 @@ mod tests {
     #[test]
     fn a_shard_keeps_its_order_on_heap_and_disk() {
         for memory in [0, 800, usize::MAX] {
-            let mut shuffle = Shuffle::new(&Scratch::new(memory, std::env::temp_dir())).unwrap();
-            let mut buckets = Buckets::new(3);
+            let scratch = Scratch::new(memory, std::env::temp_dir());
+            let (mut shuffle, mut buckets) = (Shuffle::new(&scratch), Buckets::new(3, &scratch));
             for byte in 0..250 {
                 buckets.shard(usize::from(byte % 3)).push(byte);
                 if byte % 50 == 49 {
-                    shuffle.push(buckets.seal()).unwrap();
+                    shuffle.push(buckets.seal().unwrap()).unwrap();
                 }
             }
             let mut records = Vec::new();

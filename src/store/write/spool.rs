@@ -115,7 +115,9 @@ impl<T: Pod + Send> RaggedSpool<T> {
     }
 
     pub fn append(&mut self, rows: &Rows<T>) -> Result<()> {
-        rows.iter().try_for_each(|row| self.push(row))
+        let start = self.items.len();
+        self.items.extend(&rows.items)?;
+        rows.ends.iter().try_for_each(|end| self.ends.push(start + end))
     }
 
     pub fn finish(self) -> Result<Ragged<T>> {

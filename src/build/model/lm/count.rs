@@ -152,10 +152,10 @@ fn scatter<const N: usize>(
     progress: &dyn Progress,
 ) -> Result<Shuffle> {
     let batches = windows_in(sentences).div_ceil(batch_len).max(1);
-    let mut shuffle = Shuffle::new(scratch)?;
+    let mut shuffle = Shuffle::new(scratch);
     map_in_order(
         chunks(sentences.len(), sentences.len() / batches + 1),
-        || (Buckets::new(shards.len()), Vec::new()),
+        || (Buckets::new(shards.len(), scratch), Vec::new()),
         |(buckets, padded), rows: Range<usize>| {
             let mut windows = 0;
             for row in rows {
@@ -167,7 +167,7 @@ fn scatter<const N: usize>(
                 }
             }
             progress.advance(windows);
-            Ok(buckets.seal())
+            buckets.seal()
         },
         |run| shuffle.push(run),
     )?;

@@ -37,10 +37,10 @@ pub(crate) fn import_arpa(
     let last_word = Word(words as u32 - 1);
     let shards = shard_of(last_word, last_word) + 1;
 
-    let mut shuffle = Shuffle::new(scratch)?;
+    let mut shuffle = Shuffle::new(scratch);
     map_in_order(
         iter::from_fn(|| next_batch(&mut reader, last_block.take()).transpose()),
-        || (Buckets::new(shards), Vec::new()),
+        || (Buckets::new(shards, scratch), Vec::new()),
         |(buckets, ngram), batch| {
             for block in batch? {
                 for (number, order, line) in block.ngrams().filter(|(_, order, _)| *order > 1) {
@@ -51,7 +51,7 @@ pub(crate) fn import_arpa(
                 }
                 progress.advance(block.len() as u64);
             }
-            Ok(buckets.seal())
+            buckets.seal()
         },
         |run| shuffle.push(run),
     )?;

@@ -36,7 +36,7 @@ pub(super) fn write(
 ) -> Result<()> {
     let (topics, topic_count) = number_topics(vocabulary, traits)?;
     let passages = Passages::new(sample, &topics, topic_count)?;
-    let mut table = RecordsSpool::new(scratch)?;
+    let mut table = RecordsSpool::new(scratch);
     map_in_order(
         chunks(topic_count, TOPICS_PER_TASK),
         || vec![0; topic_count],

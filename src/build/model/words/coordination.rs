@@ -54,7 +54,7 @@ pub(super) fn write(
 
     let chances = chances(sample, vocabulary, &words)?;
     let mut pairs = uses.chunk_by(|a, b| a.stems == b.stems).peekable();
-    let mut rows = RecordsSpool::new(scratch)?;
+    let mut rows = RecordsSpool::new(scratch);
     for stem in 0..chances.len() {
         let own = pairs.peeking_take_while(|uses| usize::from(uses[0].stems[0]) == stem);
         let entry = |uses: &[Use]| PairEntry {

@@ -79,16 +79,16 @@ fn a_word_avoids_the_places_of_another_class() {
     let sentences: Vec<_> = (0..2000).map(sentence).collect();
     let Topics { neighbourhoods, .. } = learn(&sentences, 150).topics.unwrap();
 
-    let aversion = |word, side, neighbours: &[u32]| {
+    let misfit = |word, side, neighbours: &[u32]| {
         let neighbours = neighbours.iter().map(|&rank| Some(WordId::with_rank(rank)));
-        neighbourhoods.aversion(WordId::with_rank(word), side, neighbours).unwrap()
+        neighbourhoods.misfit(WordId::with_rank(word), side, neighbours).unwrap()
     };
-    assert_eq!(aversion(70, Direction::Left, &[article, 120]), 0.0);
-    assert!(aversion(110, Direction::Left, &[article, 120]) > 4.0);
-    assert_eq!(aversion(70, Direction::Right, &[]), 0.0);
-    assert!(aversion(110, Direction::Right, &[]) > 4.0);
+    assert_eq!(misfit(70, Direction::Left, &[article, 120]), 0.0);
+    assert!(misfit(110, Direction::Left, &[article, 120]) > 4.0);
+    assert_eq!(misfit(70, Direction::Right, &[]), 0.0);
+    assert!(misfit(110, Direction::Right, &[]) > 4.0);
     assert_eq!(
-        neighbourhoods.aversion(WordId::with_rank(110), Direction::Left, once(None).cycle()),
+        neighbourhoods.misfit(WordId::with_rank(110), Direction::Left, once(None).cycle()),
         Ok(0.0)
     );
 }
