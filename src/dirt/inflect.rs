@@ -5,7 +5,8 @@ use std::cmp::Reverse;
 
 use foldhash::HashMap;
 
-use super::lexicon::{Lexicon, Word};
+use super::lexicon::{LANGUAGE, Lexicon, Word};
+use crate::lang::Profile;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Inflection {
@@ -19,20 +20,6 @@ pub(super) enum Inflection {
 
 /// How often a lemma, so inflected, had a form.
 pub(super) type FormCounts = HashMap<(Word, Inflection, Word), u64>;
-
-/// Base, past and, if it differs, participle: for verbs that a small corpus shows in one form only.
-const IRREGULAR: &str = "bear bore borne,beat beat beaten,become became become,begin began begun,\
-    break broke broken,bring brought,build built,buy bought,catch caught,choose chose chosen,\
-    come came come,cost cost,cut cut,deal dealt,do did done,draw drew drawn,drink drank drunk,\
-    drive drove driven,eat ate eaten,fall fell fallen,feed fed,feel felt,fight fought,find found,\
-    fly flew flown,forget forgot forgotten,get got,give gave given,go went gone,grow grew grown,\
-    have had,hear heard,hide hid hidden,hit hit,hold held,hurt hurt,keep kept,know knew known,\
-    lay laid,lead led,leave left,lend lent,let let,lose lost,make made,mean meant,meet met,\
-    overcome overcame overcome,pay paid,put put,read read,ride rode ridden,rise rose risen,\
-    run ran run,say said,see saw seen,seek sought,sell sold,send sent,set set,shoot shot,\
-    show showed shown,sing sang sung,sit sat,speak spoke spoken,spend spent,stand stood,\
-    steal stole stolen,strike struck,take took taken,teach taught,tell told,think thought,\
-    throw threw thrown,understand understood,wear wore worn,win won,write wrote written";
 
 /// Spells the words of a lexicon.
 pub(super) struct Inflector<'a> {
@@ -100,9 +87,8 @@ fn by_rule(lemma: &str, inflection: Inflection) -> String {
 }
 
 fn irregular(lemma: &str, inflection: Inflection) -> Option<&'static str> {
-    let forms =
-        IRREGULAR.split(',').find_map(|verb| verb.strip_prefix(lemma)?.strip_prefix(' '))?;
-    let (past, participle) = forms.split_once(' ').unwrap_or((forms, forms));
+    let mut verbs = Profile::of(LANGUAGE).irregular_verbs();
+    let [_, past, participle] = verbs.find(|[base, ..]| *base == lemma)?;
     Some(if inflection == Inflection::Past { past } else { participle })
 }
 

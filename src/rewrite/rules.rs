@@ -86,14 +86,12 @@ fn keeps_inflection(
     Ok(endings_only_in(old, new)? == endings_only_in(new, old)?)
 }
 
-/// Whether no auxiliary stands for another. Languages cut time and mood differently, so "was" and
-/// "has been" share their pivots, and so do "can" and "could".
+/// Whether no auxiliary goes or comes. Languages cut time and mood differently, so "took" and
+/// "has taken" share their pivots, and so do "can" and "could".
 fn keeps_tense(tables: &Tables, old: &[WordId], new: &[WordId]) -> Checked<bool> {
-    let has_own_auxiliary = |one, other| {
-        let words = only_in(one, other).into_iter().map(|id| tables.vocabulary().word(id));
-        words.process_results(|mut it| it.any(|word| tables.phrasebook.profile.is_auxiliary(word)))
-    };
-    Ok(!(has_own_auxiliary(old, new)? && has_own_auxiliary(new, old)?))
+    let changed = [only_in(old, new), only_in(new, old)].concat();
+    let words = changed.into_iter().map(|id| tables.vocabulary().word(id));
+    words.process_results(|mut it| !it.any(|word| tables.phrasebook.profile.is_auxiliary(word)))
 }
 
 /// Whether the `new` words meet their neighbours as the `old` did: they neither take nor leave a

@@ -20,6 +20,8 @@ pub(crate) struct Profile {
     negations: &'static str,
     /// Number words that are seldom translated by digits. Their plurals in -s count too.
     numerals: &'static str,
+    /// For each, its base, its past and, if that differs, its participle. Commas part the verbs.
+    irregular_verbs: &'static str,
     /// The verbs that show another's tense or mood.
     auxiliaries: &'static str,
     /// The pronouns and possessives that mean a man, if they mean a person.
@@ -86,6 +88,15 @@ impl Profile {
         let is_numeral = |word: &str| is_listed(self.numerals, word);
         let is_plural = |word: &str| word.strip_suffix('s').is_some_and(is_numeral);
         word.to_lowercase().split('-').any(|part| is_numeral(part) || is_plural(part))
+    }
+
+    /// The base, past and participle of each verb whose forms no stemmer joins.
+    pub fn irregular_verbs(&self) -> impl Iterator<Item = [&'static str; 3]> {
+        self.irregular_verbs.split(',').filter_map(|verb| {
+            let (base, forms) = verb.split_once(' ')?;
+            let (past, participle) = forms.split_once(' ').unwrap_or((forms, forms));
+            Some([base, past, participle])
+        })
     }
 
     /// Whether `word` can show a verb's tense or mood.

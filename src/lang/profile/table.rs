@@ -12,6 +12,7 @@ pub(super) const GENERAL: Profile = Profile {
     stemmer: None,
     negations: "",
     numerals: "",
+    irregular_verbs: "",
     auxiliaries: "",
     masculine_pronouns: &[],
     feminine_pronouns: &[],
@@ -153,6 +154,26 @@ pub(super) static PROFILES: &[Profile] = &[
             scarcely *n't non-*",
         numerals: "zero one two three four five six seven eight nine ten eleven twelve twenty \
             hundred thousand million billion trillion dozen first second third twice",
+        irregular_verbs: "arise arose arisen,bear bore borne,beat beat beaten,\
+            become became become,begin began begun,bend bent,blow blew blown,\
+            break broke broken,bring brought,build built,buy bought,catch caught,\
+            choose chose chosen,come came come,cost cost,cut cut,deal dealt,dig dug,\
+            do did done,draw drew drawn,drink drank drunk,drive drove driven,eat ate eaten,\
+            fall fell fallen,feed fed,feel felt,fight fought,find found,flee fled,\
+            fly flew flown,forbid forbade forbidden,forget forgot forgotten,\
+            forgive forgave forgiven,freeze froze frozen,get got,give gave given,go went gone,\
+            grow grew grown,hang hung,have had,hear heard,hide hid hidden,hit hit,hold held,\
+            hurt hurt,keep kept,know knew known,lay laid,lead led,leave left,lend lent,\
+            let let,lose lost,make made,mean meant,meet met,overcome overcame overcome,\
+            pay paid,put put,read read,ride rode ridden,ring rang rung,rise rose risen,\
+            run ran run,say said,see saw seen,seek sought,sell sold,send sent,set set,\
+            shake shook shaken,shoot shot,show showed shown,shrink shrank shrunk,\
+            sing sang sung,sink sank sunk,sit sat,sleep slept,speak spoke spoken,spend spent,\
+            stand stood,steal stole stolen,stick stuck,strike struck,swear swore sworn,\
+            sweep swept,swim swam swum,take took taken,teach taught,tear tore torn,tell told,\
+            think thought,throw threw thrown,undergo underwent undergone,understand understood,\
+            undertake undertook undertaken,uphold upheld,wake woke woken,wear wore worn,\
+            win won,withdraw withdrew withdrawn,write wrote written",
         auxiliaries: "am is are was were has have had do does did will shall would should can \
             could may might must",
         masculine_pronouns: &["he", "him", "his", "himself"],

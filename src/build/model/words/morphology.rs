@@ -41,16 +41,22 @@ pub(super) fn analyse(profile: &Profile, words: &Interner) -> Vec<Form> {
     let ending_of = |word: &str| endings.iter().position(|ending| has_ending(word, ending));
     let stemmer = profile.stemmer();
     let all: Vec<&str> = words.words().collect();
+    let regular_stem = |word| match &stemmer {
+        Some(stemmer) => stemmer.stem(word),
+        None => {
+            let ending = endings.iter().rev().find(|ending| has_ending(word, ending));
+            word[..word.len() - ending.map_or(0, |ending| ending.len())].into()
+        }
+    };
+    // By stem, so that "founded" stays a form of "found".
+    let irregular: HashMap<_, _> = profile
+        .irregular_verbs()
+        .flat_map(|[base, forms @ ..]| forms.map(|form| (regular_stem(form), regular_stem(base))))
+        .collect();
     let stems: Vec<_> = all
         .par_iter()
-        .map(|&word| without_participle_prefix(profile, words, word))
-        .map(|word| match &stemmer {
-            Some(stemmer) => stemmer.stem(word),
-            None => {
-                let stem = endings.iter().rev().find(|ending| has_ending(word, ending));
-                word[..word.len() - stem.map_or(0, |ending| ending.len())].into()
-            }
-        })
+        .map(|&word| regular_stem(without_participle_prefix(profile, words, word)))
+        .map(|stem| irregular.get(&stem).cloned().unwrap_or(stem))
         .collect();
 
     let mut numbers = Interner::default();
@@ -138,4 +144,19 @@ fn unprefixed(words: &Interner, id: Symbol) -> Option<Symbol> {
     let word = words.word(id);
     let rests = word.char_indices().skip(2).take(4).map(|(at, _)| &word[at..]);
     rests.filter(|rest| rest.chars().count() > MIN_STEM_LEN).find_map(|rest| words.find(rest))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_irregular_form_has_the_stem_of_its_verb() {
+        let mut words = Interner::default();
+        for word in ["feel", "felt", "feeling", "took", "taken", "takes", "found", "founded"] {
+            words.intern(word);
+        }
+        let stems = analyse(Profile::of("en"), &words).into_iter().map(|form| form.stem);
+        assert_eq!(stems.collect_vec(), [0, 0, 0, 1, 1, 1, 2, 2]);
+    }
 }
