@@ -141,6 +141,8 @@ def speed(args: argparse.Namespace) -> None:
         row(f"{name}, sentences a second", f"{rates[name]:,.0f}")
     ours = rates.pop("pivot")
     at_least("pivot's speed over nlpaug's best", ours / max(rates.values()), 2, "x")
+    together = seconds(partial(pivot.Index(args.index).rewrite, sentences))
+    row("pivot, as one list on all cores", f"{len(sentences) / together:,.0f}")
 
 
 def read_rated(name: str) -> list[dict[str, str]]:

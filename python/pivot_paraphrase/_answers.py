@@ -1,10 +1,12 @@
 """Answers as Python objects, made from the plain data that the extension module gives."""
 
 import dataclasses
+import gc
 import html
 import types
 import typing
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
@@ -178,6 +180,18 @@ def detail(paraphrase: Paraphrase, name: str) -> Any:
     if name not in _field_types(Details):
         raise AttributeError(f"'Paraphrase' object has no attribute {name!r}")
     return getattr(load(Details, paraphrase.to_dict()), name)
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """While a great many answers are made, a search for cycles would take most of the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def load_rewrites(sentence: str, found: list[dict[str, Any]]) -> list[Rewrite]:

@@ -13,6 +13,7 @@ from ._answers import (
     Rewrite,
     TermGroup,
     Translation,
+    collector_paused,
     html_table,
     load,
     load_rewrites,
@@ -108,10 +109,10 @@ class Index:
                 f"there are {len(phrases)} phrases and {len(sentences)} contexts"
             )
         fields = self._fields(QueryOptions, options, top=top)
-        answers = self._native.query_many(
-            phrases, sentences, fields, (threads or 0, None)
-        )
-        return list(map(Paraphrases, answers))
+        with collector_paused():
+            job = (threads or 0, None)
+            answers = self._native.query_many(phrases, sentences, fields, job)
+            return list(map(Paraphrases, answers))
 
     def explain(
         self,

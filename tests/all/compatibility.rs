@@ -38,21 +38,40 @@ fn version_1_with_word_sketches_and_coordination() {
 }
 
 #[test]
-fn version_1_keeps_every_probability() {
-    let path = fixture("released/v1-pivot.index");
-    let dump =
-        Workspace::new().succeed(&["dump", "-i", &path, "--rank", "probability", "--top", "1000"]);
-    let probabilities = dump.column(3).into_iter().map(|cell| cell.parse::<f64>().unwrap());
-    let (rows, sum) = probabilities.fold((0, 0.0), |(rows, sum), value| (rows + 1, sum + value));
-    assert_eq!(rows, 956);
-    assert!((sum - 193.259).abs() < 0.01, "{sum}");
+fn version_2_with_examples_and_a_language_model() {
+    let index = open("v2-pivot.index");
+    assert_eq!(index.manifest().format_version, 2);
+    let options = QueryOptions { examples: 1, ..Default::default() };
+    let mut searcher = index.searcher(&options).unwrap();
+    let best = &searcher.query_in_context("green light", "It got the green light.").unwrap()[0];
+    assert_eq!(best.text, "go-ahead");
+    assert_eq!(best.examples[0].text, "The World Bank gives the go-ahead for the loan.");
 }
 
 #[test]
-fn version_1_by_dirt_and_cotrain() {
+fn every_row_is_kept() {
+    let by_formula = ["--rank", "probability", "--top", "1000"];
+    // The last number is the sum of the scores.
+    for (name, flags, rows, total) in [
+        ("v1-pivot.index", &by_formula[..], 956, 193.259),
+        ("v2-pivot.index", &by_formula, 4810, 821.984),
+        ("v2-packed.index", &[], 855, 786.380),
+    ] {
+        let path = fixture(&format!("released/{name}"));
+        let dump = Workspace::new().succeed(&[&["dump", "-i", &path], flags].concat());
+        let scores = dump.column(2);
+        let sum: f64 = scores.iter().map(|cell| cell.parse::<f64>().unwrap()).sum();
+        assert!(scores.len() == rows && (sum - total).abs() < 0.01, "{name}: {sum}");
+    }
+}
+
+#[test]
+fn each_version_by_dirt_and_cotrain() {
     for (name, method, phrase) in [
         ("v1-dirt.index", Method::Dirt, "X grows Y"),
         ("v1-cotrain.index", Method::Cotrain, "comfort"),
+        ("v2-dirt.index", Method::Dirt, "X grows Y"),
+        ("v2-cotrain.index", Method::Cotrain, "comfort"),
     ] {
         let index = open(name);
         assert_eq!(index.manifest().method, method);
