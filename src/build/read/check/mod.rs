@@ -19,8 +19,9 @@ use crate::corpus::{Corpus, Skipped};
 const MIN_PAIRS_ALONE: u64 = 200;
 
 /// After each passage of a streak, some are skipped and assumed to be alike: one for every 16 that
-/// the streak has had, and 255 at most.
+/// the streak has had or for every 256 of the corpus so far, and 255 at most.
 const STREAK_PER_GAP: u64 = 16;
+const PASSAGES_PER_GAP: u64 = 256;
 const MAX_GAP: u64 = 255;
 
 /// Judges the corpora of one pivot language while they are read.
@@ -99,7 +100,8 @@ impl<'a> Check<'a> {
         } else {
             let verdict = self.languages.examine(passage.texts());
             let len = if verdict == streak.verdict { streak.len } else { 0 };
-            *streak = Streak { verdict, len, to_skip: (len / STREAK_PER_GAP).min(MAX_GAP) };
+            let gap = (len / STREAK_PER_GAP).max(self.current.passages / PASSAGES_PER_GAP);
+            *streak = Streak { verdict, len, to_skip: gap.min(MAX_GAP) };
         }
         streak.len += 1;
         self.current.passages += 1;
