@@ -72,7 +72,7 @@ impl<'a> Worker<'a> {
                 have_slots.push(slot.is_some());
                 slots.extend(slot);
             }
-            let mut ranked = zip(&slots, self.ranker.rank_in_context(&slots, self.depth())?);
+            let mut ranked = zip(&slots, self.ranker.rank_in_context(&slots, self.depth(), 0.0)?);
             for ((at, query), has_slot) in zip(batch, have_slots) {
                 match has_slot.then(|| ranked.next()).flatten() {
                     Some((slot, fits)) => visit(at, self.spell_fits(slot.phrase, &fits))?,
@@ -152,7 +152,7 @@ impl<'a> Worker<'a> {
         query: &Query<'q>,
     ) -> Result<Option<(Slot<'q, 'a>, Vec<Fit>)>> {
         let slot = self.slot(query)?;
-        let fits = self.ranker.rank_in_context(slot.as_slice(), self.depth())?.pop();
+        let fits = self.ranker.rank_in_context(slot.as_slice(), self.depth(), 0.0)?.pop();
         Ok(slot.zip(fits))
     }
 

@@ -67,13 +67,14 @@ impl<'a> Ranker<'a> {
     }
 
     /// For each slot, the rows that the options ask for, best first. They are chosen among the
-    /// first `depth` of its phrase's list.
+    /// first `depth` of its phrase's list that have the score `floor` out of context.
     pub fn rank_in_context(
         &mut self,
         slots: &[Slot<'_, 'a>],
         depth: usize,
+        floor: f32,
     ) -> Result<Vec<Vec<Fit>>> {
-        let lists = slots.iter().map(|slot| self.score_in_context(slot, depth)).collect();
+        let lists = slots.iter().map(|slot| self.score_in_context(slot, depth, floor)).collect();
         let mut lists: Vec<_> = self.index.checked(lists)?;
         if let Some((reranker, context)) = self.reranker.as_mut().zip(self.context.as_mut()) {
             reranker.rerank(context, slots, &mut lists)?;
@@ -110,10 +111,15 @@ impl<'a> Ranker<'a> {
     }
 
     /// The candidates in the order that they have out of context.
-    fn score_in_context(&mut self, slot: &Slot<'_, 'a>, depth: usize) -> Checked<Vec<Fit>> {
+    fn score_in_context(
+        &mut self,
+        slot: &Slot<'_, 'a>,
+        depth: usize,
+        floor: f32,
+    ) -> Checked<Vec<Fit>> {
         let rows = self.candidates.first(slot.phrase, depth, Cutoff::NONE)?;
         let scorer = self.context.get_or_insert_with(|| ContextScorer::new(slot.tables));
-        let mut fits = scorer.score(slot, rows)?;
+        let mut fits = scorer.score(slot, rows, floor)?;
         if self.rank == Rank::Probability {
             fits.iter_mut().for_each(|fit| fit.score = fit.row.score);
         }

@@ -53,6 +53,8 @@ impl<'a> Proposer<'a> {
     pub fn new(index: &'a Index, options: &RewriteOptions) -> Result<Self> {
         let (tables, min_score) =
             (index.tables("rewriting")?, options.min_score.min(MIN_HELD_BACK));
+        // A model lifts a row further than a sentence alone does.
+        let least_alone = if options.model.is_some() { min_score } else { options.min_score };
         let query = QueryOptions {
             top: LEADERS,
             min_score: Some(min_score),
@@ -63,7 +65,7 @@ impl<'a> Proposer<'a> {
         Ok(Self {
             index,
             tables,
-            min_score_alone: min_score * MIN_SHARE,
+            min_score_alone: least_alone * MIN_SHARE,
             lookup: Lookup::new(&tables.phrasebook),
             ranker: Ranker::new(index, &query)?,
             roles: Roles::new(tables),
@@ -79,7 +81,8 @@ impl<'a> Proposer<'a> {
         let free = index.checked(self.frozen.free_words(text, &sentence, &mut self.roles))?;
         let slots = index.checked(self.slots(text, &sentence, &free))?;
         let mut proposals = Vec::new();
-        for (slot, fits) in zip(&slots, self.ranker.rank_in_context(&slots, LEADERS)?) {
+        let lists = self.ranker.rank_in_context(&slots, LEADERS, self.min_score_alone)?;
+        for (slot, fits) in zip(&slots, lists) {
             for fit in &fits {
                 proposals.extend(index.checked(self.proposal(slot, fit, &free))?);
             }

@@ -55,16 +55,11 @@ impl<'a> Association<'a> {
         Ok(association)
     }
 
-    /// Fills in its signals. `adapted` is the word before the candidate, if that changes.
-    pub fn measure(
-        &self,
-        candidate: Code,
-        adapted: Option<WordId>,
-        signals: &mut Signals,
-    ) -> Checked<()> {
+    /// Fills in its signals, but for the candidate's [`Self::misfit`].
+    pub fn measure(&self, candidate: Code, signals: &mut Signals) -> Checked<()> {
         let (strengths, cues) = (self.strengths(candidate)?, self.cues.len().max(1) as f32);
         let both = [strengths, self.own_strengths];
-        [signals.misfit, signals.own_misfit] = [self.misfit(candidate, adapted)?, self.own_misfit];
+        signals.own_misfit = self.own_misfit;
         [signals.sense, signals.own_sense] =
             both.map(|strengths| strengths.iter().sum::<f32>().ln_1p());
         [signals.near_association, signals.own_near_association] =
@@ -76,7 +71,8 @@ impl<'a> Association<'a> {
         Ok(())
     }
 
-    fn misfit(&self, words: Code, adapted: Option<WordId>) -> Checked<f32> {
+    /// How strongly `words` avoid the neighbours of the slot. `adapted` is the word before, if that changes.
+    pub fn misfit(&self, words: Code, adapted: Option<WordId>) -> Checked<f32> {
         let (Some(first), Some(last)) = ({ words }.next(), words.last()) else { return Ok(0.0) };
         let neighbourhoods = &self.topics.neighbourhoods;
         let further = self.slot.before().iter().rev().copied().skip(adapted.iter().len());

@@ -16,8 +16,9 @@ const MAX_FORM_MARGIN: f32 = 5.0;
 /// Added to the weight of a candidate's allies, so that a faint one says little.
 const PRIOR_ALLIES: f32 = 0.2;
 
-/// Fills in the signals that compare. Each fit has its meaning, and its score out of context.
-pub(super) fn compare(fits: &mut [Fit], meanings: &[Meaning]) {
+/// Keeps the first `wanted` fits, and fills in their signals that compare. Each fit has its meaning,
+/// and its score out of context.
+pub(super) fn compare(fits: &mut Vec<Fit>, meanings: &[Meaning], wanted: usize) {
     let measured = |fit: &Fit| fit.signals.map(|signals| (*fit, signals));
     let leaders: Vec<_> = fits.iter().take(LEADERS).filter_map(measured).collect();
     let total = leaders.iter().map(|(fit, _)| fit.score).sum::<f32>().max(f32::MIN_POSITIVE);
@@ -25,6 +26,7 @@ pub(super) fn compare(fits: &mut [Fit], meanings: &[Meaning]) {
         leaders.iter().map(|(fit, signals)| signal(signals) * fit.score / total).sum()
     };
     let (fluency, sense) = (mean(|it| it.fluency), mean(|it| it.sense));
+    fits.truncate(wanted);
     for (Fit { signals, family, row, .. }, meaning) in zip(fits, meanings) {
         let Some(signals) = signals else { return };
         signals.alone_lead = signals.alone - log_odds(leaders[0].0.score);

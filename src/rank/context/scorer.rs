@@ -54,14 +54,16 @@ impl<'a> ContextScorer<'a> {
         }
     }
 
-    /// A fit for each of the first `rows` of the list of the slot's phrase.
-    pub fn score(&mut self, slot: &Slot, rows: &[Ranked]) -> Checked<Vec<Fit>> {
+    /// A fit for each of the first `rows` of the list of the slot's phrase, down to the score `floor`.
+    /// The rows below it are only their rivals.
+    pub fn score(&mut self, slot: &Slot, rows: &[Ranked], floor: f32) -> Checked<Vec<Fit>> {
         self.meanings.clear();
         let (mut evidence, mut fits) = (self.gather(slot)?, Vec::with_capacity(rows.len()));
-        for &row in rows {
-            fits.push(self.measure(slot, &mut evidence, row)?);
+        let wanted = rows.partition_point(|row| row.score >= floor);
+        for (at, &row) in rows.iter().enumerate() {
+            fits.push(self.measure(slot, &mut evidence, row, at < wanted)?);
         }
-        compare(&mut fits, &self.meanings);
+        compare(&mut fits, &self.meanings, wanted);
         for Fit { signals, score, .. } in &mut fits {
             if let Some(signals) = signals {
                 *score = chance(signals.alone + signals.log_odds());
@@ -105,11 +107,24 @@ impl<'a> ContextScorer<'a> {
         })
     }
 
-    /// The fit with its signals as they are measured, and its score as it is out of context.
-    fn measure(&mut self, slot: &Slot, evidence: &mut SlotEvidence, row: Ranked) -> Checked<Fit> {
-        let candidate = self.tables.graph.phrases.get(row.phrase)?;
-        let mut signals = self.measure_pair(evidence, candidate, row)?;
-        let words = candidate.words;
+    /// The fit with its signals as they are measured, and its score as it is out of context. One
+    /// that is not wanted gets only the signals that its rivals are compared with.
+    fn measure(
+        &mut self,
+        slot: &Slot,
+        evidence: &mut SlotEvidence,
+        row: Ranked,
+        is_wanted: bool,
+    ) -> Checked<Fit> {
+        let candidate @ Phrase { words, .. } = self.tables.graph.phrases.get(row.phrase)?;
+        self.tables.words.traits.of(words, &mut self.candidate_words)?;
+        let meaning = self.tables.words.sketches.of(&self.candidate_words)?;
+        let mut signals = if is_wanted {
+            self.measure_pair(evidence, candidate, &meaning, row)?
+        } else {
+            evidence.shared
+        };
+        self.meanings.push(meaning);
         let forms = { words }.next().map_or(Ok(Vec::new()), |first| slot.forms_before(first))?;
         let mut word_before = forms.first().copied();
         if let Some(fluency) = &mut evidence.fluency {
@@ -122,12 +137,17 @@ impl<'a> ContextScorer<'a> {
             }
             fluency.measure(best, &mut signals);
         }
-        let adapted =
-            word_before.map_or(Ok(None), |form| self.tables.vocabulary().find_usual(form))?;
         if let Some(association) = &evidence.association {
-            association.measure(words, adapted, &mut signals)?;
+            association.measure(words, &mut signals)?;
         }
-        evidence.frames.measure(words, adapted, &mut signals);
+        if is_wanted {
+            let vocabulary = self.tables.vocabulary();
+            let adapted = word_before.map_or(Ok(None), |form| vocabulary.find_usual(form))?;
+            if let Some(association) = &evidence.association {
+                signals.misfit = association.misfit(words, adapted)?;
+            }
+            evidence.frames.measure(words, adapted, &mut signals);
+        }
         Ok(Fit {
             row,
             score: row.score,
@@ -142,22 +162,19 @@ impl<'a> ContextScorer<'a> {
 
     /// The signals that don't depend on the sentence. They say how much those that do matter.
     fn measure_pair(
-        &mut self,
+        &self,
         evidence: &SlotEvidence,
         candidate: Phrase,
+        meaning: &Meaning,
         row: Ranked,
     ) -> Checked<Signals> {
         let words = &self.tables.words;
-        words.traits.of(candidate.words, &mut self.candidate_words)?;
         let wording = compare_wording(&words.traits, &self.phrase_words, &self.candidate_words);
         let rarest = words
             .topics
             .as_ref()
             .zip(WordId::rarest(evidence.phrase.words).zip(WordId::rarest(candidate.words)));
         let likeness = self.neighbours.compare(candidate.details(|_, _| {})?);
-        let meaning = words.sketches.of(&self.candidate_words)?;
-        let close_meaning = evidence.meaning.cosine(&meaning);
-        self.meanings.push(meaning);
         let probability = row.probability.ln();
         Ok(Signals {
             alone: log_odds(row.score),
@@ -168,7 +185,7 @@ impl<'a> ContextScorer<'a> {
             phrase_rarity: wording.core_rarity,
             new_rarity: wording.candidate_rarity,
             long_candidate: wording.several_words,
-            close_meaning,
+            close_meaning: evidence.meaning.cosine(meaning),
             close_neighbours: likeness.cosines[0].min(likeness.cosines[1]),
             close_content: likeness.content,
             shared_neighbours: likeness.covered,

@@ -177,7 +177,7 @@ impl<'a> Reranker<'a> {
                 readings.push((text, *reading));
             }
         }
-        for (mut fit, (text, reading)) in zip(context.score(slot, &rows)?, readings) {
+        for (mut fit, (text, reading)) in zip(context.score(slot, &rows, 0.0)?, readings) {
             let texts = [slot.occurrence.phrase, text];
             let evidence = Evidence { texts, primed: (filling, reading), blind: None };
             self.apply(self.judge(slot, &fit, &evidence)?, &mut fit);
