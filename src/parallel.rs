@@ -85,8 +85,8 @@ pub(crate) fn map_in_order<T, U: Send, S>(
     try_map_in_order(tasks, || Ok(init()), work, sink)
 }
 
-/// As [`map_in_order`], for an `init` that can fail. It is called even if there are no tasks, and
-/// first before any is drawn.
+/// As [`map_in_order`], for an `init` that can fail. `init` first runs on the calling thread,
+/// before any task is taken. So its error is returned even if there are no tasks.
 pub(crate) fn try_map_in_order<T, U: Send, S>(
     tasks: impl Iterator<Item = T> + Send,
     init: impl Fn() -> Result<S> + Sync,

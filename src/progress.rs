@@ -42,7 +42,7 @@ pub enum Stage<'a> {
     WaitingForServer { seconds: u64 },
     #[strum(to_string = "Reading {0}")]
     Reading(&'a str),
-    #[strum(to_string = "Aligning {0} languages")]
+    #[strum(to_string = "Aligning languages: {0}")]
     AligningLanguages(usize),
     #[strum(to_string = "Co-training, round {0}")]
     Cotraining(usize),

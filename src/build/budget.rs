@@ -24,7 +24,8 @@ const KEPT_OF_PIVOT_WORD: Cost = Cost { per_word: 72, copies: 2 };
 /// What numbering or describing a word adds, for one language at a time.
 const WORK_ON_WORD: Cost = Cost { per_word: 130, copies: 3 };
 
-/// The needs of a thread and of every build leave this much for vocabularies.
+/// Vocabularies up to this size need no reserve: [`NEED_PER_THREAD`] and the fixed need of every
+/// build already cover them.
 const VOCABULARY_ALLOWANCE: usize = 24 * MIB;
 
 struct Cost {

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 /// Frequent things have low numbers. Each thread counts so many on its own, so that threads seldom
 /// write to the same place.
-const OWN: usize = 1 << 16;
+const COUNTED_PER_THREAD: usize = 1 << 16;
 
 pub(super) struct Counts(Vec<AtomicU64>);
 
@@ -20,7 +20,7 @@ impl Counts {
     }
 
     pub fn counter(&self) -> Counter<'_> {
-        Counter { own: vec![0; self.0.len().min(OWN)], shared: self }
+        Counter { own: vec![0; self.0.len().min(COUNTED_PER_THREAD)], shared: self }
     }
 
     pub fn finish(self) -> Vec<u64> {
@@ -53,12 +53,12 @@ mod tests {
 
     #[test]
     fn low_and_high_numbers_are_counted_exactly() {
-        let counts = Counts::new(2 * OWN);
+        let counts = Counts::new(2 * COUNTED_PER_THREAD);
         let add = |counter: &mut Counter, numbers: std::ops::Range<usize>| {
-            numbers.for_each(|number| counter.add(number % (2 * OWN)));
+            numbers.for_each(|number| counter.add(number % (2 * COUNTED_PER_THREAD)));
             Ok(())
         };
-        map_in_order(chunks(6 * OWN, 1000), || counts.counter(), add, Ok).unwrap();
-        assert!(counts.finish() == vec![3; 2 * OWN]);
+        map_in_order(chunks(6 * COUNTED_PER_THREAD, 1000), || counts.counter(), add, Ok).unwrap();
+        assert!(counts.finish() == vec![3; 2 * COUNTED_PER_THREAD]);
     }
 }

@@ -26,19 +26,18 @@ pub(super) fn prepare_folder(
     found: &Found,
     progress: &dyn Progress,
 ) -> Result<PathBuf> {
+    if let Some(path) = found.corpora.iter().map(|it| it.path()).find(|it| it.to_str().is_none()) {
+        return Err(Error::input(&path, None, "with `work_dir`, a corpus' path must be UTF-8"));
+    }
     let work_dir = fs::create_dir_all(work_dir)
         .and_then(|()| path::absolute(work_dir))
         .map_err(Error::io("create", work_dir))?;
     progress.stage(Stage::Checking("the inputs"), None);
-    let inputs =
-        if serde_json::to_vec(&options.inputs).is_ok() { &options.inputs[..] } else { &[] };
-    let options = BuildOptions {
-        inputs: inputs.to_vec(),
-        save_links: None,
-        work_dir: None,
-        ..options.clone()
-    };
+    let mut options = BuildOptions { save_links: None, work_dir: None, ..options.clone() };
     let folder = work_dir.join(format!("build-{:032x}", key(&options, found)?));
+    if serde_json::to_vec(&options.inputs).is_err() {
+        options.inputs.clear();
+    }
 
     let path = folder.join(OPTIONS_FILE);
     fs::create_dir_all(&folder).map_err(Error::io("create", &folder))?;
@@ -70,7 +69,12 @@ pub(super) fn can_workers_read(options: &BuildOptions, found: &Found) -> bool {
 fn key(options: &BuildOptions, found: &Found) -> Result<u128> {
     let mut key = Xxh3::new();
     key.update(CODE_VERSION.as_bytes());
-    key.update(&to_json(&BuildOptions { memory: None, temp_dir: None, ..options.clone() })?);
+    let settings = BuildOptions { inputs: vec![], memory: None, temp_dir: None, ..options.clone() };
+    key.update(&to_json(&settings)?);
+    // An input in memory has no JSON. It is known by its content alone.
+    for input in &options.inputs {
+        key.update(&serde_json::to_vec(input).unwrap_or_default());
+    }
     for it in &found.corpora {
         key.update(format!("{:?}", (&it.name, &it.pivot, it.kind(), it.path())).as_bytes());
     }

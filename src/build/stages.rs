@@ -39,7 +39,8 @@ pub(super) fn run(
             None => read(options, &options.discover()?, budget, work),
         })
     })?;
-    // A saved result has set no memory aside yet. Large vocabularies leave enough for fewer threads.
+    // If the corpora came from a work file, no memory is reserved for their words yet. Reserving it
+    // may lower the number of threads, so the later stages get a new pool.
     budget.admit(&sizes)?;
     let work = work.for_words(corpora.paired_text().map(|text| text.items().len()).sum());
     budget.run(|| learn(options, corpora, save_folder, &work))

@@ -85,7 +85,8 @@ impl<'a> Lookup<'a> {
     }
 }
 
-/// A rare case of one word can be another word ("turkey"), but hardly that of a longer phrase.
+/// Whether `variant` is only a rare miscapitalisation of `usual`. A single word that is seen a few
+/// times is not: "turkey" is not "Turkey".
 fn is_slip(variant: Phrase, usual: Phrase) -> Checked<bool> {
     let (count, is_one_word) = (variant.count()?, variant.words.count() == 1);
     Ok(usual.count()? >= count * DOMINANCE && !(is_one_word && count >= ESTABLISHED))

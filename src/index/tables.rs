@@ -75,9 +75,7 @@ impl Tables {
         phrase: PhraseId,
         limit: usize,
     ) -> Checked<impl Iterator<Item = Edge>> {
-        let by_count =
-            |a: &Edge, b: &Edge| b.weight.count.total_cmp(&a.weight.count).then(a.to.cmp(&b.to));
-        Ok(self.graph.pivots_of(phrase)?.k_smallest_by(limit, by_count))
+        Ok(self.graph.pivots_of(phrase)?.k_smallest_by(limit, Edge::by_count))
     }
 
     /// The words of the language that `pivot` is in.

@@ -11,8 +11,8 @@ use xxhash_rust::xxh3::Xxh3;
 use super::layout::{Directory, read_directory, read_header};
 use crate::parallel::lock;
 
-/// A section is identified by the last so many bytes of its checksums. They are cheap to read, as
-/// opening has just checked the padding after them.
+/// A section's fingerprint takes in the last so many bytes of its checksums. Opening the index has
+/// already read the end of those, so they cost little.
 const FINGERPRINTED: usize = 1024;
 
 /// A file's length and time of change.

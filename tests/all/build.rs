@@ -208,3 +208,15 @@ fn a_phrase_table_gives_the_usual_case_by_its_counts() {
         ["ourselves"]
     );
 }
+
+#[test]
+fn a_row_of_a_phrase_table_counts_as_one_translation() {
+    let workspace = Workspace::new();
+    let row = |phrase| format!("{phrase} ||| gross ||| 0.5 0.5 1 1 ||| 0-0 ||| 20 10 10\n");
+    workspace.write("phrase-table.en-de", row("big") + &row("large"));
+    workspace.succeed(&build(&["phrase-table.en-de"]));
+    let answer = workspace.succeed(&["query", "big", "--all", "--explain", "--format", "json"]);
+    let signals = answer.objects()[0]["paraphrases"][0]["signals"].as_array().unwrap().clone();
+    // The logarithm of the number of translations.
+    assert_eq!(signals.iter().find(|it| it["name"] == "versatility").unwrap()["value"], 0.0);
+}

@@ -299,6 +299,22 @@ fn a_stray_stretch_is_only_counted() {
 }
 
 #[test]
+fn a_note_on_a_stray_stretch_keeps_how_the_links_were_read() {
+    let [source, mut pivot] = invented(2100);
+    pivot[700..800].rotate_left(1);
+    // A second file that is all out of step has the supplied links of both checked.
+    pivot[1500..].rotate_left(1);
+    let workspace = Workspace::new();
+    for (name, rows) in [("a", 0..1500), ("b", 1500..2100)] {
+        workspace.write(&format!("c/{name}.en"), source[rows.clone()].join("\n"));
+        workspace.write(&format!("c/{name}.de"), pivot[rows.clone()].join("\n"));
+        workspace.write(&format!("c/{name}.align"), "0-0 1-1 2-2 3-3\n".repeat(rows.len()));
+    }
+    let stderr = workspace.succeed(&["build", "c", "--src", "en"]).stderr;
+    assert!(stderr.contains("; no links for 100 pairs"), "{stderr}");
+}
+
+#[test]
 fn small_files_are_judged_together() {
     let [source, pivot] = invented(601);
     let workspace = Workspace::new();

@@ -155,6 +155,40 @@ fn pairs_in_memory_are_read_by_the_caller_and_known_by_their_text() {
     assert!(refusal.unwrap_err().to_string().contains("`work_dir`"));
 }
 
+#[test]
+fn swapped_columns_are_noticed_beside_pairs_in_memory() {
+    let (workspace, mut options) = small_corpus();
+    workspace.write("cats.tsv", "small cat\tkleine Katze\nlittle cat\tkleine Katze\n");
+    let file = workspace.path("cats.tsv");
+    let dogs = [("big dog", "großer Hund"), ("large dog", "großer Hund")];
+    for [first, second] in [["de", "en"], ["en", "de"]] {
+        let cats = Input::pair((first, &file), (second, &file));
+        options.inputs = vec![cats, Input::memory("dogs", ["en", "de"], dogs)];
+        build_and_compare(&workspace, &options);
+    }
+}
+
+#[test]
+fn a_work_folder_may_be_named_like_the_parts_of_a_step() {
+    let (workspace, mut options) = small_corpus();
+    options.work_dir = Some(workspace.path("corpus.parts"));
+    let workers = Workers { done: Mutex::default(), limit: usize::MAX };
+    pivot::build_with(&options, workspace.path("pivot.index"), &workers, &()).unwrap();
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_path_that_is_not_utf8_is_refused_before_it_is_read() {
+    use std::os::unix::ffi::OsStrExt;
+
+    let (workspace, mut options) = small_corpus();
+    let folder = workspace.root().join(std::ffi::OsStr::from_bytes(b"caf\xe9"));
+    std::fs::rename(workspace.path("corpus"), &folder).unwrap();
+    options.inputs = vec![Input::path(folder)];
+    let refusal = pivot::build(&options, workspace.path("pivot.index"), &()).unwrap_err();
+    assert!(refusal.to_string().contains("path must be UTF-8"), "{refusal}");
+}
+
 #[cfg(unix)]
 #[test]
 fn the_command_resumes_after_a_kill() {

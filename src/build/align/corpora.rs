@@ -59,7 +59,8 @@ pub(crate) fn link_corpora(
                 let problem = verdict.warning(line);
                 misaligned.push(Warning { path: corpus.path.clone(), line: None, problem });
             } else {
-                corpora.reports[corpus.report].links = Some(verdict.note(line));
+                let links = &mut corpora.reports[corpus.report].links;
+                *links = Some(links.take().into_iter().chain([verdict.note(line)]).join("; "));
             }
         }
     }

@@ -47,6 +47,9 @@ pub fn align_files(
     settings: Settings,
     progress: &dyn Progress,
 ) -> Result<Alignment> {
+    if !(0.0..1.0).contains(&settings.threshold) {
+        return Err(Error::Request("`threshold` must be from 0 to below 1".into()));
+    }
     let reader = PairReader::line_aligned([first.as_ref(), second.as_ref()], encoding)?;
     cancellable(progress, || align_pairs(reader, settings, progress))
 }

@@ -6,7 +6,7 @@ use super::{SAMPLE_WORDS, Sides};
 use crate::Error;
 use crate::store::Scratch;
 
-/// The inverted index of the start, and the table of cooccurrences.
+/// The first guess's inverted index, and the table of cooccurrences.
 const BYTES_PER_SAMPLED_WORD: usize = 22;
 
 /// A hash map's entry, when the map has just grown.

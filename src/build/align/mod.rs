@@ -46,7 +46,8 @@ pub(crate) use memory::memory_needed;
 /// A pair with a longer sentence gets no links, since its cost is the product of the lengths.
 const MAX_SENTENCE_WORDS: usize = LengthLimit::TO_ALIGN.tokens;
 
-/// The start and the first pass see about this many words at most, both sides together.
+/// The first guess ([`start`]) and the first pass see about this many words at most, both sides
+/// together.
 const SAMPLE_WORDS: usize = 10_000_000;
 
 /// One of something for the source language, then one for the pivot.

@@ -32,7 +32,8 @@ const ENOUGH_CONFIRMED: f64 = 0.27;
 const MAX_INFORMATIVE_RATE: f32 = 0.4;
 
 /// Real corpora have stray bad stretches. Something is wrong with the files from this share on, or
-/// with so many bad rows in a row. A missing line leaves them bad to the end, where fewer will do.
+/// with so many bad rows in a row. A missing line spoils all rows after it, so a shorter run is
+/// enough if it reaches the end.
 const ALARMING_SHARE: f64 = 0.1;
 const ALARMING_RUN: usize = 5 * STRETCH;
 const ALARMING_LAST_RUN: usize = STRETCH;
@@ -170,7 +171,8 @@ impl Evidence {
         })
     }
 
-    /// The row of this stretch or of the bad one after it from which fewer links are confirmed.
+    /// The row at which the text most likely turns bad: where the share of confirmed links drops,
+    /// in this stretch or in the `bad` one after it.
     fn turn_before(&self, bad: &Self) -> Option<usize> {
         self.0.first()?;
         let between = self.confirmed_share().midpoint(bad.confirmed_share());

@@ -181,7 +181,7 @@ impl Counter {
         self.totals.sort(self.occurrences.len());
     }
 
-    /// How often each phrase occurs, in text and by the word of phrase tables.
+    /// How often each phrase occurs in the text, plus the counts that phrase tables state for it.
     fn frequencies(&self) -> Vec<f64> {
         let mut frequencies = self.occurrences.iter().map(|&count| count as f64).collect_vec();
         for &(pair, [stated, _]) in &self.stated {
@@ -221,17 +221,18 @@ impl Counter {
         self.neighbours.sort(self.occurrences.len());
         self.offsets.clear();
         self.offsets.resize(self.occurrences.len(), None);
+        let mut translations = vec![0; self.occurrences.len()];
+        (0..self.seen.len()).for_each(|pair| translations[self.pair(pair).0] += 1);
         let mut records = Rows::<u8>::default();
         for phrase in self.in_order(job)? {
             self.offsets[phrase] = Some(records.len() as u32);
             let terms = self.totals.group(phrase);
-            let translations = terms.len();
             terms.sort_by_key(|&(language, _)| language);
             let totals = terms.chunk_by(|a, b| a.0 == b.0).map(|terms| {
                 (terms[0].0, terms.iter().map(|&(_, term)| f64::from(term)).sum::<f64>() as f32)
             });
             let words = Code(self.phrases.word(phrase as Symbol));
-            Phrase::write(&mut records.items, words, translations, totals);
+            Phrase::write(&mut records.items, words, translations[phrase], totals);
             self.neighbour_counter.write(&mut records.items, self.neighbours.group(phrase));
             records.end_row();
         }

@@ -51,7 +51,7 @@ impl<'a> SharedPivot<'a> {
 
 /// The pivots that phrases share, and those phrases.
 pub(super) struct Shared {
-    /// The [`SharedPivot`]s of each chunk of shards, after the number of those before them.
+    /// For each chunk of shards: the number of its first pivot, and its encoded [`SharedPivot`]s.
     pub pivots: Vec<(u32, Array<u8>)>,
     pub phrases: Kept,
     pub distinct_pairs: u64,

@@ -48,7 +48,7 @@ pub(super) struct StatedCount {
 /// A row of a phrase table: the source phrase's count, then the pivot's.
 pub(super) type Stated = [StatedCount; 2];
 
-enum Corpus<'a> {
+enum PairSource<'a> {
     Text(&'a Bitext),
     Table(&'a PhraseTable),
 }
@@ -56,7 +56,7 @@ enum Corpus<'a> {
 /// Some rows of one corpus.
 struct Chunk<'a> {
     language: LanguageId,
-    corpus: Corpus<'a>,
+    corpus: PairSource<'a>,
     rows: Range<usize>,
 }
 
@@ -73,8 +73,8 @@ pub(super) fn scatter(job: &Job) -> Result<Shuffle> {
             let scatterer = scatterer.as_mut().map_err(|damaged| **damaged)?;
             for row in rows.clone() {
                 match corpus {
-                    Corpus::Text(bitext) => scatterer.sentence(language, bitext, row)?,
-                    Corpus::Table(table) => scatterer.table_row(language, table, row)?,
+                    PairSource::Text(bitext) => scatterer.sentence(language, bitext, row)?,
+                    PairSource::Table(table) => scatterer.table_row(language, table, row)?,
                 }
             }
             scatterer.buckets.seal()
@@ -86,16 +86,24 @@ pub(super) fn scatter(job: &Job) -> Result<Shuffle> {
 
 fn plan<'a>(job: &Job<'a>) -> Vec<Chunk<'a>> {
     let mut all = Vec::new();
-    for (corpora, language) in job.corpora.pivots.iter().zip(0..=LanguageId::MAX) {
-        for bitext in &corpora.bitexts {
+    for (pivot, language) in job.corpora.pivots.iter().zip(0..=LanguageId::MAX) {
+        for bitext in &pivot.bitexts {
             let words_per_row = bitext.source.items().len().div_ceil(bitext.source.len().max(1));
             let size = OCCURRENCES_PER_CHUNK / (words_per_row * job.rules.max_len).max(1);
             let parts = chunks(bitext.source.len(), size.max(1));
-            all.extend(parts.map(|rows| Chunk { language, corpus: Corpus::Text(bitext), rows }));
+            all.extend(parts.map(|rows| Chunk {
+                language,
+                corpus: PairSource::Text(bitext),
+                rows,
+            }));
         }
-        for table in &corpora.tables {
+        for table in &pivot.tables {
             let parts = chunks(table.rows.len(), TABLE_ROWS_PER_CHUNK);
-            all.extend(parts.map(|rows| Chunk { language, corpus: Corpus::Table(table), rows }));
+            all.extend(parts.map(|rows| Chunk {
+                language,
+                corpus: PairSource::Table(table),
+                rows,
+            }));
         }
     }
     all

@@ -86,7 +86,7 @@ pub(super) struct PairInfo {
 pub(super) struct Worker<'a> {
     sides: [Encoder<'a>; 2],
     limit: LengthLimit,
-    /// A catalogue may keep its source for a translation, and varieties of a language do.
+    /// Whether two equal sides are normal: in a catalogue, or between varieties of one language.
     expects_copies: bool,
     /// Neither a catalogue nor text that someone has aligned has a column of labels.
     may_have_labels: bool,

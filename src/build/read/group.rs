@@ -1,5 +1,5 @@
-//! A *group* is a pivot language's corpora of one kind. It becomes one bitext or one phrase table,
-//! so that later stages cost the same however many files the text came in.
+//! A *group* is a run of consecutive corpora of one pivot language and one kind. It becomes one
+//! bitext or one phrase table, so that later stages cost the same however many files it came in.
 
 use itertools::izip;
 use serde::{Deserialize, Serialize};

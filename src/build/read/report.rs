@@ -17,7 +17,7 @@ impl CorpusReport {
     /// Says why `corpus`, of which this is the report, gave nothing to learn from.
     pub(super) fn unusable(&self, corpus: &Corpus) -> Error {
         let mut reasons = self.skipped.iter().map(|Skipped { reason, count, first_line }| {
-            format!("{count} skipped as {reason} (from line {first_line})")
+            format!("{count} skipped ({reason}, from line {first_line})")
         });
         let why =
             if self.skipped.is_empty() { "it is empty".to_owned() } else { reasons.join(", ") };

@@ -227,7 +227,7 @@ fn a_pair_with_links_may_have_over_a_thousand_tokens() {
 fn a_corpus_without_a_usable_pair_says_why() {
     let error =
         try_read(&[pairs("copy", "de", &[("a", "a"), ("b", "b")])], false, &[]).err().unwrap();
-    assert!(error.to_string().contains("no usable pair: 2 skipped as untranslated"), "{error}");
+    assert!(error.to_string().contains("no usable pair: 2 skipped (untranslated,"), "{error}");
 }
 
 #[test]

@@ -61,7 +61,7 @@ impl<'a> Folder<'a> {
 
 /// Whether the output of a task is there, or else the result of a step that it was a part of.
 pub(crate) fn is_done(task: &Task) -> bool {
-    let steps = task.output.ancestors().take_while(|&it| it != task.build);
+    let steps = task.output.ancestors().take_while(|it| it.starts_with(&task.build));
     let mut steps = steps.filter(|it| it.extension().is_some_and(|it| it == PARTS));
     exists(&task.output) || steps.any(|parts| exists(&parts.with_extension("")))
 }

@@ -31,7 +31,7 @@ use crate::parallel;
 use crate::store::{Buckets, Scratch, Snapshot, SnapshotWriter};
 use crate::{Error, Progress, Result, Stage};
 
-/// A stage has a task for so many source words, which takes some seconds.
+/// A stage gets one task for every so many source words, so that a task takes some seconds.
 const WORDS_PER_TASK: usize = 8_000_000;
 const MIN_TASKS: usize = 4;
 const MAX_TASKS: usize = 1024;
@@ -41,7 +41,7 @@ pub(crate) trait Saved: Serialize + DeserializeOwned + Send {}
 
 impl<T: Serialize + DeserializeOwned + Send> Saved for T {}
 
-/// The means of a build.
+/// What every stage needs: its memory, the progress observer, and the work folder if there is one.
 #[derive(Clone)]
 pub(crate) struct Work<'a> {
     pub scratch: &'a Scratch,
@@ -107,7 +107,7 @@ impl<'a> Work<'a> {
             save(&file, &step(&self.with_folder(|_| parts.clone()))?)?;
         }
         if !self.is_worker() {
-            // What stays only takes room.
+            // A failure is ignored: files that are left over only waste space.
             let _ = fs::remove_dir_all(&parts.path);
         }
         let mut result = None;

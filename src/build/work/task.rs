@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Progress, Result};
 
-/// Differs between any two versions of the code, so that none reads another's work files.
+/// The crate's version and a checksum of `src/`, so that changed code never reads old work files.
+/// Dependencies are not covered.
 pub(crate) const CODE_VERSION: &str =
     concat!(env!("CARGO_PKG_VERSION"), "+", env!("SOURCE_CHECKSUM"));
 

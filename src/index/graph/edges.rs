@@ -1,5 +1,7 @@
 //! Lists of counted edges, in order of where they lead.
 
+use std::cmp::Ordering;
+
 use super::EdgeWeight;
 use super::fields::Fields;
 
@@ -8,6 +10,14 @@ use super::fields::Fields;
 pub(crate) struct Edge {
     pub to: u32,
     pub weight: EdgeWeight,
+}
+
+impl Edge {
+    /// The most frequent first, and then by where they lead.
+    #[inline]
+    pub fn by_count(&self, other: &Self) -> Ordering {
+        other.weight.count.total_cmp(&self.weight.count).then(self.to.cmp(&other.to))
+    }
 }
 
 /// Reads a list of edges, each stored as the step from the one before.

@@ -50,7 +50,7 @@ impl KeyPrefix {
     }
 }
 
-/// Where a part's keys begin, and where its bytes end.
+/// A part's first key prefix, and the range of its bytes in the section.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub(super) struct PartBounds {

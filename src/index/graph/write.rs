@@ -22,7 +22,7 @@ const LEADERS: usize = 32;
 const STRIDE: usize = 16;
 
 /// The classes that a record keeps for each side.
-const KEPT: usize = 96;
+const MAX_NEIGHBOUR_CLASSES: usize = 96;
 
 const MAX_NUMBER: u32 = (2 << MAX_DIGITS) - 2;
 
@@ -106,7 +106,7 @@ impl NeighbourCounter {
             }
             let count = |class: u16| self.counts[usize::from(class)];
             self.seen.sort_unstable_by_key(|&class| (std::cmp::Reverse(count(class)), class));
-            let kept = &self.seen[..self.seen.len().min(KEPT)];
+            let kept = &self.seen[..self.seen.len().min(MAX_NEIGHBOUR_CLASSES)];
             if side == 0 {
                 varint::put(out, kept.len() as u64);
             }
@@ -145,9 +145,7 @@ impl Pivot<'_> {
 
 fn write_long(out: &mut Vec<u8>, total: f32, translations: &[Edge]) {
     let mut ranked = translations.to_vec();
-    let by_count =
-        |a: &Edge, b: &Edge| b.weight.count.total_cmp(&a.weight.count).then(a.to.cmp(&b.to));
-    let (leaders, runner_up, _) = ranked.select_nth_unstable_by(LEADERS, by_count);
+    let (leaders, runner_up, _) = ranked.select_nth_unstable_by(LEADERS, Edge::by_count);
     with_bits(out, |bits| {
         put_count(bits, total);
         put_count(bits, runner_up.weight.count);
@@ -210,7 +208,7 @@ fn put_count(bits: &mut BitWriter, count: f32) {
     }
 }
 
-/// Writes the gamma code of 1 more. A number above [`MAX_NUMBER`] is stored as that.
+/// Writes `number + 1` in Elias' gamma code, which has no 0. It clamps `number` to [`MAX_NUMBER`].
 #[inline]
 fn put_number(bits: &mut BitWriter, number: u64) {
     let value = number.min(MAX_NUMBER.into()) + 1;

@@ -110,7 +110,8 @@ pub struct CorpusReport {
     pub pairs_used: u64,
     /// The others, by reason.
     pub skipped: Vec<Skipped>,
-    /// How its links, or its columns if it is a phrase table, were read.
+    /// How its links, or its columns if it is a phrase table, were read. It also notes pairs that
+    /// got no links because they seem out of step.
     pub links: Option<String>,
     /// Its first file. Only the build that read it knows: an index does not store it.
     #[serde(skip)]

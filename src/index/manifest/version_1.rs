@@ -24,7 +24,6 @@ pub(super) fn decode(mut bytes: &[u8]) -> Option<Manifest> {
     })
 }
 
-#[allow(clippy::needless_update, reason = "later fields get their defaults")]
 fn pivoting(rest: &mut &[u8]) -> Option<Pivoting> {
     Some(Pivoting {
         languages: field(rest)?,

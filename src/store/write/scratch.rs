@@ -65,7 +65,7 @@ impl Scratch {
         self.working_memory().saturating_sub(FIXED_NEED)
     }
 
-    /// Sets the `bytes` of the working memory that all later stages must do without.
+    /// Takes `bytes` out of the working memory until the job ends. A second call replaces the first.
     pub fn reserve(&self, bytes: usize) {
         self.0.reserved.store(bytes, Relaxed);
     }

@@ -9,7 +9,8 @@ use crate::lang::{Interner, Profile, Symbol};
 /// The longest ending, in characters.
 const MAX_ENDING_LEN: usize = 4;
 
-/// The shortest stem, in characters.
+/// The shortest stem from which endings are learned, in characters. A known ending may leave one
+/// fewer, and a prefix must leave one more.
 const MIN_STEM_LEN: usize = 3;
 
 /// An ending counts if it is at least this productive beside the most productive one.

@@ -8,7 +8,7 @@ const TITLES: [&str; 7] = ["Mrs", "Mme", "Mlle", "Sra", "Sig", "Prof", "Hon"];
 /// The most letters of a word that title case leaves alone, of an acronym, and of an abbreviation.
 const SHORT_LOWER: usize = 3;
 const SHORT_UPPER: usize = 4;
-const SHORT_TITLE: usize = 2;
+const SHORT_ABBREVIATION: usize = 2;
 
 /// Where a token stands, as far as that affects its case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,7 +29,7 @@ pub(super) enum Shape {
     ShortLower,
     Capitalised,
     /// Capitalised, and likely an abbreviation if a full stop follows.
-    Title,
+    Abbreviation,
     Upper,
     /// All capitals, and short enough to be an acronym.
     ShortUpper,
@@ -55,13 +55,13 @@ impl Shape {
             _ if !word.starts_with(char::is_uppercase) => Self::Caseless,
             _ if !word.contains(char::is_lowercase) && len <= SHORT_UPPER => Self::ShortUpper,
             _ if !word.contains(char::is_lowercase) => Self::Upper,
-            _ if len <= SHORT_TITLE || TITLES.contains(&word) => Self::Title,
+            _ if len <= SHORT_ABBREVIATION || TITLES.contains(&word) => Self::Abbreviation,
             _ => Self::Capitalised,
         }
     }
 
     pub fn has_capital(self) -> bool {
-        matches!(self, Self::Capitalised | Self::Title | Self::Upper | Self::ShortUpper)
+        matches!(self, Self::Capitalised | Self::Abbreviation | Self::Upper | Self::ShortUpper)
     }
 
     fn is_word(self) -> bool {
@@ -82,7 +82,7 @@ pub(super) fn find_positions(words: &[Symbol], shapes: &[Shape], positions: &mut
             start = at;
         }
         at_start = match shape {
-            Shape::FullStop => before != Shape::Title,
+            Shape::FullStop => before != Shape::Abbreviation,
             Shape::Opener => true,
             // The first word was a label, as in "(b) The" or "(DE) Thank you".
             Shape::ClosingBracket if at <= start + 1 => true,
@@ -101,7 +101,7 @@ fn heading(shapes: impl Iterator<Item = Shape>) -> Option<Position> {
         match shape {
             Shape::Lower | Shape::Caseless => return None,
             Shape::ShortLower => lower += 1,
-            Shape::Capitalised | Shape::Title => capitalised += 1,
+            Shape::Capitalised | Shape::Abbreviation => capitalised += 1,
             Shape::Upper => upper += 1,
             Shape::ShortUpper => short_upper += 1,
             _ => {}

@@ -95,8 +95,9 @@ impl<'a> Findings<'a> {
             _ => "split the text into sentences, one a line",
         };
         let [lost_pairs, pairs] = [lost, self.pairs].map(HumanCount);
-        let problem =
-            format!("{lost_pairs} of {pairs} pairs were skipped, most of them {reason}; {remedy}");
+        let problem = format!(
+            "{lost_pairs} of {pairs} pairs were skipped (commonest reason: {reason}); {remedy}"
+        );
         (lost >= MIN_FAULTS && 2 * lost > self.pairs).then(|| self.warning(first, problem))
     }
 

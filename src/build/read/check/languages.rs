@@ -34,7 +34,7 @@ struct StatedLanguage {
     /// `None` if the detector lacks it.
     lang: Option<Lang>,
     script: Option<Script>,
-    is_digraphic: bool,
+    has_several_scripts: bool,
 }
 
 impl StatedLanguage {
@@ -43,7 +43,7 @@ impl StatedLanguage {
         Self {
             lang: Lang::all().iter().copied().find(|lang| base_language(lang.code()) == base),
             script: usual_script(&base),
-            is_digraphic: Profile::of(code).has_several_scripts,
+            has_several_scripts: Profile::of(code).has_several_scripts,
         }
     }
 }
@@ -68,7 +68,7 @@ impl Languages {
         }
         let other_language = |side: usize| {
             let (stated, found) = (&self.0[side], reliable(&found[side])?);
-            (stated.lang? != found && !stated.is_digraphic).then_some(found)
+            (stated.lang? != found && !stated.has_several_scripts).then_some(found)
         };
         let is_foreign = |script| script != Script::Latin && Some(script) != self.0[0].script;
         // The English is on the other side, or both sides are the pivot language.
@@ -90,7 +90,7 @@ impl Languages {
         let [source, pivot] = &self.0;
         matches!(found, [Some(one), Some(other)] if one != other)
             && found == [pivot.script, source.script]
-            && !(source.is_digraphic && pivot.is_digraphic)
+            && !(source.has_several_scripts && pivot.has_several_scripts)
     }
 
     fn have_swapped_words(&self, texts: [&str; 2], found: &[Info; 2]) -> bool {

@@ -1,4 +1,4 @@
-//! What a worker notes of its batch for the check.
+//! What a thread notes of its batch for the check.
 
 use crate::corpus::Skips;
 use crate::lang::Tokens;
