@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use bytesize::ByteSize;
 use pivot::fetch::{Fetch, OPUS_API, Offer};
 
 use super::common::{clean_up_on_interrupt, print};
 use super::note;
 use super::progress::Reporter;
+use super::summary::sized;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -62,7 +62,7 @@ impl Args {
             let file = fetch.download(offer, &Reporter::default())?;
             let verb = if file.was_present { "Kept" } else { "Downloaded" };
             let pairs = file.pairs.map(|pairs| format!(", {pairs} pairs")).unwrap_or_default();
-            note!("{verb} {} ({}{pairs})", file.path.display(), ByteSize(file.bytes));
+            note!("{verb} {} ({}{pairs})", file.path.display(), sized(file.bytes));
             paths += &format!("{}\n", file.path.display());
         }
         Ok(print(paths)?)
@@ -71,10 +71,10 @@ impl Args {
 
 /// A zip can have tens of gigabytes, so its size comes before its first byte.
 fn announce(offer: &Offer) {
-    let size = offer.bytes.map_or("size unknown".into(), |bytes| ByteSize(bytes).to_string());
+    let size = offer.bytes.map_or("size unknown".into(), |bytes| sized(bytes).to_string());
     let resumed = match offer.partial_bytes {
         0 => String::new(),
-        bytes => format!(", resuming after {}", ByteSize(bytes)),
+        bytes => format!(", resuming after {}", sized(bytes)),
     };
     note!("To download: {} ({size}{resumed})", offer.path.display());
 }

@@ -1,10 +1,9 @@
 //! `pivot info`
 
-use bytesize::ByteSize;
 use pivot::Index;
 
 use super::common::{IndexFlag, print};
-use super::summary::{Facts, grouped};
+use super::summary::{Facts, grouped, sized};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -40,7 +39,7 @@ impl Args {
         let mut facts = Facts::new(self.verbose);
         facts.add("Index", index.path().display());
         facts.add("Format version", index.manifest().format_version);
-        facts.add("Size", ByteSize(index.path().metadata()?.len()).display().si());
+        facts.add("Size", sized(index.path().metadata()?.len()));
         facts.describe_settings(index.manifest());
         facts.describe_contents(index.manifest());
         for (name, size) in index.sections().filter(|_| self.sections) {

@@ -22,6 +22,10 @@ impl ModelFlag {
         let Some(source) = &self.model else { return Ok(None) };
         let manifest = index.manifest();
         anyhow::ensure!(
+            manifest.packing.is_none(),
+            "--model needs the index that this one was packed from"
+        );
+        anyhow::ensure!(
             manifest.has_pivots(),
             "--model needs an index made by `pivot build`, and not by `{}`",
             manifest.method
@@ -34,11 +38,11 @@ impl ModelFlag {
 mod loading {
     use std::path::Path;
 
-    use bytesize::ByteSize;
     use pivot::{Model, Progress, Stage};
 
     use crate::cli::note;
     use crate::cli::progress::Reporter;
+    use crate::cli::summary::sized;
 
     pub fn load(source: &Path, language: &str) -> anyhow::Result<Model> {
         Ok(Model::load(source, language, &Downloads::default())?)
@@ -51,7 +55,7 @@ mod loading {
     impl Progress for Downloads {
         fn stage(&self, stage: Stage, steps: Option<u64>) {
             if let (Stage::Downloading(file), Some(bytes)) = (stage, steps) {
-                note!("The model's {file} is not in the cache, and has {}.", ByteSize(bytes));
+                note!("The model's {file} is not in the cache, and has {}.", sized(bytes));
             }
             self.0.stage(stage, steps);
         }

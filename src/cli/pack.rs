@@ -8,7 +8,7 @@ use pivot::{PackOptions, Packed};
 use super::common::{EncodingFlag, IndexFlag, RejectFlag, ThreadsFlag, clean_up_on_interrupt};
 use super::note;
 use super::progress::Reporter;
-use super::summary::grouped;
+use super::summary::{grouped, sized};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -51,7 +51,7 @@ impl Args {
         clean_up_on_interrupt()?;
         let Packed { packing, left_out, size, .. } =
             pivot::pack(&index, &options, &self.output, &Reporter::default())?;
-        let (rows, size) = (grouped(packing.rows), ByteSize(size).display().si());
+        let (rows, size) = (grouped(packing.rows), sized(size));
         note!("Wrote {}: {rows} rows, {size}", self.output.display());
         if left_out > 0 {
             let (rows, floor) = (grouped(left_out), packing.min_score);

@@ -132,9 +132,12 @@ impl Args {
         if exceeds_tsv && self.format == Some(AnswerFormat::Tsv) {
             note!("note: tsv has no columns for examples or senses; use --format json or table");
         }
-        let is_read = exceeds_tsv || io::stdout().is_terminal();
-        let format =
-            self.format.unwrap_or(if is_read { AnswerFormat::Table } else { AnswerFormat::Tsv });
+        let wants_table = exceeds_tsv || io::stdout().is_terminal();
+        let format = self.format.unwrap_or(if wants_table {
+            AnswerFormat::Table
+        } else {
+            AnswerFormat::Tsv
+        });
         let Some(batch) = &self.batch else { return self.answer_one(&index, &options, format) };
         let queries = LineReader::open(batch, self.encoding.encoding)?;
         let name = queries.path().to_owned();
@@ -164,6 +167,10 @@ impl Args {
         }
         if !paraphrases.is_empty() {
             return Ok(true);
+        }
+        if self.context.is_some() && !searcher.query(&phrase)?.is_empty() {
+            note!("Nothing found for \"{phrase}\": none of its paraphrases fits this sentence.");
+            return Ok(false);
         }
         let missing = searcher.why_missing(&phrase)?;
         note!("Nothing found for \"{phrase}\": {}.", reword(&missing.reason));

@@ -27,6 +27,11 @@ pub fn grouped(number: u64) -> impl fmt::Display {
     HumanCount(number)
 }
 
+/// A number of bytes in kB, MB or GB.
+pub fn sized(bytes: u64) -> impl fmt::Display {
+    ByteSize(bytes).display().si()
+}
+
 /// Lines of a label and a value.
 #[derive(Default)]
 pub struct Facts {
@@ -90,7 +95,7 @@ impl Facts {
     }
 
     pub fn describe_result(&mut self, index: &Path, size: u64, started: Instant) {
-        self.add("Index", format!("{}, {}", index.display(), ByteSize(size).display().si()));
+        self.add("Index", format!("{}, {}", index.display(), sized(size)));
         self.add("Time", format!("{:.2} s", started.elapsed().as_secs_f32()));
     }
 

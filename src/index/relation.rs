@@ -35,7 +35,7 @@ pub enum Relation {
 
 impl Relation {
     /// For other words that have this chance of being right.
-    pub(crate) fn by_chance(chance: f32) -> Self {
+    pub(crate) fn from_score(chance: f32) -> Self {
         if chance >= 0.5 { Self::Equivalent } else { Self::Related }
     }
 

@@ -64,7 +64,7 @@ pub(crate) fn save(
         Ok(()) => part.finish(path).map_err(failed),
         Err(Error::Network(problem)) if part.len() > 0 => Err(Error::Network(format!(
             "{problem}\nThe first {} are kept in {}, and the next attempt resumes from there.",
-            ByteSize(part.len()),
+            ByteSize(part.len()).display().si(),
             part.path.display()
         ))),
         Err(error) => Err(error),

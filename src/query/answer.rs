@@ -108,7 +108,7 @@ impl<'a> Speller<'a> {
             let is_known =
                 other_words.clone().into_iter().flatten().any(|it| it.phrase == row.phrase);
             paraphrase.relation =
-                if is_known { self.by_chance(row) } else { self.relation(phrase, row)? };
+                if is_known { self.by_score(row) } else { self.relation(phrase, row)? };
         }
         self.paraphrases = paraphrases;
         Ok(&mut self.paraphrases[..rows.len()])
@@ -116,16 +116,17 @@ impl<'a> Speller<'a> {
 
     #[inline]
     pub fn relation(&mut self, phrase: PhraseId, row: Ranked) -> Checked<Relation> {
-        let by_chance = self.by_chance(row);
+        let by_score = self.by_score(row);
         Ok(match &mut self.relations {
             RelationSource::Words(_, relations) => {
-                relations.between(phrase, row.phrase)?.unwrap_or(by_chance)
+                relations.between(phrase, row.phrase)?.unwrap_or(by_score)
             }
             RelationSource::Stored(listings) => listings.relation(phrase, row.phrase)?,
         })
     }
 
-    /// Some rows whose words need no comparing with those of `phrase`, as the build has done that.
+    /// The rows of the finished list, if the build found no spelling or inflection among them.
+    /// Their relation then follows from the score alone.
     #[inline]
     fn known_as_other_words(&self, phrase: PhraseId) -> Checked<Option<StoredRows<'a>>> {
         let RelationSource::Words(tables, _) = self.relations else { return Ok(None) };
@@ -135,7 +136,7 @@ impl<'a> Speller<'a> {
 
     /// The plain formula gives no chance of being right.
     #[inline]
-    fn by_chance(&self, row: Ranked) -> Relation {
-        Relation::by_chance(if self.rank == Rank::Best { row.score } else { 0.0 })
+    fn by_score(&self, row: Ranked) -> Relation {
+        Relation::from_score(if self.rank == Rank::Best { row.score } else { 0.0 })
     }
 }

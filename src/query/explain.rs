@@ -53,7 +53,8 @@ pub struct SharedPivot {
     pub paraphrase_count: f32,
     /// How often it translates anything: c(f).
     pub total: f32,
-    /// Its part of the paraphrase's probability. The shares add up to 1.
+    /// Its part of the paraphrase's probability. The shares add up to 1, unless light pivots were
+    /// left out.
     pub share: f32,
 }
 
@@ -99,7 +100,7 @@ pub(super) fn explain(
             Contents::Pivoted(_) if row.is_proposed() => {}
             Contents::Pivoted(tables) => {
                 let scorer = ranker.scorer(phrase)?;
-                explanation.pivots = shared_pivots(tables, &scorer.join, row, max_pivots)?;
+                explanation.pivots = describe_pivots(tables, &scorer.join, row, max_pivots)?;
                 if let Some(signals) = scorer.signals.as_ref().and_then(|it| it.get(&row.phrase)) {
                     explanation.add(reasons::of_pair(signals), signals.explained());
                 }
@@ -121,7 +122,7 @@ pub(super) fn explain_fit(fit: &Fit, verdict: Option<&Verdict>, explanation: &mu
 }
 
 /// The `limit` weightiest pivots that `row` shares with the phrase of `join`.
-fn shared_pivots(
+fn describe_pivots(
     tables: &Tables,
     join: &Join,
     row: Ranked,

@@ -59,7 +59,7 @@ enum DefaultFloor {
 
 /// Applies the limits of [`EntryOptions`].
 pub(super) struct Filter {
-    standard: DefaultFloor,
+    default_floor: DefaultFloor,
     min_probability: f32,
     max_words: Option<usize>,
     min_count: Option<u32>,
@@ -88,7 +88,7 @@ impl Filter {
             return Err(Error::Unsupported(problem.into()));
         }
         let very_likely = Cutoff::MinScore(EntryOptions::DEFAULT_MIN_SCORE);
-        let standard = match manifest.method {
+        let default_floor = match manifest.method {
             _ if query.all || query.min_score.is_some() || query.rank == Rank::Probability => {
                 DefaultFloor::Score(Cutoff::NONE)
             }
@@ -98,7 +98,7 @@ impl Filter {
         };
         let (held_back, text, tokens) = Default::default();
         Ok(Self {
-            standard,
+            default_floor,
             min_probability,
             max_words,
             min_count,
@@ -137,7 +137,7 @@ impl Filter {
         kept: &mut Vec<Ranked>,
     ) -> Checked<()> {
         kept.clear();
-        let likely = match self.standard {
+        let likely = match self.default_floor {
             DefaultFloor::Score(cutoff) | DefaultFloor::ScoreOrSubject(cutoff) => {
                 cutoff.apply(rows).len()
             }
@@ -149,7 +149,7 @@ impl Filter {
             {
                 continue;
             }
-            let passes = match self.standard {
+            let passes = match self.default_floor {
                 _ if at < likely => true,
                 DefaultFloor::Score(_) => false,
                 DefaultFloor::ScoreOrSubject(_) => {

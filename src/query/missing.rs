@@ -77,11 +77,11 @@ impl fmt::Display for Reason {
             }
             Self::OnlyWeak => write!(
                 out,
-                "it has no paraphrase that is likely to be right; `all` shows the weak ones"
+                "it has no paraphrase that is likely to be right; `all` without `min_score` shows the weak ones"
             ),
             Self::AllFiltered => write!(
                 out,
-                "no paraphrase is left after the filters; `rank: Probability` without `via` or `pivots` shows all"
+                "no paraphrase is left after the filters and any refused pairs; `rank: Probability` without `via` or `pivots` lifts the filters"
             ),
         }
     }

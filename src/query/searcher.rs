@@ -6,9 +6,9 @@ use super::answer::{Paraphrase, Substitute};
 use super::missing::{Missing, diagnose};
 use super::request::Query;
 use super::worker::Worker;
-use crate::Result;
 use crate::index::Index;
 use crate::rank::QueryOptions;
+use crate::{Error, Result};
 
 self_cell::self_cell! {
     struct OwnedWorker {
@@ -45,8 +45,8 @@ impl Searcher {
     ///
     /// # Errors
     ///
-    /// [`Error::Request`](crate::Error::Request) if the query's sentence lacks its phrase, and
-    /// [`Error::Unsupported`](crate::Error::Unsupported) if the index can't weigh a sentence.
+    /// [`Error::Request`] if the query's sentence lacks its phrase, and
+    /// [`Error::Unsupported`] if the index can't weigh a sentence.
     #[inline]
     pub fn query<'q>(&mut self, query: impl Into<Query<'q>>) -> Result<&[Paraphrase]> {
         self.with_worker(|worker| worker.answer(&query.into()))
@@ -77,7 +77,14 @@ impl Searcher {
     }
 
     /// Says why [`Self::query`] finds nothing for `phrase`, and suggests phrases near it.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Request`] if the phrase has paraphrases.
     pub fn why_missing(&mut self, phrase: &str) -> Result<Missing> {
+        if !self.query(phrase)?.is_empty() {
+            return Err(Error::Request("the phrase has paraphrases".into()));
+        }
         self.with_worker(|worker| worker.index.checked(diagnose(worker, phrase)))
     }
 

@@ -21,7 +21,7 @@ pub struct Translation {
 }
 
 /// The `limit` most frequent.
-pub(crate) fn translations(
+pub(super) fn translations(
     tables: &Tables,
     phrase: PhraseId,
     limit: usize,

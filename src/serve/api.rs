@@ -13,7 +13,7 @@ use axum::routing::{get, post};
 use pivot::corpus::LineReader;
 use pivot::eval::read_rejected;
 use pivot::export::{AnswerFormat, DumpFormat, DumpOptions};
-use pivot::{Error, Progress, Query, QueryOptions, TermOptions};
+use pivot::{Error, Index, Progress, Query, QueryOptions, TermOptions};
 use serde::Serialize;
 use serde_json::json;
 
@@ -21,7 +21,7 @@ use super::failure::{Failure, JSON};
 use super::lane::{ExpressLane, Lane};
 use super::live::{LiveIndex, Served};
 use super::params::{
-    Checked, CompleteParams, FileParams, QueryParams, SubstitutesParams, SynonymsParams,
+    CompleteParams, FileParams, QueryParams, SubstitutesParams, SynonymsParams, Valid,
 };
 
 const TIME_LIMIT: Duration = Duration::from_secs(10);
@@ -97,18 +97,17 @@ impl Api {
 async fn info(State(api): Shared) -> Reply {
     api.look_up(|Served { index, .. }| {
         let (manifest, name) = (index.manifest(), index.path().file_name().unwrap_or_default());
-        let kept_examples = manifest.pivoting.as_ref().is_some_and(|it| it.examples > 0);
         Ok(as_json(&json!({
             "name": name.to_string_lossy(),
             "has_pivots": manifest.has_pivots(),
-            "has_examples": manifest.has_pivots() && kept_examples,
+            "has_examples": manifest.pivoting.as_ref().is_some_and(|it| it.examples > 0),
             "manifest": manifest,
         })))
     })
     .await
 }
 
-async fn query(State(api): Shared, Checked(params): Checked<QueryParams>) -> Reply {
+async fn query(State(api): Shared, Valid(params): Valid<QueryParams>) -> Reply {
     let (options, plain) = (params.options(), QueryOptions::default());
     let is_plain = params.context.is_none()
         && options == QueryOptions { top: options.top.min(plain.top), ..plain };
@@ -127,12 +126,9 @@ async fn query(State(api): Shared, Checked(params): Checked<QueryParams>) -> Rep
     }
 }
 
-async fn missing(State(api): Shared, Checked(params): Checked<QueryParams>) -> Reply {
+async fn missing(State(api): Shared, Valid(params): Valid<QueryParams>) -> Reply {
     api.reply(&api.searches, move |served, _| {
         served.search(&params.options(), |searcher| {
-            if !searcher.query(&params.phrase)?.is_empty() {
-                return Err(Error::Request("the phrase has paraphrases".into()));
-            }
             let missing = searcher.why_missing(&params.phrase)?;
             let (message, near) = (missing.reason.to_string(), missing.near);
             Ok(as_json(&json!({"reason": missing.reason, "message": message, "near": near})))
@@ -141,14 +137,14 @@ async fn missing(State(api): Shared, Checked(params): Checked<QueryParams>) -> R
     .await
 }
 
-async fn complete(State(api): Shared, Checked(params): Checked<CompleteParams>) -> Reply {
+async fn complete(State(api): Shared, Valid(params): Valid<CompleteParams>) -> Reply {
     api.reply(&api.searches, move |served, _| {
         Ok(named("phrases", served.index.complete(&params.prefix, params.top)?))
     })
     .await
 }
 
-async fn substitutes(State(api): Shared, Checked(params): Checked<SubstitutesParams>) -> Reply {
+async fn substitutes(State(api): Shared, Valid(params): Valid<SubstitutesParams>) -> Reply {
     api.reply(&api.searches, move |served, progress| {
         let SubstitutesParams { sentence, spans, top, rejected } = params;
         served.search(&QueryOptions { top, rejected, ..Default::default() }, |searcher| {
@@ -162,14 +158,14 @@ async fn substitutes(State(api): Shared, Checked(params): Checked<SubstitutesPar
     .await
 }
 
-async fn terms(State(api): Shared, Checked(options): Checked<TermOptions>) -> Reply {
+async fn terms(State(api): Shared, Valid(options): Valid<TermOptions>) -> Reply {
     api.reply(&api.tables, move |served, progress| {
         Ok(named("groups", &*served.terms(options, progress)?))
     })
     .await
 }
 
-async fn rejected(State(api): Shared, Checked(file): Checked<FileParams>) -> Reply {
+async fn rejected(State(api): Shared, Valid(file): Valid<FileParams>) -> Reply {
     api.reply(&api.searches, move |_, _| {
         let lines = LineReader::from_reader(file.name, io::Cursor::new(file.text), None)?;
         Ok(named("rejected", read_rejected(lines)?))
@@ -177,26 +173,39 @@ async fn rejected(State(api): Shared, Checked(file): Checked<FileParams>) -> Rep
     .await
 }
 
-async fn synonyms(State(api): Shared, Checked(params): Checked<SynonymsParams>) -> Reply {
+async fn synonyms(State(api): Shared, Valid(params): Valid<SynonymsParams>) -> Reply {
     api.reply(&api.tables, move |served, progress| {
-        let (format, rejected) = (DumpFormat::Solr, params.rejected);
-        let mut file = Download { bytes: Vec::new(), progress };
-        served.index.dump(&DumpOptions { format, rejected, ..Default::default() }, &mut file)?;
-        Ok(typed("text/plain; charset=utf-8", file.bytes))
+        let file = synonyms_file(&served.index, params.rejected, MAX_SYNONYMS_BYTES, progress)?;
+        Ok(typed("text/plain; charset=utf-8", file))
     })
     .await
+}
+
+fn synonyms_file(
+    index: &Index,
+    rejected: Vec<(String, String)>,
+    limit: usize,
+    progress: &dyn Progress,
+) -> pivot::Result<Vec<u8>> {
+    let options = DumpOptions { format: DumpFormat::Solr, rejected, ..Default::default() };
+    let mut file = Download { bytes: Vec::new(), limit, progress };
+    match index.dump(&options, &mut file) {
+        Err(Error::Output(cause)) => Err(Error::Limit(cause.to_string())),
+        outcome => outcome.map(|_| file.bytes),
+    }
 }
 
 /// A file in memory. A write to it fails, and so ends a dump, once it is too large or unwanted.
 struct Download<'a> {
     bytes: Vec<u8>,
+    limit: usize,
     progress: &'a dyn Progress,
 }
 
 impl Write for Download<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if self.progress.is_cancelled() || self.bytes.len() + bytes.len() > MAX_SYNONYMS_BYTES {
-            let problem = format!("the limit is {MAX_SYNONYMS_BYTES} bytes; use `dump` for more");
+        if self.progress.is_cancelled() || self.bytes.len() + bytes.len() > self.limit {
+            let problem = format!("the limit is {} bytes; use `dump` for more", self.limit);
             return Err(io::Error::other(problem));
         }
         self.bytes.write(bytes)
@@ -220,4 +229,16 @@ fn as_json(value: &impl Serialize) -> Response {
 
 fn typed(content_type: &'static str, body: Vec<u8>) -> Response {
     ([(header::CONTENT_TYPE, HeaderValue::from_static(content_type))], body).into_response()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_synonyms_file_past_the_limit_is_a_bad_request() {
+        let path = concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/released/v2-pivot.index");
+        let error = synonyms_file(&Index::open(path).unwrap(), Vec::new(), 1, &()).unwrap_err();
+        assert_eq!(Failure::from(error).status, StatusCode::BAD_REQUEST);
+    }
 }

@@ -32,22 +32,25 @@ const fn fixed(name: &'static str, value: &'static str) -> (HeaderName, HeaderVa
 /// The names that this server goes by. Any other is a site that has pointed its own name at this
 /// machine, to read the answers from a visitor's browser: DNS rebinding.
 pub(super) struct Hosts {
-    names: Vec<String>,
+    own: Vec<String>,
+    allowed: Vec<String>,
     is_public: bool,
 }
 
 impl Hosts {
     pub fn new(address: IpAddr, host: &str, allowed: &[String]) -> Self {
-        let names = ["localhost", host].into_iter().chain(allowed.iter().map(String::as_str));
-        Self { names: names.filter_map(name_of).collect(), is_public: !address.is_loopback() }
+        let own = ["localhost", host].into_iter().filter_map(name_of).collect();
+        let allowed = allowed.iter().filter_map(|it| name_of(it)).collect();
+        Self { own, allowed, is_public: !address.is_loopback() }
     }
 
     /// The port does not count, as a tunnel or a container changes it.
     fn admit(&self, authority: &str) -> bool {
-        name_of(authority).is_some_and(|name| {
-            let is_own = |address: IpAddr| self.is_public || address.is_loopback();
-            name.trim_matches(['[', ']']).parse().is_ok_and(is_own) || self.names.contains(&name)
-        })
+        self.is_allowed(authority)
+            || name_of(authority).is_some_and(|name| {
+                let is_own = |address: IpAddr| self.is_public || address.is_loopback();
+                name.trim_matches(['[', ']']).parse().is_ok_and(is_own) || self.own.contains(&name)
+            })
     }
 
     fn check(&self, request: &Request) -> Result<(), Failure> {
@@ -59,7 +62,7 @@ impl Hosts {
         } else if let Some(origin) = origin
             && !origin
                 .split_once("://")
-                .is_some_and(|(_, site)| site == host || self.is_named(site))
+                .is_some_and(|(_, site)| site == host || self.is_allowed(site))
         {
             format!("a page from \"{origin}\" may not call this server")
         } else {
@@ -68,9 +71,9 @@ impl Hosts {
         Err(Failure::new(StatusCode::FORBIDDEN, problem))
     }
 
-    /// For a proxy that rewrites `Host`, and leaves `Origin`.
-    fn is_named(&self, authority: &str) -> bool {
-        name_of(authority).is_some_and(|name| self.names.contains(&name))
+    /// Such a name may also be a page's `Origin`, since a proxy may rewrite `Host` alone.
+    fn is_allowed(&self, authority: &str) -> bool {
+        name_of(authority).is_some_and(|name| self.allowed.contains(&name))
     }
 }
 

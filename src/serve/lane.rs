@@ -11,7 +11,7 @@ use tokio::sync::Semaphore;
 
 use super::failure::Failure;
 
-/// Work that takes no longer holds nobody up. It allows for one turn of the system's scheduler.
+/// Work this short delays no other request, even if the system pauses its thread once.
 const BRIEF: Duration = Duration::from_millis(10);
 
 /// After so many brief jobs in a row, the next is expected to be brief too.
@@ -63,7 +63,8 @@ impl Lane {
 }
 
 /// A lane for look-ups. Handing one to another thread takes longer than answering it, so they run
-/// in place for as long as all are brief. They are not on a cold disk, or without stored lists.
+/// in place for as long as all are brief. They are slow if the disk is cold or the index has no
+/// finished lists, and then go through the lane.
 pub(super) struct ExpressLane {
     lane: Lane,
     streak: Arc<AtomicU32>,

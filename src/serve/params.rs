@@ -32,9 +32,9 @@ pub(super) trait Params: DeserializeOwned {
 }
 
 /// Parameters within their limits: the query string of a GET, or the JSON body of a POST.
-pub(super) struct Checked<T>(pub T);
+pub(super) struct Valid<T>(pub T);
 
-impl<T: Params, S: Sync> FromRequest<S> for Checked<T> {
+impl<T: Params, S: Sync> FromRequest<S> for Valid<T> {
     type Rejection = Failure;
 
     async fn from_request(request: Request, _: &S) -> Result<Self, Failure> {

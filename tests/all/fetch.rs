@@ -152,7 +152,7 @@ fn a_corpus_named_in_any_case_is_downloaded_once() {
     let (workspace, server) = (Workspace::new(), Server::start("v1", whole));
     let outcome = server.fetch(&workspace, "tinytalks", "de");
     assert_eq!(outcome.stdout.trim_end(), SAVED, "{}", outcome.stderr);
-    assert!(outcome.stderr.starts_with(&format!("To download: {SAVED} (38.0 GiB)")));
+    assert!(outcome.stderr.starts_with(&format!("To download: {SAVED} (40.8 GB)")));
     assert!(outcome.stderr.contains("2 pairs"), "{}", outcome.stderr);
     assert_eq!(workspace.read(SAVED), zip());
 

@@ -50,6 +50,7 @@ fn what_needs_the_whole_index_says_so() {
         &["query", "buy", "--pivot", "de"],
         &["dump", "--all"],
         &["rewrite"],
+        &["rewrite", "--model", "./absent"],
         &["pack", "-o", "again"],
     ] {
         sample.fail(&[command, &["-i", "small"]].concat(), &["packed"]);

@@ -148,3 +148,17 @@ fn a_pipe_is_answered_line_by_line_and_may_close() {
     assert!(output.status.success());
     assert!(!String::from_utf8_lossy(&output.stderr).contains("error"));
 }
+
+#[test]
+fn an_empty_answer_names_the_option_that_emptied_it() {
+    let workspace = Workspace::with_sample();
+    workspace.write("refused.tsv", "buy\tpurchase\n");
+    for (flags, words) in [
+        (&["--min-score", "0.5", "--context", "Buy the buy of buy."][..], "fits this sentence"),
+        (&["--min-score", "0.999"], "--all without --min-score"),
+        (&["--reject", "refused.tsv"], "refused pairs"),
+    ] {
+        let outcome = workspace.run(&[&["query", "buy"], flags].concat());
+        assert!(outcome.status == Some(1) && outcome.stderr.contains(words), "{outcome:?}");
+    }
+}

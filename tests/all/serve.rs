@@ -211,8 +211,13 @@ fn only_its_own_names_and_its_own_page_are_answered() {
         send("Host: other.example").assert_fails(403, "other.example");
         send("Accept: */*").assert_fails(403, "host");
         send("Host: localhost\r\nOrigin: http://other.example").assert_fails(403, "other.example");
-        for headers in ["Host: localhost:8", "Host: terms.example\r\nOrigin: https://terms.example"]
-        {
+        send("Host: localhost:8\r\nOrigin: http://localhost:9").assert_fails(403, "localhost:9");
+        for headers in [
+            "Host: localhost:8",
+            "Host: localhost:8\r\nOrigin: http://localhost:8",
+            "Host: localhost\r\nOrigin: https://terms.example",
+            "Host: terms.example\r\nOrigin: https://terms.example",
+        ] {
             let Reply { status, head, .. } = send(headers);
             assert_eq!(status, 200);
             assert!(head.contains("content-security-policy: default-src 'none';"), "{head}");

@@ -124,6 +124,14 @@ test("terms are refused, kept, taken back, downloaded and loaded again", async (
   assert.deepEqual(await texts(".pairs .phrase"), ["buy", "purchase", first, second]);
 });
 
+test("a refused phrase that begins like a comment is not downloaded as one", async (t) => {
+  const { page } = await open(t, SAMPLE, "?view=review");
+  const buffer = Buffer.from(" # of\tnumber of\n");
+  await page.locator("input[type=file]").setInputFiles({ name: "a.tsv", mimeType: "", buffer });
+  await page.getByText("Added 1 pair").waitFor();
+  assert.deepEqual(readFileSync(await download(page, "rejected.tsv")), buffer);
+});
+
 test("markup in the corpus, in a file's name and in the address stays text", async (t) => {
   const { page, texts } = await open(t, withMarkup(), "?phrase=car&all=1");
   const madeElements = () => page.locator("main img, main i").count();

@@ -7,8 +7,8 @@ use std::path::Path;
 use candle_core::safetensors::SliceSafetensors;
 
 use super::encoder::Config;
-use super::network::Network;
 use super::pieces::Splitter;
+use super::transformer::Transformer;
 use crate::store::Array;
 use crate::{Error, Result};
 
@@ -26,9 +26,9 @@ pub(super) fn read_tokenizer(folder: &Path) -> Result<Splitter> {
     })
 }
 
-pub(super) fn read_weights(folder: &Path, config: &Config) -> Result<Network> {
+pub(super) fn read_weights(folder: &Path, config: &Config) -> Result<Transformer> {
     read(folder, WEIGHTS, |weights| {
-        Network::load(config, weights).map_err(|cause| {
+        Transformer::load(config, weights).map_err(|cause| {
             format!("not the weights of a masked language model with this {CONFIG}: {cause}")
         })
     })

@@ -54,7 +54,8 @@ impl Hub {
         let caches = || path("XDG_CACHE_HOME").or_else(|| Some(env::home_dir()?.join(".cache")));
         let home = path("HF_HOME").or_else(|| Some(caches()?.join("huggingface")));
         let cache = path("HF_HUB_CACHE").or_else(|| Some(home.as_ref()?.join("hub")));
-        let saved_token = || fs::read_to_string(home.as_ref()?.join("token")).ok();
+        let token_file = path("HF_TOKEN_PATH").or_else(|| Some(home.as_ref()?.join("token")));
+        let saved_token = || fs::read_to_string(token_file?).ok();
         let is_set = |it: String| ["1", "true", "yes", "on"].contains(&&*it.to_lowercase());
         let seconds = variable("HF_HUB_DOWNLOAD_TIMEOUT").and_then(|it| it.parse::<u32>().ok());
         Ok(Self {
@@ -74,7 +75,7 @@ impl Hub {
         let repository = self.cache.join(format!("models--{}", name.replace('/', "--")));
         let (main, snapshots) = (repository.join("refs/main"), repository.join("snapshots"));
         let known = fs::read_to_string(&main).ok().filter(|commit| is_commit(commit));
-        if let Some(folder) = known.as_ref().map(|commit| snapshots.join(commit))
+        if let Some(folder) = known.map(|commit| snapshots.join(commit))
             && [CONFIG, TOKENIZER, WEIGHTS].iter().all(|file| folder.join(file).is_file())
         {
             return Ok(folder);
@@ -87,12 +88,11 @@ impl Hub {
         }
 
         let agent = self.agent();
-        let commit = known.map_or_else(|| self.latest_commit(&agent, name, progress), Ok)?;
+        let commit = self.latest_commit(&agent, name, progress)?;
         let folder = snapshots.join(&commit);
         for folder in [&folder, &repository.join("refs")] {
             fs::create_dir_all(folder).map_err(Error::io("create", folder))?;
         }
-        fs::write(&main, &commit).map_err(Error::io("write", &main))?;
         let save = |file, format| {
             net::save(&agent, &self.url(name, &commit, file), &folder.join(file), format, progress)
         };
@@ -101,6 +101,7 @@ impl Hub {
         files::read_config(&folder)?;
         save(TOKENIZER, &JSON)?;
         save(WEIGHTS, &SAFETENSORS)?;
+        fs::write(&main, &commit).map_err(Error::io("write", &main))?;
         Ok(folder)
     }
 

@@ -5,8 +5,8 @@ mod files;
 mod head;
 mod hub;
 mod load;
-mod network;
 mod pieces;
 mod reader;
 #[cfg(test)]
 mod tests;
+mod transformer;

@@ -4,7 +4,7 @@ use std::iter::zip;
 
 use tokenizers::{Result, Tokenizer};
 
-use super::network::Piece;
+use super::transformer::Piece;
 
 /// How the tokenizers of masked models spell their mask.
 const MASKS: [&str; 2] = ["[MASK]", "<mask>"];

@@ -7,8 +7,8 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 
 use super::files;
-use super::network::{Masked, Network, Piece};
 use super::pieces::Splitter;
+use super::transformer::{Masked, Piece, Transformer};
 use crate::model::blank::{Blank, Fill, Filling, Reading};
 use crate::parallel::checkpoint;
 use crate::{Error, Result};
@@ -31,7 +31,7 @@ type Fallible<T> = tokenizers::Result<T>;
 pub(super) struct Reader {
     folder: PathBuf,
     splitter: Splitter,
-    network: Network,
+    transformer: Transformer,
 }
 
 /// A blank, in pieces.
@@ -45,9 +45,9 @@ struct Question<'b> {
 impl Reader {
     pub fn open(folder: &Path) -> Result<Self> {
         let config = files::read_config(folder)?;
-        let (splitter, network) =
+        let (splitter, transformer) =
             rayon::join(|| files::read_tokenizer(folder), || files::read_weights(folder, &config));
-        Ok(Self { folder: folder.to_owned(), splitter: splitter?, network: network? })
+        Ok(Self { folder: folder.to_owned(), splitter: splitter?, transformer: transformer? })
     }
 
     fn try_fill(&self, blanks: &[Blank]) -> Fallible<Vec<Filling>> {
@@ -58,10 +58,10 @@ impl Reader {
             passes.entry(masked).or_default().push((number, question));
         }
         let mut fillings = Vec::new();
-        self.network.predict(&passes.keys().collect_vec(), |pass, logits| -> Fallible<()> {
-            let chances = log_softmax(logits);
+        self.transformer.predict(&passes.keys().collect_vec(), |pass, logits| -> Fallible<()> {
+            let log_probs = log_softmax(logits);
             for (number, question) in &passes[pass] {
-                fillings.push((*number, self.answer(question, &chances)?));
+                fillings.push((*number, self.answer(question, &log_probs)?));
             }
             Ok(())
         })?;
@@ -90,26 +90,26 @@ impl Reader {
         Ok((Masked { pieces, at }, Question { blank, lead, own }))
     }
 
-    /// `chances` has ln p of each piece at the mask.
-    fn answer(&self, question: &Question, chances: &[f32]) -> Fallible<Filling> {
+    /// `log_probs` has ln p of each piece at the mask.
+    fn answer(&self, question: &Question, log_probs: &[f32]) -> Fallible<Filling> {
         let Question { blank, lead, own } = question;
-        let meaning = self.network.embed(own)?;
+        let meaning = self.transformer.embed(own)?;
         let read = |pieces: &[Piece]| -> Fallible<Reading> {
             // It fails for a piece that the weights lack.
-            let cosine = cosine(&meaning, &self.network.embed(pieces)?);
-            let own_chances = pieces.iter().map(|&piece| chances[piece as usize]).collect_vec();
-            let first = own_chances[0];
+            let cosine = cosine(&meaning, &self.transformer.embed(pieces)?);
+            let own_log_probs = pieces.iter().map(|&piece| log_probs[piece as usize]).collect_vec();
+            let first = own_log_probs[0];
             Ok(Reading {
                 pieces: pieces.len(),
-                mean: own_chances.iter().sum::<f32>() / pieces.len() as f32,
+                mean: own_log_probs.iter().sum::<f32>() / pieces.len() as f32,
                 first,
-                rank: chances.iter().filter(|&&other| other > first).count(),
+                rank: log_probs.iter().filter(|&&other| other > first).count(),
                 cosine,
             })
         };
         let split = |text: &str| self.splitter.split([lead, text, ""]).map(|[_, it, _]| it);
 
-        let others = zip(0.., chances).filter(|&(piece, _)| piece != own[0]);
+        let others = zip(0.., log_probs).filter(|&(piece, _)| piece != own[0]);
         let likeliest = others.k_largest_by(blank.proposals.max(1), |a, b| a.1.total_cmp(b.1));
         let likeliest = likeliest.collect_vec();
         let mut proposals = Vec::new();
@@ -122,7 +122,7 @@ impl Reader {
         }
         Ok(Filling {
             own: read(own)?,
-            best_other: likeliest.first().map_or(0.0, |&(_, &chance)| chance),
+            best_other: likeliest.first().map_or(0.0, |&(_, &log_prob)| log_prob),
             candidates: blank.candidates.iter().map(|text| read(&split(text)?)).try_collect()?,
             proposals,
         })
@@ -140,7 +140,7 @@ impl Fill for Reader {
     }
 
     fn is_multilingual(&self) -> bool {
-        self.network.pieces() > MULTILINGUAL_PIECES
+        self.transformer.pieces() > MULTILINGUAL_PIECES
     }
 }
 

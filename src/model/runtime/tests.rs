@@ -143,6 +143,16 @@ fn a_model_is_downloaded_once_into_the_hubs_cache() {
 }
 
 #[test]
+fn a_cached_commit_that_lacks_files_gives_way_to_the_latest() {
+    let (served, home) = (tiny(), tempfile::tempdir().unwrap());
+    let refs = home.path().join("hub/models--a--b/refs");
+    fs::create_dir_all(&refs).unwrap();
+    fs::write(refs.join("main"), "d".repeat(40)).unwrap();
+    let folder = hub(&serve(served.path()).0, home.path(), "").folder("a/b", &()).unwrap();
+    assert!(folder.ends_with("c".repeat(40)));
+}
+
+#[test]
 fn an_unknown_name_or_architecture_fetches_no_weights() {
     let (served, home) = (tiny(), tempfile::tempdir().unwrap());
     fs::write(served.path().join(CONFIG), r#"{"model_type": "gpt2"}"#).unwrap();

@@ -37,7 +37,7 @@ impl Contrast {
 }
 
 /// Whether the `filling` of a [`Contrast`] sets `text` against its word.
-pub(super) fn is_alternative(filling: &Filling, text: &str) -> bool {
+pub(super) fn is_opposite(filling: &Filling, text: &str) -> bool {
     let mut likely = filling.proposals.iter().filter(|(_, it)| it.mean > MIN_LIKELIHOOD);
     likely.any(|(word, _)| word.to_lowercase() == text.to_lowercase())
 }

@@ -13,11 +13,11 @@ use crate::store::Checked;
 /// A probability counts down to this, which is that of a proposed word too.
 const MIN_PROBABILITY: f32 = 1e-5;
 
-/// The model's ln p counts down to this, so that no word that is strange to it runs away.
+/// The floor for the model's ln p, so that a word that it hardly knows can't dominate the score.
 const MIN_LIKELIHOOD: f32 = -25.0;
 
-/// Two words are siblings if they are listed together more than this, and translate less alike than
-/// the next: "loss" and "gain".
+/// Two words are siblings, as "loss" and "gain" are, if their coordination is above this and the
+/// cosine of their sketches is below [`SIBLINGS_ALIKE`].
 const SIBLINGS_LISTED: f32 = 1.0;
 const SIBLINGS_ALIKE: f32 = 0.45;
 

@@ -6,7 +6,7 @@ use hashbrown::HashMap;
 use itertools::{Itertools, izip};
 
 use super::blanks::{Blanks, Place};
-use super::contrast::{Contrast, is_alternative};
+use super::contrast::{Contrast, is_opposite};
 use super::measure::{Evidence, Pair};
 use super::signals::Verdict;
 use crate::Result;
@@ -57,7 +57,7 @@ impl Questions<'_> {
 }
 
 impl<'a> Reranker<'a> {
-    /// The slots that make its passes efficient.
+    /// How many slots to rerank at once, so that the model's batches are full.
     pub const BATCH_SIZE: usize = 128;
 
     /// `None` unless the options have a model.
@@ -117,7 +117,7 @@ impl<'a> Reranker<'a> {
         }
         let is_word = slot.span.len() == 1;
         let contrast = if is_word { Contrast::new(self.tables, slot.phrase)? } else { None };
-        // Many of its own words would be opposites, if nothing told those apart.
+        // The model proposes words only if a `Contrast` can filter out the opposites among them.
         let is_open = self.takes_proposals && contrast.is_some();
         let open = is_open.then(|| blanks.ask_for_proposals(PROPOSALS));
         Ok(Questions { blanks, places, open, contrast })
@@ -138,8 +138,8 @@ impl<'a> Reranker<'a> {
             let texts = [blank.text, &blank.candidates[at]];
             let evidence = Evidence { texts, primed: read(place), blind: blind.map(read) };
             let verdict = self.judge(slot, fit, &evidence)?;
-            if verdict.log_odds() < 0.0 || !contrast.is_some_and(|it| is_alternative(it, texts[1]))
-            {
+            // For a likely opposite, the model may lower the score but not raise it.
+            if verdict.log_odds() < 0.0 || !contrast.is_some_and(|it| is_opposite(it, texts[1])) {
                 self.apply(verdict, fit);
             }
         }
@@ -169,7 +169,7 @@ impl<'a> Reranker<'a> {
             if !seen.contains(&folded(&pair.new))
                 && relation != Some(Relation::Inflection)
                 && !pair.is_contrary()?
-                && !is_alternative(contrast, text)
+                && !is_opposite(contrast, text)
                 && !pair.differs_in_case()
             {
                 seen.push(folded(&pair.new));

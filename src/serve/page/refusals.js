@@ -75,7 +75,8 @@ class Refusals extends EventTarget {
   /** The list as `--reject` reads it. TSV has no way to write a tab or a line break in a cell. */
   toTsv() {
     const row = (/** @type {Pair} */ pair) => pair.map((it) => it.replace(/\s+/g, " ")).join("\t");
-    return this.pairs.map((pair) => `${row(pair)}\n`).join("");
+    // A space keeps a phrase such as "# of" from being read as a comment.
+    return this.pairs.map((pair) => `${row(pair).replace(/^# /, " # ")}\n`).join("");
   }
 
   #load() {

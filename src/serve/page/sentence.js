@@ -10,7 +10,7 @@ import { h, replace } from "./dom.js";
 import { inLanguage, words } from "./language.js";
 import { cut, inBytes } from "./offsets.js";
 import { refusals } from "./refusals.js";
-import { chanceGauge, count, notice, relationTag, row } from "./widgets.js";
+import { chanceGauge, count, noticeScreen, relationTag, row } from "./widgets.js";
 
 /** Few enough for the server's time limit, even if the index has no stored lists. */
 const SPANS_PER_REQUEST = 100;
@@ -31,24 +31,19 @@ const LIKELY = 0.5;
 export async function sentenceView(visit) {
   const { place, info, language } = visit;
   const { sentence } = place;
-  /** @type {(title: string, message: string) => Screen} */
-  const only = (title, message) => ({
-    title: "Sentence",
-    status: title,
-    content: [notice(title, message)],
-  });
   if (!info.has_pivots) {
     const why = "It holds finished lists alone. A whole index from `pivot build` can.";
-    return only("This index can’t weigh a sentence", why);
+    return noticeScreen("Sentence", "This index can’t weigh a sentence", why);
   }
   if (!sentence?.trim()) {
     const how = "Paste a sentence, click one of its phrases, and choose among what fits there.";
-    return only("Choose words that fit", how);
+    return noticeScreen("Sentence", "Choose words that fit", how);
   }
   const spans = words(sentence, language);
   const slots = await findSlots(sentence, spans, visit);
   if (slots.length === 0) {
-    return only(
+    return noticeScreen(
+      "Sentence",
       "Nothing fits here",
       "The index has no substitute for any phrase of this sentence.",
     );

@@ -13,7 +13,7 @@ import {
   count,
   foreign,
   gauge,
-  notice,
+  noticeScreen,
   phraseLink,
   prose,
   refuseButton,
@@ -31,20 +31,18 @@ const PAGE = 25;
  */
 export async function termsView(visit) {
   const { info, signal } = visit;
-  /** @type {(title: string, message: string) => Screen} */
-  const only = (title, message) => ({
-    title: "Terms",
-    status: title,
-    content: [notice(title, message)],
-  });
   if (!info.has_pivots) {
     const why =
       "Terms compete if they share a translation. A whole index from `pivot build` has them.";
-    return only("This index has no translations", why);
+    return noticeScreen("Terms", "This index has no translations", why);
   }
   const { groups } = await ask("terms", { top: TOP, rejected: refusals.pairs }, signal);
   if (groups.length === 0) {
-    return only("No competing terms", "No two terms share their translations often enough.");
+    return noticeScreen(
+      "Terms",
+      "No competing terms",
+      "No two terms share their translations often enough.",
+    );
   }
 
   const list = h("div");

@@ -43,6 +43,17 @@ export function notice(title, message, ...more) {
   return h("div", { class: "notice" }, h("h2", {}, title), h("p", {}, prose(message)), more);
 }
 
+/**
+ * A view that has only a notice.
+ * @param {string} view
+ * @param {string} title
+ * @param {string} message
+ * @returns {Screen}
+ */
+export function noticeScreen(view, title, message) {
+  return { title: view, status: title, content: [notice(title, message)] };
+}
+
 /** @param {unknown} error */
 export function messageOf(error) {
   return error instanceof Error ? error.message : String(error);

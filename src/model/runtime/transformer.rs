@@ -37,14 +37,14 @@ pub(super) struct Masked {
     pub at: usize,
 }
 
-pub(super) struct Network {
+pub(super) struct Transformer {
     encoder: Encoder,
     head: Head,
     /// The fewest rows that make no small product.
     min_rows: usize,
 }
 
-impl Network {
+impl Transformer {
     /// `weights` is a safetensors file.
     pub fn load(config: &Config, weights: &[u8]) -> Result<Self> {
         let file = SliceSafetensors::new(weights)?;
