@@ -18,7 +18,7 @@ from ._answers import (
     load,
     load_rewrites,
 )
-from ._errors import RequestError
+from ._errors import RequestError, UnsupportedError
 from ._model import load_model
 from ._options import (
     QueryOptions,
@@ -83,6 +83,8 @@ class Index:
         # The usual call skips the conversion of options.
         searcher = None if options else self._cache.get(top)
         if searcher is None:
+            if context is None and options.get("model"):
+                raise RequestError("`model` needs a sentence; give `context`")
             fields = self._fields(QueryOptions, options, top=top)
             searcher = self._cached(
                 self._native.searcher, fields, None if options else top
@@ -108,6 +110,8 @@ class Index:
             raise RequestError(
                 f"there are {len(phrases)} phrases and {len(sentences)} contexts"
             )
+        if contexts is None and options.get("model"):
+            raise RequestError("`model` needs sentences; give `contexts`")
         fields = self._fields(QueryOptions, options, top=top)
         with collector_paused():
             job = (threads or 0, None)
@@ -127,6 +131,7 @@ class Index:
 
     def why_missing(self, phrase: str, **options: Unpack[QueryOptions]) -> Missing:
         """Why `query` finds nothing for a phrase, and what to try instead."""
+        options.pop("model", None)  # It has no part in an answer without a sentence.
         searcher = self._cached(
             self._native.searcher, self._fields(QueryOptions, options)
         )
@@ -192,6 +197,9 @@ class Index:
         fields = to_fields(TableOptions, options)
         if "model" in fields:
             raise RequestError("`model` needs a sentence, and a table has none")
+        for name in ("explain", "examples", "senses"):
+            if fields.get(name):
+                raise RequestError(f"a table has no column for `{name}`")
         own = (
             TableOptions.__annotations__.keys()
             - QueryOptions.__annotations__.keys()
@@ -247,7 +255,10 @@ class Index:
     ) -> dict[str, Any]:
         fields = to_fields(known, options, **fixed)
         if "model" in fields:
-            fields["model"] = load_model(fields["model"], self.info["language"])
+            info = self.info
+            if not info["pivoting"] or info["packing"]:
+                raise UnsupportedError("`model` needs a whole index from `build`")
+            fields["model"] = load_model(fields["model"], info["language"])
         return fields
 
     def _cached(

@@ -1,7 +1,8 @@
 """Keyword options, and how they become the fields of the library's options.
 
 A new option takes a line in one of the typed dictionaries. If the library has another name or
-another form for it, it takes one more in `_FIELDS` or `_CONVERTERS`.
+another form for it, it takes one more in `_FIELDS` or `_CONVERTERS`. A build option must also be
+listed in `build_options`, in `python/src/build.rs`.
 """
 
 import functools
@@ -150,7 +151,7 @@ def to_fields(known: type, options: Mapping[str, Any], **fixed: Any) -> dict[str
         if keyword not in known.__annotations__:
             choices = ", ".join([*fixed, *known.__annotations__])
             raise TypeError(f"unknown option {keyword!r}; the options are {choices}")
-    given = {key: _plain(value) for key, value in {**fixed, **options}.items()}
+    given = {key: plain(value) for key, value in {**fixed, **options}.items()}
     return {
         _FIELDS.get(key, key): _CONVERTERS[key](value) if key in _CONVERTERS else value
         for key, value in given.items()
@@ -158,14 +159,14 @@ def to_fields(known: type, options: Mapping[str, Any], **fixed: Any) -> dict[str
     }
 
 
-def _plain(value: Any) -> Any:
+def plain(value: Any) -> Any:
     """Paths become strings, NumPy's numbers Python's, and other iterables lists."""
     if value is None or isinstance(value, str | int | float):
         return value
     if isinstance(value, os.PathLike):
         return os.fspath(value)
     if isinstance(value, Iterable):
-        return [_plain(item) for item in value]
+        return [plain(item) for item in value]
     return value.item() if hasattr(value, "item") else value
 
 

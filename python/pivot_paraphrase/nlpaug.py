@@ -9,7 +9,7 @@ from nlpaug import Augmenter
 from nlpaug.util import Action, Method
 
 from ._index import Index
-from ._options import RewriteOptions, StrPath
+from ._options import RewriteOptions, StrPath, plain
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -46,8 +46,9 @@ class PivotAug(Augmenter):  # type: ignore[misc]
             aug_max=None,
         )
         self.index = index if isinstance(index, Index) else Index(index)
-        self.options = options
-        self.index.rewrite("", **options)  # Refuses bad options now.
+        # An iterator would be used up by the first call.
+        self.options = {key: plain(value) for key, value in options.items()}
+        self.index.rewrite("", **self.options)  # Refuses bad options now.
 
     def substitute(self, data: str) -> str:
         """One rewrite of a sentence."""

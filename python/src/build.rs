@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use pivot::align::{Settings, align_files};
 use pivot::corpus::{self, Unused};
-use pivot::{BuildOptions, LanguageModelSource};
+use pivot::{BuildOptions, Error, LanguageModelSource};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use pyo3::types::PyDict;
@@ -78,19 +78,23 @@ fn build_options(given: &Bound<PyDict>) -> PyResult<BuildOptions> {
     set!(options.read.recursive, options.read.encoding, options.read.symmetrization);
     set!(options.read.link_order, options.read.link_base);
 
-    if let LanguageModelSource::Train { order: lm_order, extra_text: lm_text } =
-        &mut options.language_model
-    {
-        let (mut order, mut extra_text) = (*lm_order, Vec::new());
-        set!(order, extra_text);
-        (*lm_order, *lm_text) = (order, extra_text);
-    }
     if let Some(lm) = given.get_item("lm")? {
         match lm.extract() {
             Ok(true) => {}
             Ok(false) => options.language_model = LanguageModelSource::None,
             Err(_) => options.language_model = LanguageModelSource::Arpa(lm.extract()?),
         }
+    }
+    if let LanguageModelSource::Train { order: lm_order, extra_text: lm_text } =
+        &mut options.language_model
+    {
+        let (mut order, mut extra_text) = (*lm_order, Vec::new());
+        set!(order, extra_text);
+        (*lm_order, *lm_text) = (order, extra_text);
+    } else if given.contains("order")? || given.contains("extra_text")? {
+        let problem =
+            "`order` and `extra_text` are for training a language model, which `lm` turns off";
+        return Err(exception(Error::Request(problem.into())));
     }
     if let Some(memory) = given.get_item("memory")? {
         options.memory = Some(size("memory", &memory)?);

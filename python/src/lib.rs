@@ -1,7 +1,8 @@
 //! The extension module `pivot_paraphrase._native`, which only converts.
 //!
 //! Options arrive as dictionaries and most answers leave as dictionaries, both through serde. So a
-//! new field needs no change here. `_native.pyi` has the types, and the package has the docstrings.
+//! new field needs no change here, except that `build_options` must list a build's. `_native.pyi`
+//! has the types, and the package has the docstrings.
 
 mod build;
 mod convert;

@@ -65,6 +65,7 @@ def test_rows_are_not_held_and_an_iterators_exception_passes_through():
         ({"train": [("yes", "ja")]}, {}, pivot.RequestError, "splits"),
         (SAMPLE, {"pivots": "it"}, pivot.RequestError, "en with it"),
         (SAMPLE, {"lm_order": 9}, pivot.RequestError, "`lm_order` is 9"),
+        (SAMPLE, {"lm": False, "lm_order": 2}, pivot.RequestError, "`lm_order` and"),
         (SAMPLE, {"edges": "round"}, pivot.RequestError, "tight"),
         (SAMPLE, {"memory": 1000}, MemoryError, "memory"),
         (SAMPLE, {"colour": 1}, TypeError, "colour"),
@@ -122,3 +123,8 @@ def test_align_links_sentences_as_the_command_links_files():
     links = pivot.align(iter(COLUMNS["en"]), SAMPLE / "sample.de")
     assert [" ".join(f"{i}-{j}" for i, j in it) for it in links] == printed.splitlines()
     assert links[0][:2] == [(0, 0), (1, 1)]
+
+
+def test_align_refuses_a_threshold_that_no_link_can_pass():
+    with pytest.raises(pivot.RequestError, match="`threshold`"):
+        pivot.align(["yes"], ["ja"], threshold=35)

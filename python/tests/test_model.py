@@ -5,6 +5,8 @@ import math
 import multiprocessing
 import random
 import struct
+import threading
+from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import pivot_paraphrase as pivot
 import pytest
@@ -98,6 +100,26 @@ def test_a_model_reranks_as_it_does_for_the_command(index, model):
     assert index.rewrite([SENTENCE], model=model) == [
         index.rewrite(SENTENCE, model=model)
     ]
+
+
+def test_a_download_says_its_size_without_a_terminal(index, model, monkeypatch, capsys):
+    class Hub(SimpleHTTPRequestHandler):
+        def translate_path(self, path):
+            return str(model / path.rsplit("/", 1)[1])
+
+        def end_headers(self):
+            self.send_header("X-Repo-Commit", "c" * 40)
+            self.send_header("Connection", "close")
+            super().end_headers()
+
+    with HTTPServer(("127.0.0.1", 0), Hub) as hub:
+        threading.Thread(target=hub.serve_forever, daemon=True).start()
+        monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{hub.server_port}")
+        monkeypatch.setenv("HF_HUB_CACHE", "cache")
+        monkeypatch.setenv("HF_TOKEN", "t")
+        index.query("buy", SENTENCE, model="a/b")
+        hub.shutdown()
+    assert capsys.readouterr().err.count("Downloading model.safetensors (0.0 MB)") == 1
 
 
 @pytest.mark.filterwarnings("ignore:.*fork")

@@ -32,6 +32,12 @@ def test_it_is_repeatable_inside_a_pipeline(index):
     assert len(flow.augment(SENTENCE, n=3)) == 3
 
 
+def test_an_iterator_of_options_holds_for_every_call(index):
+    assert PivotAug(index).augment(SENTENCE) != [SENTENCE]
+    augmenter = PivotAug(index, protect=iter(SENTENCE.rstrip(".").split()))
+    assert augmenter.augment(SENTENCE) == [SENTENCE]
+
+
 def test_the_package_needs_nothing_else():
     check = "import sys, pivot_paraphrase; assert not {'nlpaug', 'numpy', 'tqdm'} & {*sys.modules}"
     subprocess.run([sys.executable, "-c", check], check=True)
