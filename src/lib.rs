@@ -110,9 +110,9 @@ pub use rank::{Combine, Foreign, Keep, MAX_EXAMPLES, MAX_TOP, QueryOptions, Rank
 pub use store::FORMAT_VERSION;
 #[cfg(feature = "build")]
 pub use store::discard_unfinished_files;
+pub use terms::{TermGroup, TermOptions, Variant};
 
 /// Runs the guide's examples as tests.
 #[cfg(all(doctest, feature = "build"))]
 #[doc = include_str!("../docs/library.md")]
 struct Guide;
-pub use terms::{TermGroup, TermOptions, Variant};

@@ -21,7 +21,8 @@ const SCORE_POWER: i32 = 12;
 /// The first draws are among the edits with this share of the best one's score.
 const STRONG_SHARE: f32 = 0.95;
 
-/// In those draws a rewrite keeps this share of that score, so a further edit must be a safe one.
+/// In the first draws, a rewrite must reach this share of the best edit's score. So a second edit
+/// is added only if it is very likely right.
 const SAFE: f32 = 0.9;
 
 /// What every rewrite must keep to.
@@ -47,12 +48,12 @@ pub(super) fn rewrites(
     let Some(best) = all.first() else { return Vec::new() };
     let strong =
         &all[..all.partition_point(|one| one.edit.score >= best.edit.score * STRONG_SHARE)];
-    let safe = Limits { min_score: min_score.max(best.edit.score * SAFE), ..limits };
-    let safe = repeat_n((strong, Some(safe)), count * RETRIES);
+    let strict = Limits { min_score: min_score.max(best.edit.score * SAFE), ..limits };
+    let first = repeat_n((strong, Some(strict)), count * RETRIES);
     let others = [strong, &all].into_iter().flat_map(|it| repeat_n((it, None), count * RETRIES));
-    let drawn = safe.chain(others).map(|(pool, safe)| {
+    let drawn = first.chain(others).map(|(pool, strict)| {
         let max_edits = random.usize(1..=max_edits.min(all.len()));
-        draw_edits(pool, safe.unwrap_or(Limits { max_edits, min_score }), &mut random)
+        draw_edits(pool, strict.unwrap_or(Limits { max_edits, min_score }), &mut random)
     });
     // Adds the single edits that the draws have missed.
     let single = all.iter().map(|&proposal| vec![proposal]);

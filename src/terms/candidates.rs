@@ -29,7 +29,8 @@ pub(super) struct Term {
     pub words: Vec<Word>,
     /// Its text in folded case.
     pub key: String,
-    /// The first letters of the key, which a word shares with most words that are derived from it.
+    /// The first letters of the key, which derived words mostly share. The first participle prefix
+    /// is removed before, wherever it stands, as the "ge" of "aufgelöst" is.
     pub trunk: String,
     /// False for a fragment, such as "the folder". That is never listed, but it shows that a longer
     /// pair is a repeat.

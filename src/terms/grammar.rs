@@ -58,7 +58,7 @@ impl GrammarWords {
         }
         let usages = usages(tables)?;
         let sum = |value: fn(&Usage) -> f32| usages.iter().map(value).sum::<f32>();
-        // As many sentences begin as end.
+        // The average word's rate of ending a sentence. It is also its rate of beginning one.
         let average = sum(|it| it.count * it.ends) / sum(|it| it.count);
 
         let (mut anywhere, mut particles) = (HashSet::new(), HashSet::new());

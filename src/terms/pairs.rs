@@ -81,7 +81,7 @@ pub(super) fn find<'a>(
         let (score, mut terms) = ((score * back).sqrt(), [&terms[&one], &terms[&other]]);
         terms.sort_by(|a, b| b.count.total_cmp(&a.count));
         let relation = index.checked(relations.between(one, other))?;
-        let relation = relation.unwrap_or(Relation::by_chance(score));
+        let relation = relation.unwrap_or(Relation::from_score(score));
         let overlap = index.checked(overlap(tables, terms))?;
         if relation == Relation::Spelling || relation != Relation::Inflection && !are_forms(terms) {
             pairs.push(Pair {

@@ -44,7 +44,7 @@ pub struct TermGroup {
     pub variants: Vec<Variant>,
     /// What orders the groups. It rises with how sure a group is, and with the uses of its rarer terms.
     pub severity: f32,
-    /// Up to three translations that the variants share, the weightiest first.
+    /// Up to three translations that the first two variants share, the weightiest first.
     pub pivots: Vec<Foreign>,
 }
 

@@ -14,7 +14,8 @@ use crate::{Index, Result};
 /// A file is judged by about so much of its text.
 const SAMPLE_BYTES: usize = 2 << 20;
 
-/// Lines in no order step back in the alphabet every other time.
+/// A dump is nearly sorted: at most one phrase in this many sorts before the one above it. In an
+/// unsorted file, half do.
 const MIN_PHRASES_PER_STEP_BACK: usize = 8;
 
 /// Whether the file is empty, or just as a dump of any index in any format would have written it.

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::earlier::is_dump;
 use super::options::{DumpFormat, DumpOptions};
-use super::sink::Packing;
+use super::sink::Wrapper;
 use super::writer::{Dump, DumpReport};
 use crate::store::{AtomicFile, Container, would_replace};
 use crate::{Error, Index, Progress, Result};
@@ -24,7 +24,7 @@ pub(in crate::export) fn dump_to_path(
     progress: &dyn Progress,
 ) -> Result<DumpReport> {
     let refuse = |why: &str| Error::Request(format!("cannot write {}: {why}", path.display()));
-    let packing = Some(packing_for(path, options.format).map_err(refuse)?);
+    let wrapper = Some(wrapper_for(path, options.format).map_err(refuse)?);
     let dump = Dump::new(index, options)?;
     if let Some(objection) = objection(path, options, index)? {
         return Err(refuse(&objection));
@@ -36,10 +36,10 @@ pub(in crate::export) fn dump_to_path(
     };
     if is_stream(path) {
         let stream = File::options().append(true).open(path).map_err(&failed)?;
-        return dump.write(stream, packing, progress).map_err(name_the_file);
+        return dump.write(stream, wrapper, progress).map_err(name_the_file);
     }
     let mut file = AtomicFile::create(path)?;
-    let report = dump.write(&mut file, packing, progress).map_err(name_the_file)?;
+    let report = dump.write(&mut file, wrapper, progress).map_err(name_the_file)?;
     file.commit()?;
     Ok(report)
 }
@@ -70,19 +70,19 @@ fn objection(path: &Path, options: &DumpOptions, index: &Index) -> Result<Option
 }
 
 /// Fails if the name promises what the file would not be.
-fn packing_for(path: &Path, format: DumpFormat) -> Result<Packing, &'static str> {
+fn wrapper_for(path: &Path, format: DumpFormat) -> Result<Wrapper, &'static str> {
     let extension = path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
     match (&*extension, format) {
         ("gz", DumpFormat::Nlpaug) => Err("nlpaug reads only uncompressed files; leave out `.gz`"),
         ("gz" | "xz" | "zst" | "bz2" | "zip", DumpFormat::Parquet) => {
             Err("a Parquet file is compressed within; end its name in `.parquet`")
         }
-        (_, DumpFormat::Parquet) => Ok(Packing::Parquet),
+        (_, DumpFormat::Parquet) => Ok(Wrapper::Parquet),
         ("parquet", _) => Err("the name promises Parquet; use `format: Parquet`, or change it"),
         ("xz" | "zst" | "bz2" | "zip", _) => {
             Err("a dump compresses with gzip only; use `.gz`, or pipe it to a compressor")
         }
-        ("gz", _) | (_, DumpFormat::Meteor) => Ok(Packing::Gzip),
-        _ => Ok(Packing::Plain),
+        ("gz", _) | (_, DumpFormat::Meteor) => Ok(Wrapper::Gzip),
+        _ => Ok(Wrapper::Plain),
     }
 }

@@ -46,9 +46,9 @@ pub(super) fn is_dump(path: &Path) -> bool {
 }
 
 /// Packs rows for a [`ParquetFile`].
-pub(super) struct Packer;
+pub(super) struct ParquetRows;
 
-impl Layout for Packer {
+impl Layout for ParquetRows {
     fn write(
         &mut self,
         out: &mut Vec<u8>,
@@ -83,7 +83,7 @@ impl ParquetFile {
     }
 
     pub fn append(&mut self, packed: Vec<u8>, out: &mut impl Write) -> io::Result<()> {
-        self.unpack(&packed.into()).expect("a `Packer` wrote the rows");
+        self.unpack(&packed.into()).expect("a `ParquetRows` wrote the rows");
         if self.figures[0].len() >= GROUP_ROWS {
             self.end_group()?;
         }
@@ -145,7 +145,7 @@ mod tests {
         let (mut file, mut out) = (ParquetFile::begin().unwrap(), Vec::new());
         for (text, count) in [("first", GROUP_ROWS), ("", 0), ("last", 1)] {
             let (paraphrases, mut packed) = (&vec![Paraphrase::default(); count], Vec::new());
-            Packer.write(&mut packed, text, paraphrases).unwrap();
+            ParquetRows.write(&mut packed, text, paraphrases).unwrap();
             file.append(packed, &mut out).unwrap();
         }
         file.finish(&mut out).unwrap();

@@ -101,14 +101,17 @@ fn write_features(out: &mut Vec<u8>, row: &Paraphrase) {
     // Rounding may take a probability past 1, and no cost should read as -0.
     let cost = |probability: f32| 0.0 - probability.min(1.0).ln();
     let mut number = zmij::Buffer::new();
-    let mut feature = |name: &[u8], value: f32| {
-        out.extend_from_slice(name);
+    out.extend_from_slice(b" |||");
+    let mut feature = |name: &str, value: f32| {
+        out.push(b' ');
+        out.extend_from_slice(name.as_bytes());
         out.extend_from_slice(number.format(value).as_bytes());
     };
-    feature(b" ||| PPDB2.0Score=", row.score);
-    feature(b" Score=", row.score);
-    feature(b" -logp(e2|e1)=", cost(row.probability));
+    let [ppdb_score, score, forward_cost, backward_cost] = FEATURES;
+    feature(ppdb_score, row.score);
+    feature(score, row.score);
+    feature(forward_cost, cost(row.probability));
     if let Some(backward) = row.reverse_probability.filter(|&backward| backward > 0.0) {
-        feature(b" -logp(e1|e2)=", cost(backward));
+        feature(backward_cost, cost(backward));
     }
 }

@@ -7,25 +7,25 @@ use super::parquet::ParquetFile;
 
 /// What becomes of the bytes that a format's layout writes.
 #[derive(Clone, Copy, PartialEq)]
-pub(in crate::export) enum Packing {
+pub(in crate::export) enum Wrapper {
     Plain,
     Gzip,
     Parquet,
 }
 
 /// One task's bytes, ready for the sink.
-pub(super) enum Packed {
+pub(super) enum Piece {
     Bytes(Vec<u8>),
     Deflated(Deflated),
 }
 
-impl Packing {
+impl Wrapper {
     /// Does what can be done on the task's own thread.
-    pub(super) fn pack(self, bytes: Vec<u8>) -> Packed {
+    pub(super) fn prepare(self, bytes: Vec<u8>) -> Piece {
         if self == Self::Gzip {
-            Packed::Deflated(Deflated::new(&bytes))
+            Piece::Deflated(Deflated::new(&bytes))
         } else {
-            Packed::Bytes(bytes)
+            Piece::Bytes(bytes)
         }
     }
 }
@@ -38,20 +38,20 @@ pub(super) enum Sink {
 }
 
 impl Sink {
-    pub fn begin(packing: Packing, out: &mut impl Write) -> io::Result<Self> {
-        Ok(match packing {
-            Packing::Plain => Self::Plain,
-            Packing::Gzip => Self::Gzip(GzipStream::begin(out)?),
-            Packing::Parquet => Self::Parquet(Box::new(ParquetFile::begin()?)),
+    pub fn begin(wrapper: Wrapper, out: &mut impl Write) -> io::Result<Self> {
+        Ok(match wrapper {
+            Wrapper::Plain => Self::Plain,
+            Wrapper::Gzip => Self::Gzip(GzipStream::begin(out)?),
+            Wrapper::Parquet => Self::Parquet(Box::new(ParquetFile::begin()?)),
         })
     }
 
-    pub fn append(&mut self, piece: Packed, out: &mut impl Write) -> io::Result<()> {
+    pub fn append(&mut self, piece: Piece, out: &mut impl Write) -> io::Result<()> {
         match (self, piece) {
-            (Self::Plain, Packed::Bytes(text)) => out.write_all(&text),
-            (Self::Gzip(stream), Packed::Deflated(piece)) => stream.append(&piece, out),
-            (Self::Parquet(file), Packed::Bytes(rows)) => file.append(rows, out),
-            _ => unreachable!("a dump has one packing"),
+            (Self::Plain, Piece::Bytes(text)) => out.write_all(&text),
+            (Self::Gzip(stream), Piece::Deflated(piece)) => stream.append(&piece, out),
+            (Self::Parquet(file), Piece::Bytes(rows)) => file.append(rows, out),
+            _ => unreachable!("a dump has one wrapper"),
         }
     }
 

@@ -6,9 +6,9 @@ use std::sync::Mutex;
 use super::layout::Layout;
 use super::meteor::Meteor;
 use super::options::{DumpFormat, DumpOptions};
-use super::parquet::Packer;
+use super::parquet::ParquetRows;
 use super::ppdb::Ppdb;
-use super::sink::{Packing, Sink};
+use super::sink::{Sink, Wrapper};
 use super::solr::{Solr, StopWords};
 use crate::corpus::{BadLines, LineReader, Skipped};
 use crate::export::answers::AnswerFormat;
@@ -60,18 +60,18 @@ impl<'a> Dump<'a> {
         Ok(Self { index, format, top: wanted.query.top, entries, stop_words, report })
     }
 
-    /// The default `packing` is for an output that has no name to go by.
+    /// The default `wrapper` is for an output that has no name to go by.
     pub fn write(
         self,
         mut out: impl Write + Send,
-        packing: Option<Packing>,
+        wrapper: Option<Wrapper>,
         progress: &dyn Progress,
     ) -> Result<DumpReport> {
         let Self { index, format, top, entries, stop_words, mut report } = self;
-        let usual = if format == DumpFormat::Parquet { Packing::Parquet } else { Packing::Plain };
-        let (packing, phrases) = (packing.unwrap_or(usual), entries.remaining().len());
+        let usual = if format == DumpFormat::Parquet { Wrapper::Parquet } else { Wrapper::Plain };
+        let (wrapper, phrases) = (wrapper.unwrap_or(usual), entries.remaining().len());
         progress.stage(Stage::WritingParaphrases, Some(phrases as u64));
-        let mut sink = Sink::begin(packing, &mut out).map_err(Error::Output)?;
+        let mut sink = Sink::begin(wrapper, &mut out).map_err(Error::Output)?;
         let entries = Mutex::new(entries);
         let fork = || lock(&entries).fork();
         try_map_in_order(
@@ -81,13 +81,13 @@ impl<'a> Dump<'a> {
                 progress.step(positions.len() as u64)?;
                 entries.seek(positions);
                 let (bytes, part) = index.while_unchanged(|| write_part(entries, &mut **layout))?;
-                Ok((packing.pack(bytes), part))
+                Ok((wrapper.prepare(bytes), part))
             },
-            |(packed, part)| {
+            |(piece, part)| {
                 report.phrases += part.phrases;
                 report.paraphrases += part.paraphrases;
                 report.held_back += part.held_back;
-                sink.append(packed, &mut out).map_err(Error::Output)
+                sink.append(piece, &mut out).map_err(Error::Output)
             },
         )?;
         sink.finish(&mut out).map_err(Error::Output)?;
@@ -117,7 +117,7 @@ fn layout<'a>(
     Ok(match format {
         DumpFormat::Tsv => Box::new(AnswerFormat::Tsv),
         DumpFormat::Json => Box::new(AnswerFormat::Json),
-        DumpFormat::Parquet => Box::new(Packer),
+        DumpFormat::Parquet => Box::new(ParquetRows),
         DumpFormat::Ppdb | DumpFormat::Nlpaug => Box::new(Ppdb::new(format, index.manifest())),
         DumpFormat::Meteor => Box::new(Meteor::new(index.manifest(), entries()?)),
         DumpFormat::Solr => Box::new(Solr::new(stop_words)),
