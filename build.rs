@@ -5,10 +5,12 @@ use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
 /// The files and folders whose code and weights decide a finished list.
-const RANKING: [&str; 7] = [
+const RANKING: [&str; 9] = [
     "src/index/graph",
+    "src/index/lists.rs",
     "src/index/words",
     "src/lang/function_words.rs",
+    "src/lang/negation.rs",
     "src/lang/profile",
     "src/rank/cutoff.rs",
     "src/rank/network.rs",

@@ -24,7 +24,7 @@ pub struct BuildOptions {
     pub inputs: Vec<Input>,
     /// What the files don't say themselves.
     pub read: ReadOptions,
-    /// The most words in a phrase, in either language: up to 20. The default is 5.
+    /// The most tokens in a phrase, in either language: up to 20. The default is 5.
     pub max_phrase_len: usize,
     /// What may stand at a phrase's edges. The default is [`Edges::Mixed`].
     pub edges: Edges,

@@ -76,7 +76,7 @@ pub struct Args {
     #[arg(long, value_name = "HEURISTIC", default_value_t)]
     symmetrize: Symmetrization,
 
-    /// The most words in a phrase, on both sides
+    /// The most tokens in a phrase, on both sides
     #[arg(long, value_name = "N", help_heading = "Model", default_value_t = BuildOptions::default().max_phrase_len)]
     max_phrase_len: usize,
 

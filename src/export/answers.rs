@@ -108,7 +108,7 @@ fn write_table(out: &mut Vec<u8>, phrase: &str, paraphrases: &[Paraphrase]) {
 fn details(explanation: &Explanation) -> Vec<String> {
     let layout =
         textwrap::Options::new(COLUMNS).initial_indent("      ").subsequent_indent("          ");
-    let reasons = explanation.reasons.iter().map(|reason| format!("- {reason}"));
+    let reasons = explanation.reasons.iter().map(|reason| format!("* {reason}"));
     let lines = pivot_lines(explanation).chain(reasons).chain(explanation.evidence.iter().cloned());
     let wrap = |line: String| textwrap::fill(&printable(&line), &layout);
     lines.map(wrap).flat_map(|text| text.lines().map(String::from).collect::<Vec<_>>()).collect()

@@ -13,6 +13,7 @@ pub(super) fn of_pair(it: &Signals) -> impl Iterator<Item = &'static str> {
         (it.opposite + it.other_negation > 0.0, "one is negated and the other is not"),
         (it.other_number > 0.0, "the numbers differ"),
         (it.other_pronoun > 0.0, "the gender of a pronoun is changed, added or dropped"),
+        (it.other_auxiliary > 0.0, "an auxiliary differs, and so may the tense or the mood"),
         (it.inflection > 0.0, "it is another form of the same words"),
         (it.other_gender > 0.0, "the gender differs"),
         (it.misspelt > 0.0, "it is rare and a letter away, like a typo"),

@@ -5,7 +5,7 @@
 
 use std::iter::zip;
 
-use itertools::Itertools;
+use itertools::{Itertools, izip};
 
 const UNITS: usize = 16;
 
@@ -117,9 +117,17 @@ impl Network {
     }
 }
 
+/// It keeps several sums, so that no addition waits for the one before.
 #[inline]
 fn dot(one: &[f32], other: &[f32]) -> f32 {
-    zip(one, other).map(|(a, b)| a * b).sum()
+    const LANES: usize = 8;
+    let [(one, one_rest), (other, other_rest)] = [one, other].map(<[f32]>::as_chunks::<LANES>);
+    let mut sums = [0.0; LANES];
+    let mut add =
+        |a: &[f32], b: &[f32]| izip!(&mut sums, a, b).for_each(|(sum, a, b)| *sum += a * b);
+    zip(one, other).for_each(|(a, b)| add(a, b));
+    add(one_rest, other_rest);
+    sums.iter().sum()
 }
 
 /// The logistic function.

@@ -42,6 +42,12 @@ impl<'a> Ranker<'a> {
         })
     }
 
+    /// Leaves out the words that only a model proposes.
+    pub fn without_proposals(mut self) -> Self {
+        self.reranker.iter_mut().for_each(|reranker| reranker.takes_proposals = false);
+        self
+    }
+
     /// The rows that the options ask for, out of context.
     #[inline]
     pub fn rank(&mut self, phrase: PhraseId) -> Checked<&[Ranked]> {

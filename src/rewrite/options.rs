@@ -15,7 +15,7 @@ pub struct RewriteOptions {
     pub count: usize,
     /// The most edits in one rewrite. The default is 2.
     pub max_edits: usize,
-    /// The least [score](super::Rewrite::score) of a rewrite, from 0 to 1. The default is 0.7.
+    /// The least [score](super::Rewrite::score) of a rewrite, from 0 to 1. The default is 0.75.
     pub min_score: f32,
     /// Words and phrases to leave alone, in any case or spacing.
     pub protected: Vec<String>,
@@ -32,7 +32,7 @@ pub struct RewriteOptions {
 impl Default for RewriteOptions {
     fn default() -> Self {
         let (protected, rejected) = Default::default();
-        Self { count: 1, max_edits: 2, min_score: 0.7, protected, rejected, seed: 0, model: None }
+        Self { count: 1, max_edits: 2, min_score: 0.75, protected, rejected, seed: 0, model: None }
     }
 }
 

@@ -23,7 +23,8 @@ use crate::store::Checked;
 /// An edit with a lower score is not worth telling the user of.
 const MIN_HELD_BACK: f32 = 0.5;
 
-/// A sentence hardly ever lifts a row to a score from less than this share of it.
+/// A row is tried only if its score out of context is this share of the score that is needed. A
+/// sentence seldom adds more.
 const MIN_SHARE: f32 = 0.6;
 
 /// The runs of words that are remembered. Then all are forgotten at once.
@@ -67,14 +68,14 @@ impl<'a> Proposer<'a> {
             tables,
             min_score_alone: least_alone * MIN_SHARE,
             lookup: Lookup::new(&tables.phrasebook),
-            ranker: Ranker::new(index, &query)?,
+            ranker: Ranker::new(index, &query)?.without_proposals(),
             roles: Roles::new(tables),
             frozen: Frozen::new(tables, &options.protected),
             remembered: HashMap::new(),
         })
     }
 
-    /// The edits that reach the least score, and those that are more likely right than wrong.
+    /// The edits that reach the `min_score` of the options, or [`MIN_HELD_BACK`] if that is lower.
     pub fn propose(&mut self, text: &str) -> Result<Vec<Proposal>> {
         let (index, mut sentence) = (self.index, Sentence::default());
         index.checked(sentence.load(self.tables, text))?;
@@ -158,7 +159,7 @@ impl<'a> Proposer<'a> {
 
     /// Whether `row` may stand for the `old` words, whatever their sentence.
     fn allows(&mut self, old: &[WordId], row: Ranked) -> Checked<bool> {
-        if row.score < self.min_score_alone || row.is_proposed() {
+        if row.score < self.min_score_alone {
             return Ok(false);
         }
         let phrasebook = &self.tables.phrasebook;

@@ -91,7 +91,8 @@ fn keeps_inflection(
 fn keeps_tense(tables: &Tables, old: &[WordId], new: &[WordId]) -> Checked<bool> {
     let changed = [only_in(old, new), only_in(new, old)].concat();
     let words = changed.into_iter().map(|id| tables.vocabulary().word(id));
-    words.process_results(|mut it| !it.any(|word| tables.phrasebook.profile.is_auxiliary(word)))
+    let profile = tables.phrasebook.profile;
+    words.process_results(|mut it| it.all(|word| profile.auxiliary(word).is_none()))
 }
 
 /// Whether the `new` words meet their neighbours as the `old` did: they neither take nor leave a

@@ -287,7 +287,7 @@ fn an_explanation_for_people_has_reasons_and_fits_a_terminal() {
     let sentence = "The government must keep the costs under control.";
     let query = ["query", "under control", "--context", sentence, "--explain", "--format", "table"];
     let table = sample.succeed(&query).stdout;
-    assert!(table.contains("de:unter Kontrolle") && table.contains("- several languages agree"));
+    assert!(table.contains("de:unter Kontrolle") && table.contains("* several languages agree"));
     assert!(table.lines().all(|line| line.chars().count() <= 80), "{table}");
     assert!(!table.contains("phrase_count"));
 }

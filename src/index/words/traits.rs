@@ -27,7 +27,7 @@ pub(crate) struct Word {
     pub id: WordId,
     /// Equal for words with the same inflection, and 0 for those with none.
     pub ending: u8,
-    /// The word's surprise, in quarters of a bit.
+    /// -log2 of its share of the corpus, in quarters of a bit.
     pub rarity: u8,
     pub letters: u8,
     pub flags: WordFlags,

@@ -22,8 +22,8 @@ pub(crate) struct Profile {
     numerals: &'static str,
     /// For each, its base, its past and, if that differs, its participle. Commas part the verbs.
     irregular_verbs: &'static str,
-    /// The verbs that show another's tense or mood.
-    auxiliaries: &'static str,
+    /// The verbs that show another's tense or mood, in up to 64 groups of one meaning.
+    auxiliaries: &'static [&'static [&'static str]],
     /// The pronouns and possessives that mean a man, if they mean a person.
     masculine_pronouns: &'static [&'static str],
     /// Those that mean a woman.
@@ -99,9 +99,11 @@ impl Profile {
         })
     }
 
-    /// Whether `word` can show a verb's tense or mood.
-    pub fn is_auxiliary(&self, word: &str) -> bool {
-        is_listed(self.auxiliaries, word)
+    /// If `word` can show a verb's tense or mood, a number that is equal for those of one meaning.
+    #[inline]
+    pub fn auxiliary(&self, word: &str) -> Option<usize> {
+        let is_word = |auxiliary: &&str| auxiliary.eq_ignore_ascii_case(word);
+        self.auxiliaries.iter().position(|group| group.iter().any(is_word))
     }
 
     /// The gender of the person meant, if `word` is a pronoun or possessive that shows it.

@@ -13,7 +13,7 @@ pub(super) const GENERAL: Profile = Profile {
     negations: "",
     numerals: "",
     irregular_verbs: "",
-    auxiliaries: "",
+    auxiliaries: &[],
     masculine_pronouns: &[],
     feminine_pronouns: &[],
     contrast: None,
@@ -174,8 +174,10 @@ pub(super) static PROFILES: &[Profile] = &[
             think thought,throw threw thrown,undergo underwent undergone,understand understood,\
             undertake undertook undertaken,uphold upheld,wake woke woken,wear wore worn,\
             win won,withdraw withdrew withdrawn,write wrote written",
-        auxiliaries: "am is are was were has have had do does did will shall would should can \
-            could may might must",
+        auxiliaries: &[
+            &["am", "'m"], &["are", "'re"], &["is"], &["was"], &["were"], &["have", "'ve"], &["has"], &["had"], &["do"], &["does"], &["did"],
+            &["will", "shall", "'ll"], &["would"], &["should", "ought"], &["can", "cannot"], &["could"], &["may"], &["might"], &["must"],
+        ],
         masculine_pronouns: &["he", "him", "his", "himself"],
         feminine_pronouns: &["she", "her", "hers", "herself"],
         contrast: Some(["whether ", " or ", ","]),

@@ -2,6 +2,8 @@
 //!
 //! Candidates come from the heads of the pivots' lists, and are then scored exactly.
 
+use std::cmp::Reverse;
+
 use hashbrown::HashMap;
 use serde::{Deserialize, Serialize};
 
@@ -97,6 +99,15 @@ pub(crate) struct Support {
     pub languages: u64,
 }
 
+/// What the heads of the pivots' lists say for one candidate. The rest can only add to it.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Estimate {
+    /// p(e2|e1)
+    probability: f32,
+    /// The same, with rare pairs discounted.
+    pub discounted: f32,
+}
+
 /// Joins one phrase at a time, reusing its memory.
 #[derive(Default)]
 pub(crate) struct Join<'a> {
@@ -115,8 +126,8 @@ pub(crate) struct Join<'a> {
     least_weight: f32,
     phrase: PhraseId,
     language_totals: Vec<f32>,
-    sums: HashMap<PhraseId, f32>,
-    leading: Vec<(PhraseId, f32)>,
+    sums: HashMap<PhraseId, Estimate>,
+    leading: Vec<(PhraseId, Estimate)>,
 }
 
 impl<'a> Join<'a> {
@@ -174,12 +185,13 @@ impl<'a> Join<'a> {
         Ok(())
     }
 
-    /// Scores at most `count` candidates: those that lead among the pivots' leaders.
-    pub fn choose_likely(&mut self, count: usize) {
+    /// At most `count` candidates, in order: those that lead among the pivots' leaders.
+    pub(super) fn likely(&mut self, count: usize) -> &[(PhraseId, Estimate)] {
         self.gather(self.least_weight, f32::INFINITY);
         self.bring_forward(count);
         self.leading.truncate(count);
-        self.score_leading();
+        self.leading.sort_unstable_by_key(|&(phrase, _)| phrase);
+        &self.leading
     }
 
     /// Replaces the contents of `list` with the `count` most probable paraphrases.
@@ -208,16 +220,22 @@ impl<'a> Join<'a> {
         // Sums are rounded, so near ties stay in.
         let may_reach_bar = |sum: f32| (sum + unread) * 1.01 >= bar;
         let mut place = 0..;
-        self.leading.retain(|&(_, sum)| place.next() < Some(count) || may_reach_bar(sum));
-        self.score_leading();
+        self.leading.retain(|(_, it)| place.next() < Some(count) || may_reach_bar(it.probability));
+        self.candidates.set(self.leading.iter().map(|&(phrase, _)| phrase));
+        self.score();
     }
 
     /// Scores the given candidates, unless they are among those that have been.
     pub fn include(&mut self, candidates: impl Iterator<Item = PhraseId> + Clone) {
         if candidates.clone().any(|phrase| self.candidates.place_of(phrase).is_none()) {
-            self.candidates.set(candidates);
-            self.score();
+            self.choose(candidates);
         }
+    }
+
+    /// Scores exactly these candidates.
+    pub(super) fn choose(&mut self, candidates: impl Iterator<Item = PhraseId>) {
+        self.candidates.set(candidates);
+        self.score();
     }
 
     /// Sums the shares of each pivot's leaders, and of all translations with p(e2|f) ≥ `depth`.
@@ -234,7 +252,10 @@ impl<'a> Join<'a> {
                 (pivot.leaders(), 0.0)
             };
             for edge in edges.filter(|edge| edge.weight.count >= least && edge.to != self.phrase) {
-                *self.sums.entry(edge.to).or_default() += term.share(edge.weight.count);
+                let (sum, share) =
+                    (self.sums.entry(edge.to).or_default(), term.share(edge.weight.count));
+                sum.probability += share;
+                sum.discounted += share * confidence(term.edge) * confidence(edge.weight);
             }
             unread += term.share(pivot.runner_up.min(enough));
         }
@@ -251,16 +272,9 @@ impl<'a> Join<'a> {
         if self.leading.len() <= count {
             return 0.0;
         }
-        let by_sum =
-            |a: &(PhraseId, f32), b: &(PhraseId, f32)| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0));
-        let (_, &mut (_, sum), _) =
-            self.leading.select_nth_unstable_by(count.saturating_sub(1), by_sum);
-        sum
-    }
-
-    fn score_leading(&mut self) {
-        self.candidates.set(self.leading.iter().map(|&(phrase, _)| phrase));
-        self.score();
+        // Numbers that are not negative sort as their bits do.
+        let by_sum = |(id, sum): &(PhraseId, Estimate)| (Reverse(sum.probability.to_bits()), *id);
+        self.leading.select_nth_unstable_by_key(count.saturating_sub(1), by_sum).1.1.probability
     }
 
     fn score(&mut self) {

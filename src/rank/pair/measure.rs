@@ -2,8 +2,8 @@
 
 use super::difference::Difference;
 use super::gender::Genders;
+use super::grammar::{keeps_pronouns, own_auxiliaries};
 use super::join::{Scope, Support};
-use super::pronouns::keeps_pronouns;
 use super::shortlists::{ShortlistRow, Shortlists};
 use super::signals::Signals;
 use super::wording;
@@ -86,12 +86,12 @@ impl<'a> Core<'a> {
     }
 }
 
-/// Discounted probabilities from the rest of the list.
+/// A candidate's estimated probability beside those of the rest of the list.
 pub(super) struct Rivals {
-    /// The highest.
-    pub best: f32,
-    /// The sum over the candidate and its other forms.
-    pub family: f32,
+    /// As a share of the highest.
+    pub of_best: f32,
+    /// As a share of the sum over the candidate and its other forms.
+    pub of_family: f32,
 }
 
 /// A cheap guess at a candidate's place in its list, which decides whether it is a finalist.
@@ -153,6 +153,7 @@ impl Pair<'_> {
     pub fn measure(&self, tables: &Tables, genders: Option<&mut Genders>) -> Checked<Signals> {
         let (traits, difference) = (&tables.words.traits, &self.difference);
         let is_far_rarer = self.candidate.count * TYPO_RARITY < self.phrase.count;
+        let [loses_auxiliary, gains_auxiliary] = own_auxiliaries(tables, difference.cores);
         let mut signals = Signals {
             base: 1.0,
             rare: HALF_RARE / (HALF_RARE + self.phrase.count.min(self.candidate.count)),
@@ -160,6 +161,8 @@ impl Pair<'_> {
             inflection: flag(self.relation == Some(Relation::Inflection)),
             misspelt: flag(is_far_rarer && wording::are_a_letter_apart(traits, difference)),
             other_pronoun: flag(!keeps_pronouns(tables, difference.phrase, difference.candidate)),
+            other_auxiliary: flag(loses_auxiliary && gains_auxiliary),
+            one_auxiliary: flag(loses_auxiliary != gains_auxiliary),
             ..wording::signals(traits, difference)
         };
         signals.other_breaks = signals.spelling * flag(wording::break_differently(difference));
@@ -185,8 +188,8 @@ impl Pair<'_> {
         signals.candidate_count = candidate.count.ln();
         signals.forward = support.discounted.ln();
         signals.backward = signals.forward + signals.phrase_count - signals.candidate_count;
-        signals.lead = (support.discounted / rivals.best.max(support.discounted)).ln();
-        signals.own_form = (support.discounted / rivals.family).ln();
+        signals.lead = rivals.of_best.ln();
+        signals.own_form = rivals.of_family.ln();
         signals.overlap = support.overlap / (phrase.count * candidate.count).sqrt();
         signals.log_overlap = signals.overlap.ln();
         signals.senses_covered = support.covered[0] / phrase.count;

@@ -3,9 +3,9 @@
 mod difference;
 mod filter;
 mod gender;
+mod grammar;
 mod join;
 mod measure;
-mod pronouns;
 mod relation;
 mod scorer;
 mod shortlists;
@@ -14,9 +14,9 @@ mod wording;
 
 pub use self::filter::Keep;
 pub(crate) use self::gender::{Gender, Genders};
+pub(crate) use self::grammar::keeps_pronouns;
 pub use self::join::Combine;
 pub(crate) use self::join::{Join, Scope};
-pub(crate) use self::pronouns::keeps_pronouns;
 pub(crate) use self::relation::Relations;
 pub(crate) use self::scorer::PairScorer;
 pub(crate) use self::shortlists::{ShortlistRow, Shortlists};

@@ -7,7 +7,7 @@ use hashbrown::HashMap;
 use super::difference::Difference;
 use super::filter::Keep;
 use super::gender::Genders;
-use super::join::{Join, Scope};
+use super::join::{Estimate, Join, Scope};
 use super::measure::{Core, Pair, Rivals, Usage, promise, rough_log_odds};
 use super::relation::Relations;
 use super::shortlists::Shortlists;
@@ -42,13 +42,17 @@ const LARGE_CORPUS: u64 = 1_000_000;
 /// Under one in a hundred of a dump's rows have lower rough log-odds.
 const HOPELESS_BELOW: f32 = -2.0;
 
+/// A best guess is worth showing down to these rough log-odds, a chance of one in twenty.
+const BEST_HOPELESS_BELOW: f32 = -3.0;
+
 /// Above this value of its signal, a fragment seldom fits a sentence.
 const CLEAR_FRAGMENT: f32 = 0.5;
 
 /// A candidate that the filter has admitted.
 struct Candidate<'a> {
-    /// In the join.
-    place: usize,
+    id: PhraseId,
+    /// The join's estimate of its probability, with rare pairs discounted.
+    estimate: f32,
     /// In [`PairScorer::candidate_words`].
     words: Range<usize>,
     has_variant: bool,
@@ -77,8 +81,8 @@ pub(crate) struct PairScorer<'a> {
     phrase_words: Vec<Word>,
     candidates: Vec<Candidate<'a>>,
     candidate_words: Vec<Word>,
-    /// For each family of candidates, the sum of their probabilities.
-    families: HashMap<u64, f32>,
+    /// The family and the estimate of each candidate that was admitted.
+    families: Vec<(u64, f32)>,
     /// The candidates that hardly stand alone, in order.
     fragments: Vec<PhraseId>,
     core: Vec<WordId>,
@@ -136,8 +140,7 @@ impl<'a> PairScorer<'a> {
     pub fn by_score(&mut self, count: usize, keep: Keep, list: &mut Vec<Ranked>) -> Checked<()> {
         let occurrences = self.join.total as usize;
         let pool = (MIN_POOL + POOL_PER_OCCURRENCE * occurrences).min(POOL);
-        self.join.choose_likely(if count > POOL { count } else { pool });
-        let best = self.admit_candidates(keep)?;
+        let best = self.admit_candidates(if count > POOL { count } else { pool }, keep)?;
         if keep == Keep::default() {
             let finalists = (MIN_FINALISTS + occurrences).min(LONG_LIST);
             self.keep_promising(if count > LONG_LIST { count } else { finalists });
@@ -145,21 +148,22 @@ impl<'a> PairScorer<'a> {
                 self.drop_hopeless();
             }
         }
+        self.join.choose(self.candidates.iter().map(|candidate| candidate.id));
         list.clear();
         self.fragments.clear();
         self.signals.iter_mut().for_each(HashMap::clear);
         // The last phrase that has the key of the last row.
         let mut last_variant = None;
         for at in 0..self.candidates.len() {
-            let Candidate { place, has_variant, .. } = self.candidates[at];
-            let (id, signals) = (self.join.candidates[place], self.measure(at, best)?);
+            let Candidate { id, has_variant, .. } = self.candidates[at];
+            let signals = self.measure(at, best)?;
             if signals.fragment > CLEAR_FRAGMENT && !keep.overlaps {
                 self.fragments.push(id);
             }
             if let Some(all) = &mut self.signals {
                 all.insert(id, signals);
             }
-            let probability = self.join.support[place].probability as f32;
+            let probability = self.join.support[at].probability as f32;
             let row =
                 Ranked { phrase: id, score: chance(signals.log_odds()), probability }.rounded();
             match list.last_mut() {
@@ -186,15 +190,16 @@ impl<'a> PairScorer<'a> {
         self.candidates.iter().all(|candidate| candidate.relation.is_none())
     }
 
-    /// Filters the join's candidates, and returns the highest discounted probability among the rest.
-    fn admit_candidates(&mut self, keep: Keep) -> Checked<f32> {
+    /// Filters a `pool` of likely candidates, and returns the highest estimate among the rest.
+    fn admit_candidates(&mut self, pool: usize, keep: Keep) -> Checked<f32> {
         let Tables { graph, words, .. } = self.tables;
-        graph.phrases.warm(self.join.candidates.iter().copied());
+        let likely = self.join.likely(pool);
+        graph.phrases.warm(likely.iter().map(|&(id, _)| id));
         self.candidates.clear();
         self.candidate_words.clear();
         self.families.clear();
         let mut best = 0.0_f32;
-        for (place, &id) in self.join.candidates.iter().enumerate() {
+        for &(id, Estimate { discounted: estimate, .. }) in likely {
             let (phrase, start) = (graph.phrases.get(id)?, self.candidate_words.len());
             for word in phrase.words {
                 self.candidate_words.push(words.traits.get(word)?);
@@ -209,19 +214,19 @@ impl<'a> PairScorer<'a> {
                 continue;
             }
             let family = Word::family(difference.candidate);
-            let discounted = self.join.support[place].discounted;
-            *self.families.entry(family).or_default() += discounted;
+            self.families.push((family, estimate));
             // What `keep` adds must not change the other rows' scores.
             if keep == Keep::default() || admits(Keep::default()) {
-                best = best.max(discounted);
+                best = best.max(estimate);
             }
             let usage = Usage::of(phrase, &self.scope)?;
             let core = Core::of(&difference, &mut self.shortlists, &mut self.core)?;
             self.candidates.push(Candidate {
-                place,
+                id,
+                estimate,
                 words: start..self.candidate_words.len(),
                 has_variant: phrase.has_variant,
-                promise: promise(&difference, discounted, &usage, core.as_ref(), relation),
+                promise: promise(&difference, estimate, &usage, core.as_ref(), relation),
                 usage,
                 relation,
                 core,
@@ -238,27 +243,29 @@ impl<'a> PairScorer<'a> {
             && self.tables.pivoting.phrase_pairs >= LARGE_CORPUS
     }
 
-    /// Drops the candidates that are very likely wrong, but for the best.
+    /// Drops the candidates that are very likely wrong. The best one gets more leeway.
     fn drop_hopeless(&mut self) {
         let mut best = f32::MIN;
-        for Candidate { place, words, usage, relation, core, promise, .. } in &mut self.candidates {
+        for Candidate { estimate, words, usage, relation, core, promise, .. } in
+            &mut self.candidates
+        {
             let difference =
                 Difference::new(&self.phrase_words, &self.candidate_words[words.clone()]);
-            let (discounted, usages) = (self.join.support[*place].discounted, [&self.usage, usage]);
-            *promise = rough_log_odds(&difference, discounted, usages, core.as_ref(), *relation);
+            let usages = [&self.usage, usage];
+            *promise = rough_log_odds(&difference, *estimate, usages, core.as_ref(), *relation);
             best = best.max(*promise);
         }
-        self.candidates.retain(|it| it.promise >= best.min(HOPELESS_BELOW));
+        self.candidates.retain(|it| it.promise >= best.clamp(BEST_HOPELESS_BELOW, HOPELESS_BELOW));
     }
 
     /// Keeps the `count` most promising candidates, in their order.
     fn keep_promising(&mut self, count: usize) {
         if self.candidates.len() > count {
             self.candidates.select_nth_unstable_by(count, |a, b| {
-                b.promise.total_cmp(&a.promise).then(a.place.cmp(&b.place))
+                b.promise.total_cmp(&a.promise).then(a.id.cmp(&b.id))
             });
             self.candidates.truncate(count);
-            self.candidates.sort_unstable_by_key(|candidate| candidate.place);
+            self.candidates.sort_unstable_by_key(|candidate| candidate.id);
         }
     }
 
@@ -285,18 +292,19 @@ impl<'a> PairScorer<'a> {
     /// The signals of the candidate `at` this place among the admitted ones.
     #[inline]
     fn measure(&mut self, at: usize, best: f32) -> Checked<Signals> {
-        let Candidate { place, words, usage, relation, core, family, .. } = &self.candidates[at];
+        let Candidate { estimate, words, usage, relation, core, family, .. } = &self.candidates[at];
+        let forms: f32 = self.families.iter().filter(|it| it.0 == *family).map(|it| it.1).sum();
         let pair = Pair {
             difference: Difference::new(&self.phrase_words, &self.candidate_words[words.clone()]),
             meaning: &self.meaning,
             phrase: &self.usage,
             candidate: usage,
-            support: &self.join.support[*place],
+            support: &self.join.support[at],
             admitted: self.join.admitted,
             neighbours: self.neighbours.compare(usage.neighbours),
             relation: *relation,
             core: core.as_ref(),
-            rivals: Rivals { best, family: self.families[family] },
+            rivals: Rivals { of_best: estimate / best.max(*estimate), of_family: estimate / forms },
         };
         pair.measure(self.tables, self.genders.as_mut())
     }

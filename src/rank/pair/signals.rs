@@ -205,6 +205,10 @@ signals! {
     other_negation,
     /// 1 if the gender of a pronoun is changed, added or dropped: "his" for "her", or for "the".
     other_pronoun,
+    /// 1 if an auxiliary is changed: "must" for "should".
+    other_auxiliary,
+    /// 1 if one is added or dropped: "has taken" for "took".
+    one_auxiliary,
 
     /// 1 in a language whose words agree in gender, person and number. Elsewhere all these are 0.
     agreement,

@@ -34,7 +34,7 @@ pub(crate) struct Reranker<'a> {
     model: Model,
     relations: Relations<'a>,
     /// A query that chooses or groups by pivots wants no word that has none.
-    takes_proposals: bool,
+    pub takes_proposals: bool,
     /// If it is set, the verdict on each candidate of the last slot.
     pub verdicts: Option<HashMap<PhraseId, Verdict>>,
 }
