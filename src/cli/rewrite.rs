@@ -148,7 +148,7 @@ fn explain_gaps(report: &RewriteReport, min_score: f32) {
         let advice = match report.held_back {
             0 if min_score == 0.0 => String::new(),
             0 => "; --all gives unlikely ones too".into(),
-            _ => format!("; for {held_back} one was held back, which --min-score 0.5 gives"),
+            _ => format!("; --min-score 0.5 gives one for at least {held_back} of them"),
         };
         note!("note: {unchanged} of {all} sentences got no rewrite{advice}");
     }

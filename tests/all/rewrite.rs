@@ -154,10 +154,12 @@ fn a_rewrite_reaches_the_floor_as_a_whole_or_is_held_back() {
         (outcome.objects().iter().map(scores).collect_vec(), outcome.stderr)
     };
     let ((strict, note), (lenient, _)) = (run(&[]), run(&["--min-score", "0.5"]));
-    assert!(strict.concat().len() > 20 && strict.concat().iter().all(|&score| score > 0.6999));
+    assert!(strict.concat().len() > 20 && strict.concat().iter().all(|&score| score > 0.7499));
     assert!(lenient.concat().iter().all(|&score| score > 0.4999));
     let held_back = zip(&strict, &lenient).filter(|(a, b)| a.is_empty() && !b.is_empty()).count();
-    assert!(note.contains(&format!("for {held_back} one was held back")), "{note}");
+    // A lower floor also tries weaker rows, so it can rewrite a few more than the note promises.
+    let mut promises = held_back * 9 / 10..=held_back;
+    assert!(promises.any(|count| note.contains(&format!("at least {count} of them"))), "{note}");
 }
 
 #[test]

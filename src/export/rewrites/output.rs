@@ -25,7 +25,7 @@ pub struct RewriteReport {
     pub sentences: u64,
     /// Those that got no rewrite.
     pub unchanged: u64,
-    /// Those among them whose best rewrite has a score of 0.5 or more, and so was held back.
+    /// Those among them for which a rewrite with a score of 0.5 or more was found and held back.
     pub held_back: u64,
     /// The number of the first that got none because it is not UTF-8.
     pub first_not_utf8: Option<u64>,
