@@ -12,9 +12,9 @@ SAMPLE = ROOT / "fixtures" / "sample"
 COMMAND = Path(sysconfig.get_path("scripts"), "pivot")
 
 SENTENCES = [
-    "We bought a big car.",
-    "The situation is under control.",
     "We must solve this problem quickly.",
+    "The situation is under control.",
+    "We bought a big car.",
 ]
 
 

@@ -14,7 +14,7 @@ PAGES = ["README.md", "docs/python.md", "docs/howto/augmentation.md"]
 @pytest.mark.parametrize("page", PAGES)
 def test_the_examples_run(page, capsys):
     shutil.copytree(SAMPLE, "corpus")
-    Path("train.csv").write_text("text,label\nWe bought a big car.,big\nXyzzy.,none\n")
+    Path("train.csv").write_text("text,label\nWe must solve this problem quickly.,big\nXyzzy.,none\n")
     blocks = re.findall(
         r"^```python\n(.*?)^```",
         (ROOT / page).read_text("utf-8"),
